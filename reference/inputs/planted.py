@@ -1,0 +1,101 @@
+"""Matrices multiplied out from a chosen spectrum and rational orthogonal factors."""
+
+from dataclasses import dataclass
+from fractions import Fraction
+from random import Random
+
+import numpy as np
+
+from reference.arithmetic import EXACT, Array
+from reference.inputs.orthogonal import scaled_contrasts, scaled_orthonormal_rows
+
+SPECTRA = ("plain", "tied", "nearly tied", "low rank", "graded")
+
+
+@dataclass(frozen=True)
+class Recipe:
+    """What to plant. The defaults give small whole numbers."""
+
+    n: int
+    d: int
+    spectrum: str = "plain"  # one of SPECTRA
+    size: int = 1  # 0 leaves the axes on the coordinates; more gives longer numbers
+    offset: int = 0  # roughly the mean over the spread, where there is a mean
+    unit: Fraction = Fraction(1)  # multiplies every entry
+    seed: int = 0
+
+
+@dataclass(frozen=True, eq=False)
+class Planted:
+    """Exact data and its PCA, as Fractions. About `mean`, the scatter is componentsᵀ·eigenvalues·components.
+
+    There are d eigenvalues, descending, and d components as rows. Their signs follow no convention.
+    """
+
+    X: Array  # one sample per row
+    mean: Array
+    eigenvalues: Array
+    components: Array
+
+
+def plant(recipe: Recipe, *, center: bool = True) -> Planted:
+    """Data with a known PCA: about its mean, or with `center=False` about the origin.
+
+    About the origin the singular values are rational too. About the mean they may not be; ties need n ≥ 4.
+    """
+    n, d, random = recipe.n, recipe.d, Random(recipe.seed)
+    rank = min(n - 1 if center else n, d)
+    axes, length = scaled_orthonormal_rows(d, d, recipe.size, random)
+    if center:
+        scores = scaled_contrasts(rank, n, recipe.size, random)
+    else:
+        scores, _ = scaled_orthonormal_rows(rank, n, recipe.size, random)
+    weights, denominator = _spectrum(rank, recipe, random)
+    scores = scores * weights[:, np.newaxis]
+    deviations = scores.T @ axes[:rank] if rank else np.zeros((n, d), dtype=object)
+
+    spread = max(1, np.abs(deviations).max())
+    reach = spread * recipe.offset if center else 0
+    mean = np.array([reach * random.randint(-3, 3) for _ in range(d)], dtype=object)
+    eigenvalues = np.array([row @ row * length**2 for row in scores] + [0] * (d - rank), dtype=object)
+    order, unit = np.argsort(-eigenvalues, kind="stable"), recipe.unit / denominator
+    return Planted(
+        X=(deviations + mean) * unit,
+        mean=mean * unit,
+        eigenvalues=eigenvalues[order] * unit**2,
+        components=axes[order] * Fraction(1, length),
+    )
+
+
+def plant_symmetric(recipe: Recipe) -> tuple[Array, Array, Array]:
+    """A symmetric d×d matrix, often indefinite; its descending eigenvalues; and its eigenvectors as rows."""
+    random = Random(recipe.seed)
+    axes, length = scaled_orthonormal_rows(recipe.d, recipe.d, recipe.size, random)
+    weights, denominator = _spectrum(recipe.d, recipe, random)
+    weights = weights - random.choice([0, random.choice(weights), sum(weights) // recipe.d, 2 * weights[0]])
+    unit = recipe.unit / denominator
+    return (axes.T * weights) @ axes * unit, weights * (length**2 * unit), EXACT.array(axes) / length
+
+
+def _spectrum(count: int, recipe: Recipe, random: Random) -> tuple[Array, int]:
+    """`count` descending weights, as integers over one denominator."""
+    if recipe.spectrum not in SPECTRA:
+        raise ValueError(f"spectrum must be one of {', '.join(SPECTRA)}, not {recipe.spectrum!r}")
+    weights = sorted(random.sample(range(1, (count + 1) * (recipe.size + 1) + 1), count), reverse=True)
+    denominator = 1
+    if recipe.spectrum == "low rank" and count:
+        rank = random.randrange(1, count) if count > 1 and random.random() < 0.9 else 0
+        weights[rank:] = [0] * (count - rank)
+    elif recipe.spectrum == "graded" and count:
+        step = 2 ** random.randint(4, max(4, 90 // count))
+        denominator = step ** (count - 1)
+        weights = [weight * step ** (count - 1 - i) for i, weight in enumerate(weights)]
+    elif recipe.spectrum in ("tied", "nearly tied") and count > 1:
+        first = random.randrange(min(count - 1, 2))
+        last = random.randrange(first + 1, count)
+        gap = int(recipe.spectrum == "nearly tied")
+        if gap:  # around what float64 can resolve, or what 50 digits can
+            denominator = 2 ** random.choice([random.randint(12, 58)] * 3 + [random.randint(150, 175)])
+        weights = [weight * denominator for weight in weights]
+        weights[first : last + 1] = [weights[first] - gap * i for i in range(last + 1 - first)]
+    return np.array(weights, dtype=object), denominator
