@@ -1,0 +1,1 @@
+"""PCA with proven error bounds: data → exact scatter → guess → refinement → proof → result."""

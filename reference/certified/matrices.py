@@ -1,0 +1,101 @@
+"""The symmetric matrix whose eigenpairs are wanted. It is known exactly, and handed out to any precision."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Sequence
+from functools import cached_property
+
+import numpy as np
+from flint import fmpq
+
+from reference.arrays import Array
+from reference.certified.binary import Binary, magnitude, power, roots
+from reference.certified.integers import Factor, shifted
+from reference.certified.rank import exact_rank
+
+ROUNDING = 2  # no entry that `rounded` returns is further than this from the truth
+
+
+class Symmetric(ABC):
+    """A positive semidefinite matrix S, with S[i, i] ≤ 4^magnitudes[i] and a rank of at most `most_rank`."""
+
+    def __init__(self, magnitudes: Array, most_rank: int) -> None:
+        self.size, self.magnitudes, self.most_rank = len(magnitudes), magnitudes, most_rank
+        self.flat = np.full(self.size, magnitudes.max())
+        self._last: tuple[object, Factor] | None = None
+
+    def rounded(self, exponents: Array, bits: int) -> Factor:
+        """Integers within ROUNDING of S[i, j] · 2^(bits − exponents[i] − exponents[j])."""
+        key = exponents.tobytes(), bits
+        if self._last is None or self._last[0] != key:
+            self._last = key, Factor(self._round(exponents, bits))
+        return self._last[1]
+
+    def trace(self, bits: int) -> tuple[fmpq, fmpq]:
+        """Bounds on the trace."""
+        total, unit = self.rounded(self.flat, bits).ints.trace(), power(2 * int(self.flat[0]) - bits)
+        return (total - ROUNDING * self.size) * unit, (total + ROUNDING * self.size) * unit
+
+    @abstractmethod
+    def _round(self, exponents: Array, bits: int) -> Array: ...
+
+    @property
+    @abstractmethod
+    def rank(self) -> int:
+        """The exact rank."""
+
+
+class Rational(Symmetric):
+    """S[i, j] = ints[i, j]·uᵢuⱼ/√(spreadᵢ·spreadⱼ), with the units u = 2^exponents/denominators.
+
+    What it hands out depends on the value of S alone and not on the units, so equal data give equal bits.
+    `rank_limit` is a further bound on the rank, which only saves time.
+    """
+
+    def __init__(
+        self,
+        ints: Array,
+        exponents: Array,
+        denominators: Array,
+        most_rank: int,
+        rank_limit: int,
+        spreads: Sequence[fmpq] | None = None,
+    ) -> None:
+        self._ints, self._exponents, self._denominators, self._spreads = (
+            ints,
+            exponents,
+            denominators,
+            spreads,
+        )
+        self._rank_limit = min(most_rank, rank_limit)
+        diagonal = squares_in_units(ints.diagonal(), exponents, denominators)
+        if spreads:
+            diagonal = [entry / spread for entry, spread in zip(diagonal, spreads, strict=True)]
+        halves = [(magnitude(entry) + 1) // 2 if entry else None for entry in diagonal]
+        beneath_all = min((half for half in halves if half is not None), default=0) - 32
+        super().__init__(np.array([beneath_all if half is None else half for half in halves]), most_rank)
+
+    def _round(self, exponents: Array, bits: int) -> Array:
+        ints, lift = self._ints, self._exponents - exponents
+        if self._spreads:
+            # Each weight is off by under one part in 2^(size of the result + 3), so the two cost under 1/2.
+            weights = inverse_roots(self._spreads, bits + 2 * int((self.magnitudes - exponents).max()) + 3)
+            ints, lift = ints * weights.ints * weights.ints[:, None], lift + weights.exponents
+        ints = shifted(ints, lift[:, None] + lift + bits)
+        fractional = (self._denominators != 1).any()
+        return ints // np.outer(self._denominators, self._denominators) if fractional else ints
+
+    @cached_property
+    def rank(self) -> int:
+        return exact_rank(self._ints, self._rank_limit)
+
+
+def squares_in_units(ints: Array, exponents: Array, denominators: Array) -> list[fmpq]:
+    """Each of `ints` times the square of its unit."""
+    triples = zip(ints, exponents.tolist(), denominators, strict=True)
+    return [fmpq(count, q * q) * power(2 * e) for count, e, q in triples]
+
+
+def inverse_roots(squares: Sequence[fmpq], bits: int) -> Binary:
+    """1/√square for each of `squares`, to one part in 2^bits."""
+    bits = max(bits, 16)
+    return Binary.above([roots(1 / square, bits + 1)[1] for square in squares], bits + 1)

@@ -1,0 +1,144 @@
+"""The column sums and XᵀX of any data, as exact integers."""
+
+import math
+import operator
+import os
+from concurrent.futures import ThreadPoolExecutor
+from dataclasses import dataclass
+from fractions import Fraction
+from functools import reduce
+from typing import Any
+
+import numpy as np
+
+from reference.arrays import MOST_BITS, Array, FixedPoint, exact, fits_float64
+from reference.certified import slicing
+from reference.certified.binary import Binary
+from reference.certified.integers import assemble, convolve, gram, product, shifted, slice_width, slice_words
+
+
+@dataclass(frozen=True, eq=False)
+class Moments:
+    """The sums and products of integers. Column j's integers count in units of 2^exponents[j]/denominators[j]."""
+
+    n: int
+    sums: Array
+    products: Array
+    exponents: Array
+    denominators: Array
+
+    @classmethod
+    def of(cls, rows: Array | FixedPoint) -> "Moments":
+        """The moments of at least one checked row."""
+        if isinstance(rows, FixedPoint):
+            return _of_words(rows.words, rows.decimals)
+        n, d = rows.shape
+        if n * d * (d + 4) > 4000 and fits_float64(rows):
+            return _of_floats(rows)
+        if n * d * (d + 4) > 4000 and rows.dtype.kind in "iu":
+            words = rows.astype(np.uint64)[..., None]
+            words = words if rows.dtype.kind == "i" else np.concatenate([words, 0 * words], axis=2)
+            return _of_words(words, [0] * d)
+        columns, denominators = integers_of(rows)
+        return cls(n, columns.ints.sum(axis=0), gram(columns.ints.T), columns.exponents, denominators)
+
+    @property
+    def units(self) -> list[Fraction]:
+        return [Fraction(2) ** e / q for e, q in zip(self.exponents.tolist(), self.denominators, strict=True)]
+
+    def centred(self) -> Array:
+        """n·XᵀX − ssᵀ, which is n times the scatter about the mean. Integers lose nothing in cancelling."""
+        return _symmetric(
+            lambda i, j: self.n * self.products[i, j] - self.sums[i] * self.sums[j], len(self.sums)
+        )
+
+    def in_units(self, exponents: Array, denominators: Array) -> "Moments":
+        """The same moments, counted in units that divide these."""
+        lift, factors = self.exponents - exponents, denominators // self.denominators
+        sums, products = shifted(self.sums, lift), shifted(self.products, lift[:, None] + lift)
+        if (factors != 1).any():
+            sums, products = sums * factors, products * np.outer(factors, factors)
+        return Moments(self.n, sums, products, exponents, denominators)
+
+    def __add__(self, other: "Moments") -> "Moments":
+        denominators = np.frompyfunc(common_denominator, 2, 1)(self.denominators, other.denominators)
+        a, b = (m.in_units(np.minimum(self.exponents, other.exponents), denominators) for m in (self, other))
+        return Moments(a.n + b.n, a.sums + b.sums, a.products + b.products, a.exponents, denominators)
+
+
+def integers_of(rows: Array) -> tuple[Binary, Array]:
+    """Checked rows as binary numbers over an odd denominator, with one exponent and denominator a column."""
+    if fits_float64(rows):
+        return Binary.of(rows), _ones(rows.shape[1])
+    ints, exponents, odd_parts = np.empty(rows.shape, object), [], []
+    for j, column in enumerate(rows.T.tolist()):
+        ratios = [(x if hasattr(x, "as_integer_ratio") else exact(x)).as_integer_ratio() for x in column]
+        common = common_denominator(*{q for _, q in ratios})
+        ints[:, j] = [int(p * (common // q)) for p, q in ratios]
+        twos = (common & -common).bit_length() - 1
+        exponents.append(-twos)
+        odd_parts.append(common >> twos)
+    return Binary(ints, np.array(exponents, np.int64)), np.array(odd_parts, object)
+
+
+def times(ints: Array, rows: Array) -> tuple[Binary, Array]:
+    """ints @ rows for checked rows, in the form that `integers_of` returns."""
+    if rows.size > 400 and fits_float64(rows):
+        return slicing.times(ints, rows), _ones(rows.shape[1])
+    columns, denominators = integers_of(rows)
+    return Binary(product(ints, columns.ints), columns.exponents), denominators
+
+
+def common_denominator(*denominators: int) -> int:
+    common = 1
+    for denominator in denominators:
+        common = math.lcm(common, denominator)
+        if common.bit_length() > 2 * MOST_BITS:
+            raise ValueError(
+                f"the common denominator of the data is past the limit of {2 * MOST_BITS:,} bits: "
+                "round the fractions to floats or Decimals"
+            )
+    return common
+
+
+def _of_floats(rows: Array) -> Moments:
+    n, d = rows.shape
+    # BLAS gives a narrow product one core, and NumPy's slicing has one, so long blocks are shared out.
+    threads = min(os.cpu_count() or 1, 8, rows.size // 2**18) if 8 <= d <= 256 else 1
+    pieces = np.array_split(rows, max(threads, 1) * -(-n // (max(threads, 1) * slicing.most_rows(d))))
+
+    def moments(piece: Array) -> Moments:
+        return Moments(len(piece), *slicing.sums_and_products(piece), _ones(d))
+
+    if threads <= 1:
+        return reduce(operator.add, map(moments, pieces))
+    with ThreadPoolExecutor(threads) as pool:
+        return reduce(operator.add, pool.map(moments, pieces))
+
+
+def _of_words(words: Array, decimals: Any) -> Moments:
+    n, d = words.shape[:2]
+    step = max(2**16 // d, 2048)
+    width = slice_width(step)
+    exponents, denominators = -np.array(decimals, np.int64), np.array([5 ** int(k) for k in decimals], object)
+
+    def moments(piece: Array) -> Moments:
+        slices, low = slice_words(piece, width)
+        sums = assemble(slices.sum(axis=1).astype(np.int64), width, low)
+        products = assemble(convolve(slices.swapaxes(1, 2), slices), width, 2 * low)
+        return Moments(len(piece), sums, products, exponents, denominators)
+
+    return reduce(operator.add, (moments(words[start : start + step]) for start in range(0, n, step)))
+
+
+def _symmetric(entries: Any, d: int) -> Array:
+    """The symmetric matrix with `entries(i, j)` at arrays of indices, of which half are computed."""
+    if d < 16:
+        return np.asarray(entries(np.arange(d)[:, None], np.arange(d)))
+    matrix, upper = np.empty((d, d), object), np.triu_indices(d)
+    matrix[upper] = matrix.T[upper] = entries(*upper)
+    return matrix
+
+
+def _ones(d: int) -> Array:
+    return np.ones(d, object)

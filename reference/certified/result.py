@@ -1,0 +1,158 @@
+"""What `reference.pca` returns."""
+
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Any
+
+import numpy as np
+
+from reference.arrays import Array, Names, as_matrix, exact, fits_float64, names_of
+from reference.certified.binary import Binary
+from reference.certified.storage import Stored
+from reference.conventions import CONSTANT_DATA
+
+
+@dataclass(frozen=True, eq=False)
+class Bounded:
+    """Values, and upper bounds on their errors."""
+
+    precise: Binary
+    error: Binary
+
+
+class _Outputs:
+    """The outputs of a PCA, each converted when it is first read."""
+
+    proven: dict[str, Bounded]
+
+    def _convert(self, name: str) -> Array:
+        raise NotImplementedError
+
+    def _read(self, name: str) -> Array:
+        if name not in self.proven:
+            raise ValueError(f"there is no {name}: {CONSTANT_DATA}")
+        return self._convert(name)
+
+    @cached_property
+    def components(self) -> Array:
+        """The axes as rows, by descending variance."""
+        return self._read("components")
+
+    @cached_property
+    def explained_variance(self) -> Array:
+        return self._read("explained_variance")
+
+    @cached_property
+    def explained_variance_ratio(self) -> Array:
+        """Each variance over the total of all, kept or not."""
+        return self._read("explained_variance_ratio")
+
+    @cached_property
+    def singular_values(self) -> Array:
+        return self._read("singular_values")
+
+    @cached_property
+    def standard_deviation(self) -> Array:
+        """The root of each variance."""
+        return self._read("standard_deviation")
+
+    @cached_property
+    def mean(self) -> Array:
+        """What was subtracted from each column: zero without centring."""
+        return self._read("mean")
+
+    @cached_property
+    def scale(self) -> Array | None:
+        """What each column was divided by, or None without scaling."""
+        return self._read("scale") if "scale" in self.proven else None
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class Multiprecision(_Outputs, Stored):
+    """The outputs, or the bounds on their errors, as arrays of mpmath numbers."""
+
+    proven: dict[str, Bounded]
+    part: str
+
+    def _convert(self, name: str) -> Array:
+        numbers: Binary = getattr(self.proven[name], self.part)
+        return numbers.mpfs()
+
+    def __repr__(self) -> str:
+        return f"<{self.part}: {', '.join(self.proven)}>"
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class Truth(_Outputs, Stored):
+    """A proven PCA. Its outputs are float64; `precise` has all their digits and `error` their bounds."""
+
+    proven: dict[str, Bounded]
+    rank: int
+    clusters: tuple[range, ...]
+    n: int
+    names: Names
+    digits: int
+    ddof: int
+    center: bool
+
+    @cached_property
+    def precise(self) -> Multiprecision:
+        return Multiprecision(self.proven, "precise")
+
+    @cached_property
+    def error(self) -> Multiprecision:
+        """Upper bounds on |precise − true|. For a component it is one bound, on the length of the error."""
+        return Multiprecision(self.proven, "error")
+
+    def _convert(self, name: str) -> Array:
+        try:
+            return self.proven[name].precise.floats()
+        except OverflowError:
+            raise OverflowError(f"{name} overflows float64: read .precise.{name} instead") from None
+
+    def transform(self, X: Any) -> Array:
+        """The scores of the rows of X, in float64. However large the mean, subtracting it loses nothing."""
+        rows, names = as_matrix(X), names_of(X)
+        if rows.shape[1] != self.components.shape[1]:
+            raise ValueError(f"X has {rows.shape[1]} columns, but the PCA is of {self.components.shape[1]}")
+        if names and self.names and names != self.names:
+            raise ValueError(f"X has the columns {list(names)}, but the PCA is of {list(self.names)}")
+        with np.errstate(over="ignore", under="ignore", invalid="ignore"):
+            if fits_float64(rows):
+                centred = rows - self.mean
+                centred -= (self._exact_mean - _fractions(self.mean)).astype(np.float64)
+            else:
+                centred = (_fractions(rows) - self._exact_mean).astype(np.float64)
+            if self.scale is not None:
+                centred /= self.scale
+            return _finite(centred @ self.components.T, "scores")
+
+    def inverse_transform(self, scores: Any) -> Array:
+        """The points, in float64, that have these scores and lie in the span of the components."""
+        rows = as_matrix(scores).astype(np.float64)
+        if rows.shape[1] != len(self.components):
+            raise ValueError(
+                f"the scores have {rows.shape[1]} columns, for {len(self.components)} components"
+            )
+        with np.errstate(over="ignore", under="ignore", invalid="ignore"):
+            points = rows @ self.components
+            return _finite((points if self.scale is None else points * self.scale) + self.mean, "points")
+
+    @cached_property
+    def _exact_mean(self) -> Array:
+        return self.proven["mean"].precise.fractions()
+
+    def __repr__(self) -> str:
+        from reference.certified.summary import summary
+
+        return summary(self)
+
+
+def _fractions(values: Array) -> Array:
+    return np.asarray(np.frompyfunc(exact, 1, 1)(values))
+
+
+def _finite(values: Array, name: str) -> Array:
+    if not np.isfinite(values).all():
+        raise OverflowError(f"the {name} overflow float64")
+    return values

@@ -1,0 +1,171 @@
+"""The exact summary of some rows, which merges with others in any order."""
+
+import operator
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, replace
+from fractions import Fraction
+from functools import reduce
+from typing import Any
+
+import numpy as np
+
+from reference.arrays import (
+    MOST_DECADES,
+    Array,
+    FixedPoint,
+    Names,
+    Table,
+    coarsest,
+    join,
+    names_of,
+    partitions,
+)
+from reference.certified.integers import assemble, slice_words
+from reference.certified.moments import Moments
+from reference.certified.storage import Stored
+
+Progress = Callable[[str, int, int], object]
+
+MOST_SIDE = 5_000  # of the symmetric matrix, which is min(n, d)
+MOST_KEPT_ENTRIES = 2**30
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class Scatter(Stored):
+    """All that PCA needs to know of n rows, with nothing rounded.
+
+    It holds the rows themselves while n < d, and from then on their sums and products, in O(d²) memory.
+    """
+
+    n: int
+    d: int
+    names: Names
+    precision: str | None  # the coarsest floating-point format among the rows
+    distinct: int  # at least the number of different rows, which bounds the rank
+    held: Array | Moments
+
+    @classmethod
+    def of(cls, rows: Any, names: Sequence[str] | None = None, progress: Progress | None = None) -> "Scatter":
+        """The summary of an array, a data frame, a sparse matrix or a Dask collection, read a block at a time.
+
+        `progress(stage, done, total)` is called after each block.
+        """
+        if isinstance(rows, Scatter):
+            scatter = rows
+        elif isinstance(rows, FixedPoint):
+            scatter = _of_fixed_point(rows)
+        elif hasattr(rows, "to_delayed"):
+            scatter = _of_dask(rows, progress)
+        else:
+            scatter = _of_table(rows if isinstance(rows, Table) else Table(rows), progress)
+        if names is not None and len(names) != scatter.d:
+            raise ValueError(f"there are {len(names)} names for {scatter.d} columns")
+        return scatter if names is None else replace(scatter, names=tuple(map(str, names)))
+
+    @property
+    def rows(self) -> Array | None:
+        """The rows, while there are fewer of them than columns."""
+        return None if isinstance(self.held, Moments) else self.held
+
+    @property
+    def moments(self) -> Moments:
+        return self.held if isinstance(self.held, Moments) else Moments.of(self.held)
+
+    def __add__(self, other: "Scatter") -> "Scatter":
+        if not isinstance(other, Scatter):
+            return NotImplemented
+        if self.d != other.d:
+            raise ValueError(f"cannot merge rows of {self.d} columns with rows of {other.d} columns")
+        if self.names and other.names and self.names != other.names:
+            ours, theirs = next(
+                pair for pair in zip(self.names, other.names, strict=True) if pair[0] != pair[1]
+            )
+            raise ValueError(f"cannot merge: one has the column {ours!r} where the other has {theirs!r}")
+        names, n = self.names or other.names, self.n + other.n
+        if not (self.n and other.n):
+            return replace(self if self.n else other, names=names)
+        _check_size(n, self.d)
+        if self.rows is not None and other.rows is not None:
+            held = _kept(join([self.rows, other.rows]))
+        else:
+            held = self.moments + other.moments
+        precision = coarsest(self.precision, other.precision)
+        return Scatter(n, self.d, names, precision, self.distinct + other.distinct, held)
+
+    def __radd__(self, other: object) -> "Scatter":
+        """So that sum() works."""
+        return self if isinstance(other, int) and other == 0 else NotImplemented
+
+    def __repr__(self) -> str:
+        return f"<Scatter of {self.n:,} rows and {self.d:,} columns>"
+
+
+def _of_table(table: Table, progress: Progress | None = None) -> Scatter:
+    _check_size(table.n, table.d)
+    total = Scatter(0, table.d, table.names, table.precision, 0, np.empty((0, table.d)))
+    for block in table.blocks():
+        held = _kept(block)
+        total += Scatter(len(block), table.d, table.names, table.precision, _distinct(block), held)
+        if progress:
+            progress("reading rows", total.n, table.n)
+    return total
+
+
+def _of_fixed_point(rows: FixedPoint) -> Scatter:
+    n, d = rows.words.shape[:2]
+    if len(rows.decimals) != d or not all(0 <= k <= MOST_DECADES for k in rows.decimals):
+        raise ValueError(f"each of the {d} columns needs a count of decimals from 0 to {MOST_DECADES}")
+    _check_size(n, d)
+    if n >= d > 0:
+        return Scatter(n, d, None, None, _distinct(rows.words.reshape(n, -1), d), Moments.of(rows))
+    slices, low = slice_words(rows.words, 32)
+    tens = np.array([10 ** int(k) for k in rows.decimals], object)
+    return Scatter.of(np.frompyfunc(Fraction, 2, 1)(assemble(slices.astype(np.int64), 32, low), tens))
+
+
+def _of_dask(X: Any, progress: Progress | None) -> Scatter:
+    """A summary of each partition, then a tree of sums, on whichever scheduler Dask is set to use."""
+    from dask import delayed
+    from dask.callbacks import Callback
+
+    def report(key: object, result: object, graph: object, state: dict[str, Any], worker: object) -> None:
+        if progress:
+            done = len(state["finished"])
+            progress("reading rows", done, done + sum(len(state[k]) for k in ("ready", "waiting", "running")))
+
+    parts = [delayed(_of_partition)(part, index) for index, part in enumerate(partitions(X))]
+    while len(parts) > 1:
+        parts = [delayed(reduce)(operator.add, parts[start : start + 4]) for start in range(0, len(parts), 4)]
+    scatter: Scatter = parts[0].compute(callbacks=[*Callback.active, Callback(posttask=report)._callback])
+    return replace(scatter, names=names_of(X))
+
+
+def _of_partition(rows: Any, index: int) -> Scatter:
+    try:
+        return _of_table(Table(rows))
+    except (TypeError, ValueError) as error:
+        raise type(error)(f"in partition {index}, {error}") from None
+
+
+def _kept(rows: Array) -> Array | Moments:
+    return rows.copy() if len(rows) < rows.shape[1] else Moments.of(rows)
+
+
+def _distinct(rows: Array, d: int | None = None) -> int:
+    """The number of different rows or more: counting stops once it could not bound the rank."""
+    d = d or rows.shape[1]
+    if d < 32 or not d <= len(rows) <= 64 * d:
+        return len(rows)
+    seen = set()
+    for row in rows:
+        seen.add(tuple(row) if row.dtype == object else row.tobytes())
+        if len(seen) > d:
+            return len(rows)
+    return len(seen)
+
+
+def _check_size(n: int, d: int) -> None:
+    if min(n, d) > MOST_SIDE:
+        raise ValueError(f"X is {n:,} × {d:,}, past the limit: its shorter side may be at most {MOST_SIDE:,}")
+    if n < d and n * d > MOST_KEPT_ENTRIES:
+        raise ValueError(f"X is {n:,} × {d:,}, past the limit of {MOST_KEPT_ENTRIES:,} entries for wide data")

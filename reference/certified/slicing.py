@@ -1,0 +1,176 @@
+"""Exact products of floating-point data, without making a Python integer of each entry.
+
+Each column is cut, downward from its largest entry, into integer slices that BLAS multiplies exactly (see
+integers.py). Three slices hold nearly every row of ordinary data. The few rows that reach further down are
+set aside and cut deeper, and only a column whose entries span more than five slices goes through Python.
+"""
+
+from itertools import combinations
+
+import numpy as np
+
+from reference.arrays import Array
+from reference.certified.binary import Binary
+from reference.certified.integers import Factor, assemble, convolve, product, shifted, slice_width
+
+_DEEPEST = 5
+_CACHED_ENTRIES = 2**15
+
+
+def most_rows(d: int) -> int:
+    """The rows that `sums_and_products` takes at once. A batch adds under 2⁵⁴ to a level, so int64 holds 128."""
+    return 128 * _batch_rows(d)
+
+
+def sums_and_products(X: Array) -> tuple[Array, Array, Array]:
+    """Integers s and P, and exponents e, such that column j sums to s[j]·2^e[j] and XᵀX = P·2^(e[i] + e[j])."""
+    sums = _Sums(X)
+    rest = X[sums.add(X, depth=2 if X.dtype.kind == "f" and X.dtype.itemsize <= 4 else 3)].astype(np.float64)
+    long = np.flatnonzero(_too_long(rest, sums.tops, sums.width))
+    beyond = rest[:, long]
+    rest[:, long] = 0
+    sums.add(rest, _DEEPEST)
+    s, P, e = sums.totals()
+    if not long.size:
+        return s, P, e
+    tail = Binary.of(beyond)
+    cross = times(tail.ints.T, rest)
+    finest = np.minimum(e, cross.exponents)
+    finest[long] = np.minimum(e[long], tail.exponents)
+    lift, tail_lift = e - finest, tail.exponents - finest[long]
+    s, P = shifted(s, lift), shifted(P, lift[:, None] + lift)
+    s[long] += shifted(tail.ints.sum(axis=0), tail_lift)
+    mixed = shifted(cross.ints, tail_lift[:, None] + (cross.exponents - finest))
+    P[long] += mixed
+    P[:, long] += mixed.T
+    P[np.ix_(long, long)] += shifted(product(tail.ints.T, tail.ints), tail_lift[:, None] + tail_lift)
+    return s, P, finest
+
+
+def times(ints: Array, X: Array) -> Binary:
+    """ints @ X, exactly, with one exponent a column."""
+    (n, d), factor = X.shape, Factor(ints)
+    width, step = slice_width(n), max(8 * _CACHED_ENTRIES // n, 64)
+    left, low = factor.slices(width)
+    result, exponents = np.empty((len(ints), d), object), np.empty(d, np.int64)
+    for start in range(0, d, step):
+        part = slice(start, start + step)
+        block = X[:, part].astype(np.float64)
+        tops = _tops(block)
+        long = np.flatnonzero(_too_long(block, tops, width))
+        beyond = block[:, long]
+        block[:, long] = 0
+        block *= np.ldexp(1.0, width - 1 - tops)
+        slices = _cut(block, np.empty((_DEEPEST, *block.shape)), width)
+        result[:, part] = assemble(convolve(left, slices[::-1]), width)
+        exponents[part] = tops + 1 - len(slices) * width + low
+        if long.size:
+            tail = Binary.of(beyond)
+            result[:, start + long], exponents[start + long] = product(factor, tail.ints), tail.exponents
+    return Binary(result, exponents)
+
+
+class _Sums:
+    """Running sums of the slices of X's rows, and of their products. Level 0 is the most significant."""
+
+    def __init__(self, X: Array) -> None:
+        n, d = X.shape
+        self.tops = _tops(X)
+        self.rows = min(n, _batch_rows(d))
+        self.width = slice_width(self.rows)
+        self._linear = np.zeros((_DEEPEST, d), np.int64)
+        self._quadratic = np.zeros((2 * _DEEPEST - 1, d, d), np.int64)
+        self._depth = 1
+
+    def add(self, X: Array, depth: int) -> Array:
+        """Add the rows that `depth` slices hold exactly, and return the indices of the others."""
+        n, d = X.shape
+        step = self.rows * max(min(_CACHED_ENTRIES // (self.rows * d), -(-n // self.rows)), 1)
+        scales = np.tile(np.ldexp(1.0, self.width - 1 - self.tops), (min(step, n), 1))
+        shrinks = bool((self.tops >= self.width).any())
+        buffers = np.empty((depth + 1, step, d))
+        left_over = [np.empty(0, np.intp)]
+        for start in range(0, n, step):
+            block = X[start : start + step]
+            rest = buffers[depth, : len(block)]
+            with np.errstate(under="ignore"):
+                np.multiply(block, scales[: len(block)], out=rest)
+            if shrinks and np.count_nonzero(rest == 0) != np.count_nonzero(block == 0):
+                rest[(rest == 0) & (block != 0)] = 2.0**-1000  # it underflowed: keep its row from passing
+            slices = _cut(rest, buffers[:depth, : len(block)], self.width)
+            deeper = np.zeros(len(block), bool)
+            deeper[np.flatnonzero(rest != 0) // d] = True
+            aside = np.flatnonzero(deeper)
+            left_over.append(start + aside)
+            if 4 * len(aside) > len(block):
+                slices = slices[:, ~deeper]
+            else:
+                slices[:, aside] = 0
+            whole = slices.shape[1] // self.rows * self.rows
+            for batches in (
+                slices[:, :whole].reshape(len(slices), -1, self.rows, d),
+                slices[:, None, whole:],
+            ):
+                if batches.size:
+                    self._add_batches(batches)
+        return np.concatenate(left_over)
+
+    def _add_batches(self, slices: Array) -> None:
+        def square(batches: Array) -> Array:
+            squares = (batches.swapaxes(1, 2) @ batches).astype(np.int64)
+            return np.asarray(squares[0] if len(squares) == 1 else squares.sum(axis=0))
+
+        self._depth = max(self._depth, len(slices))
+        self._linear[: len(slices)] += (np.ones(slices.shape[2]) @ slices).astype(np.int64).sum(axis=1)
+        squares = [square(piece) for piece in slices]
+        for a, own in enumerate(squares):
+            self._quadratic[2 * a] += own
+        for a, b in combinations(range(len(slices)), 2):
+            # AᵀB + BᵀA = (A + B)ᵀ(A + B) − AᵀA − BᵀB, and a symmetric product costs half of a general one.
+            cross = square(slices[a] + slices[b])
+            cross -= squares[a]
+            cross -= squares[b]
+            self._quadratic[a + b] += cross
+
+    def totals(self) -> tuple[Array, Array, Array]:
+        depth, width = self._depth, self.width
+        upper = np.triu_indices(len(self.tops))
+        products = np.empty(self._quadratic.shape[1:], object)
+        products[upper] = products.T[upper] = assemble(self._quadratic[2 * depth - 2 :: -1, *upper], width)
+        return assemble(self._linear[depth - 1 :: -1], width), products, self.tops + 1 - depth * width
+
+
+def _batch_rows(d: int) -> int:
+    """Fewer rows allow wider slices; more repay the d² cost of adding each product to the sums."""
+    return 512 if d <= 256 else 2048
+
+
+def _tops(X: Array) -> Array:
+    """For each column a t with every |entry| < 2^t, and large enough that 2^(26 − t) is a float."""
+    n, d = X.shape
+    fold = 256 // d if X.flags.c_contiguous else 0  # NumPy reduces long rows faster than short ones
+    parts = [X[: n - n % fold].reshape(-1, fold * d), X[n - n % fold :]] if fold else [X]
+    ends = [end(part, axis=0).reshape(-1, d) for part in parts if part.size for end in (np.min, np.max)]
+    largest = np.abs(np.concatenate(ends).astype(np.float64)).max(axis=0)
+    return np.maximum(np.frexp(largest)[1], -990).astype(np.int64)
+
+
+def _too_long(X: Array, tops: Array, width: int) -> Array:
+    """The columns in which the last bit of some entry may lie below the deepest slice."""
+    with np.errstate(under="ignore"):
+        least_held = np.ldexp(1.0, tops - _DEEPEST * width + 53)
+    return np.asarray(((np.abs(X) < least_held) & (X != 0)).any(axis=0))
+
+
+def _cut(rest: Array, slices: Array, width: int) -> Array:
+    """The slices, each at most 2^(width − 1), that `rest` needs; what they cannot hold stays in it.
+
+    Every operation is exact: x − rint(x) is a float, and so is its product with a power of two.
+    """
+    for count, piece in enumerate(slices, 1):
+        np.rint(rest, out=piece)
+        rest -= piece
+        if count == len(slices) or not (rest[0].any() or (rest != 0).any()):
+            break
+        rest *= 2.0**width
+    return slices[:count]
