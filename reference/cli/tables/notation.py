@@ -1,0 +1,107 @@
+"""How people write a number in a cell, and how they write that there is none."""
+
+import re
+from collections.abc import Iterable
+from dataclasses import dataclass
+from decimal import Decimal
+from functools import cached_property
+
+MISSING = frozenset(
+    spelling
+    for word in ("", "-", "--", "–", "—", ".", "?", "<NA>", "#N/A", "#NA", "\\N", "-nan", "NaN", "n.a.")
+    + ("na", "n/a", "nan", "null", "none", "missing")
+    for spelling in (word, word.lower(), word.upper(), word.title())
+)
+
+# A number in anyone's notation. Arrow matches this too, and there \d is ASCII.
+_SPACES = "'’ \u00a0\u2009\u202f"
+NUMBER = (
+    rf"[-+−]?(?:\d+(?:\.\d*|,\d+)?|[.,]\d+|[1-9]\d{{0,2}}(?:[.,{_SPACES}]\d{{3}})+(?:[.,]\d+)?)"
+    r"(?:[eE][-+−]?\d+|[dD][-+]\d+)?|[-+−]?(?:[iI]nf(?:inity)?|INF|∞)"
+)
+_NUMBER = re.compile(NUMBER)
+_QUANTITY = re.compile(r"([^\w#]{0,3}|R\$ ?|[A-Z]{3} )(?:\d[\d.,' ]*)?\d([^\d]{0,12}[23]?)")
+
+
+def is_number(cell: str) -> bool:
+    return _NUMBER.fullmatch(cell) is not None
+
+
+def is_word(cell: str) -> bool:
+    return cell not in MISSING and not is_number(cell)
+
+
+def starts_as_number(cell: str) -> bool:
+    return re.match(r"[-+−]?[.,]?\d", cell) is not None
+
+
+def unit_of(cell: str) -> str | None:
+    """What stands beside the number in a cell such as '39.1 mm', '$5' or '45%'."""
+    match = _QUANTITY.fullmatch(cell.lstrip("-+−"))
+    return (match[1] + match[2]).strip(" -") or None if match else None
+
+
+def roughly(cell: str) -> float:
+    """The size of a number whose notation is not yet known."""
+    ways = Notation("."), Notation(","), Notation(".", grouped=True), Notation(",", grouped=True)
+    return float(next(filter(None, (way.plain(cell) for way in ways)), "nan"))
+
+
+@dataclass(frozen=True)
+class Notation:
+    """A decimal mark, and whether the other mark may group thousands. Spaces and apostrophes always may."""
+
+    mark: str
+    grouped: bool = False
+
+    @property
+    def simple(self) -> str:
+        """A pattern for the numbers that need no more than their mark changed."""
+        return rf"^[-+]?(?:[0-9]+[{self.mark}]?[0-9]*|[{self.mark}][0-9]+)(?:[eE][-+]?[0-9]{{1,9}})?$"
+
+    @cached_property
+    def _pattern(self) -> re.Pattern[str]:
+        groupers = _SPACES + (".,".replace(self.mark, "") if self.grouped else "")
+        whole = rf"\d*|[1-9]\d{{0,2}}(?P<by>[{groupers}])\d{{3}}(?:(?P=by)\d{{3}})*"
+        return re.compile(
+            rf"(?P<sign>[-+]?)(?P<whole>{whole})(?:[{self.mark}](?P<part>\d*))?(?:[eEdD](?P<power>[-+]?\d{{1,9}}))?"
+        )
+
+    def plain(self, cell: str) -> str | None:
+        """The number as a program would write it, or None if it is not a finite number in this notation."""
+        match = self._pattern.fullmatch(cell.replace("−", "-"))
+        if not (match and is_number(cell)):
+            return None
+        whole = match["whole"].replace(match["by"] or "_", "")
+        return str(Decimal(f"{match['sign']}{whole}.{match['part'] or ''}e{match['power'] or 0}"))
+
+
+def notation_of(cells: Iterable[tuple[str, int]], delimiter: str | None, decimal: str | None) -> Notation:
+    """The notation of a table's numbers, each given with its line. 1,234 alone does not decide it."""
+    if decimal:
+        return Notation(decimal, grouped=True)
+    ways = Notation(".", grouped=True), Notation(",", grouped=True)
+    votes, grouped, doubtful = {".": 0, ",": 0}, set(), {}
+    for cell, line in cells:
+        marks = cell.count(".") + cell.count(",")
+        fitting = [way.mark for way in ways if marks and way.plain(cell)]
+        if len(fitting) == 2:
+            doubtful.setdefault("," if "," in cell else ".", (cell, line))
+        elif fitting:
+            votes[fitting[0]] += 1
+            grouped |= set(fitting if marks > 1 else ())
+    if any(votes.values()):
+        mark = max(votes, key=votes.__getitem__)
+        return Notation(mark, mark in grouped)
+    usual = "," if delimiter == ";" else "."  # semicolons are what spreadsheets use beside decimal commas
+    if unusual := doubtful.get(".,".replace(usual, "")):
+        raise ValueError(f"line {unusual[1]}: {ambiguity(unusual[0])}")
+    return Notation(usual)
+
+
+def ambiguity(cell: str) -> str:
+    mark, other = (",", ".") if "," in cell else (".", ",")
+    return (
+        f"{cell!r} is ambiguous: give --decimal '{mark}' if '{mark}' is the decimal mark, "
+        f"or --decimal '{other}' if it groups thousands"
+    )

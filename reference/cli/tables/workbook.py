@@ -1,0 +1,109 @@
+"""A sheet of an .xlsx file as rows of cells. A number is the shortest decimal that gives its stored value."""
+
+import warnings
+import zipfile
+from collections.abc import Iterator
+from contextlib import ExitStack, closing, contextmanager
+from decimal import Decimal
+from itertools import islice
+from pathlib import Path
+from typing import Any
+
+import openpyxl
+
+from reference.cli.flags import Reading, listing
+from reference.cli.tables.grid import Cells, Row, head_of
+from reference.cli.tables.notation import is_number
+
+MOST_BYTES = 2**31  # unpacked
+_BATCH_CELLS = 2**17
+
+
+class Workbook:
+    """One sheet, as a Grid."""
+
+    delimiter: str | None = None
+    quoted_labels = False
+
+    def __init__(self, path: Path, reading: Reading) -> None:
+        self._path, self._reading, self.done = path, reading, 0.0
+        with zipfile.ZipFile(path) as archive:
+            if sum(member.file_size for member in archive.infolist()) > MOST_BYTES:
+                raise ValueError("unpacked, it is past the limit of 2 GB; save it as CSV or Parquet")
+        with self._open(data_only=False) as book:
+            titles = [sheet.title for sheet in book.worksheets]
+            if reading.sheet is not None and reading.sheet not in titles:
+                raise ValueError(f"--sheet: there is no sheet {reading.sheet!r}, only {listing(titles)}")
+            visible = [sheet.title for sheet in book.worksheets if sheet.sheet_state == "visible"]
+            heads = {
+                title: self._head(book[title]) for title in [reading.sheet] * bool(reading.sheet) or visible
+            }
+        tables = [t for t, head in heads.items() if sum(any(map(is_number, row.cells)) for row in head) > 1]
+        if len(tables) > 1:
+            raise ValueError(f"several sheets hold numbers ({listing(tables)}); choose one with --sheet")
+        self.title = (tables or list(heads) or titles)[0]
+        self.alone = len(titles) == 1
+        head = heads.get(self.title, [])
+        width = max((len(row.cells) for row in head), default=0)
+        self.head = [_padded(row, width) for row in head]
+
+    def body(self, start: int, width: int) -> Iterator[Cells | list[Row]]:
+        with self._open(data_only=False) as book, closing(self._rows(book[self.title])) as all_rows:
+            rows = (_padded(row, width) for row in all_rows if row.line >= start)
+            while batch := list(islice(rows, _BATCH_CELLS // width + 1)):
+                yield batch
+
+    @contextmanager
+    def _open(self, data_only: bool) -> Iterator[Any]:
+        with self._path.open("rb") as file, warnings.catch_warnings():
+            warnings.filterwarnings("ignore", module="openpyxl")  # about styles and extensions
+            with _damage():
+                book = openpyxl.load_workbook(file, read_only=True, data_only=data_only, keep_links=False)
+            with closing(book):
+                yield book
+
+    def _head(self, sheet: Any) -> list[Row]:
+        with closing(self._rows(sheet)) as rows:
+            return head_of(rows)
+
+    def _rows(self, sheet: Any) -> Any:
+        """Formulas come with their saved values, which only a second reading of the sheet gives."""
+        claimed = sheet.max_row or 1
+        sheet.reset_dimensions()  # some programs write them wrongly, and rows would be lost
+        saved = None
+        with ExitStack() as stack, _damage():
+            for line, cells in enumerate(sheet.iter_rows(), 1):
+                if saved is None and any(cell.data_type == "f" for cell in cells):
+                    twin = stack.enter_context(self._open(data_only=True))[sheet.title]
+                    twin.reset_dimensions()
+                    saved = twin.iter_rows(min_row=line)
+                texts = list(map(_text, cells, cells if saved is None else next(saved)))
+                while texts and not texts[-1]:
+                    texts.pop()
+                self.done = min(line / claimed, 1)
+                if texts and not self._reading.skips(line):
+                    yield Row(line, texts)
+
+
+@contextmanager
+def _damage() -> Iterator[None]:
+    """openpyxl has no error type of its own for a broken file."""
+    try:
+        yield
+    except Exception as error:
+        raise ValueError(f"it is damaged, or is not an .xlsx workbook ({error})") from None
+
+
+def _text(written: Any, saved: Any) -> str:
+    value = saved.value
+    if value is None:
+        never_computed = written.data_type == "f" and saved.data_type == "n"
+        return str(getattr(written.value, "text", written.value)) if never_computed else ""
+    if isinstance(value, float) and Decimal(value).is_finite():  # no mark, to suit any notation
+        sign, digits, exponent = Decimal(repr(value).removesuffix(".0")).as_tuple()
+        return "-" * sign + "".join(map(str, digits)) + (f"e{exponent}" if exponent else "")
+    return str(value).strip()
+
+
+def _padded(row: Row, width: int) -> Row:
+    return Row(row.line, row.cells + [""] * (width - len(row.cells)))

@@ -1,0 +1,268 @@
+"""A grid of written cells as a Source: which columns hold numbers, and the numbers in them."""
+
+import re
+from collections import Counter
+from collections.abc import Iterator
+from decimal import Decimal
+
+import numpy as np
+import pyarrow as pa
+import pyarrow.compute as pc
+
+from reference.arrays import MOST_DECADES, Array
+from reference.cli.flags import Reading, listing
+from reference.cli.tables.decimals import exact_decimals
+from reference.cli.tables.grid import Cells, Grid, Row, is_comment
+from reference.cli.tables.layout import layout_of
+from reference.cli.tables.notation import (
+    MISSING,
+    NUMBER,
+    Notation,
+    ambiguity,
+    is_number,
+    notation_of,
+    unit_of,
+)
+from reference.cli.tables.source import Block, Source, default_names
+from reference.cli.tables.totals import Totals
+
+LONGEST_NUMBER = 5_000  # characters
+_NUMBER_SHARE = 0.2  # a column with this share of numbers is one of numbers, and its words are mistakes
+
+
+class Written(Source):
+    def __init__(self, grid: Grid, reading: Reading, notes: list[str]) -> None:
+        super().__init__(reading)
+        self._grid, self._notes = grid, notes
+        self.unit = "row" if grid.delimiter is None else "line"
+        self._layout = layout = layout_of(grid, reading.header)
+        header = layout.header or [""] * layout.width
+        self._all_names = default_names(header)
+        self._ignored = 0
+        if layout.titles:
+            self._notes.append(
+                f"Skipped above the table: {self.unit} {listing(list(map(str, layout.titles)))}."
+            )
+        if layout.header is None:
+            self._notes.append(f"No header: {self.unit} {layout.data[0].line} is data.")
+
+        rows = [row for row in layout.data if len(row.cells) == layout.width]
+        columns = [[row.cells[j] for row in rows] for j in range(layout.width)]
+        self._needed = max((j + 1 for j in range(layout.width) if header[j] or any(columns[j])), default=0)
+        unusable = _unusable(layout.header, columns)
+        self._used = self._choose_among(columns, unusable)
+        passed_over = set(unusable) - reading.excluded(self._all_names) - set(self._used)
+        self._words = sorted(
+            j for j in passed_over if unusable[j] != "row labels" and reading.columns is None
+        )
+        self._labels = sorted(set(unusable) - set(self._used))[:3]
+        cells = ((row.cells[j], row.line) for row in rows for j in self._used)
+        self._notation = notation_of(cells, grid.delimiter, reading.decimal)
+
+    def _choose_among(self, columns: list[list[str]], unusable: dict[int, str]) -> list[int]:
+        if self.reading.columns is None:
+            for j in sorted(set(unusable) - self.reading.excluded(self._all_names)):
+                if unusable[j] == "text":
+                    _refuse_disguised_numbers(self._all_names[j], columns[j])
+        used = self._choose(self._all_names, unusable)
+        first = columns[used[0]]
+        if self.reading.columns is None and len(first) >= 10 and first[0] in ("0", "1"):
+            if all(cell == str(i) for i, cell in enumerate(first, int(first[0]))):
+                self._notes.append(
+                    f"Used, though it seems to count the rows (see --exclude): {self.names[0]}."
+                )
+        return used
+
+    @property
+    def notes(self) -> list[str]:
+        ignored = [f"Skipped among the data: {self._ignored:,} empty or comment rows."] * bool(self._ignored)
+        return super().notes + ignored
+
+    def _blocks(self) -> Iterator[Block]:
+        self._ignored = 0
+        totals, watch = Totals(len(self._used)), _Watch()
+        for cells in self._batches():
+            self.done = self._grid.done
+            numerals, nearest, missing = self._numerals(cells)
+            watch.add(cells, self._words)
+            totals.add(nearest, cells, self._labels)
+            if missing is not None:
+                keep = self._complete(missing.T, cells.lines)
+                numerals = numerals.filter(pa.array(np.tile(keep, len(self._used))))
+                nearest, cells = nearest[:, keep], Cells(cells.lines[keep], [])
+            if len(cells.lines):
+                yield Block(exact_decimals(numerals, nearest), cells.lines)
+        for j, line in watch.mostly_numbers():
+            raise ValueError(
+                f"column {self._all_names[j]!r} starts without numbers, but has many from {self.unit} {line} "
+                "on; name it in --columns to use it, or in --exclude to leave it out"
+            )
+        if not self.reading.keep_totals and (line := totals.line()):
+            raise ValueError(
+                f"{self.unit} {line} looks like a row of totals; give --skip {line}- to leave it out, "
+                "or --keep-totals if it is a sample"
+            )
+
+    def _batches(self) -> Iterator[Cells]:
+        for batch in self._grid.body(self._layout.data[0].line, self._layout.width):
+            if isinstance(batch, Cells):
+                yield from self._without_empty_rows(batch)
+            elif rows := [fitted for row in batch if (fitted := self._fitted(row))]:
+                yield Cells.of(rows)
+
+    def _without_empty_rows(self, cells: Cells) -> Iterator[Cells]:
+        empty = np.ones(len(cells.lines), bool)
+        for column in cells.columns:
+            empty &= pc.binary_length(pc.utf8_trim_whitespace(column)).to_numpy() == 0
+            if not empty.any():
+                yield cells
+                return
+        self._ignored += int(empty.sum()) if len(cells.columns) > 1 else 0
+        if not empty.all():
+            yield cells.where(~empty)
+
+    def _fitted(self, row: Row) -> Row | None:
+        """The row at the table's width, or None if it holds no data."""
+        width, cells = self._layout.width, row.cells
+        fits = len(cells) >= self._needed and not any(cells[width:])
+        if not any(cells) or (is_comment(cells) and (not fits or self._grid.delimiter == " ")):
+            self._ignored += 1
+            return None
+        if not fits:
+            raise ValueError(
+                f"{self.unit} {row.line} has {len(cells)} cell{'s' * (len(cells) > 1)} where the table has "
+                f"{width} columns ({listing(cells, 4)!r}); mend it, or give --skip {row.line}"
+            )
+        return row if len(cells) == width else Row(row.line, (cells + [""] * width)[:width])
+
+    def _numerals(self, cells: Cells) -> tuple[pa.Array, Array, Array | None]:
+        """The used cells in plain notation, the nearest floats, and which are missing; column after column."""
+        numerals = pa.concat_arrays([cells.columns[j] for j in self._used])
+        shape = len(self._used), len(cells.lines)
+        lengths = pc.binary_length(numerals).to_numpy()
+        self._refuse_first(numerals, lengths > LONGEST_NUMBER, cells)
+        if self._notation.mark == "." and (nearest := _floats(numerals)) is not None:
+            if np.isfinite(nearest).all() and _only_zeros(numerals, nearest == 0):
+                return numerals, nearest.reshape(shape), None
+
+        written = pc.utf8_trim_whitespace(numerals)
+        missing = pc.is_in(written, pa.array(MISSING))
+        written = pc.if_else(missing, "0", written)
+        unusual = pc.invert(pc.match_substring_regex(written, self._notation.simple))
+        numerals = pc.replace_substring(written, ",", ".") if self._notation.mark == "," else written
+        if unusual.true_count:
+            plain = pa.array(
+                [self._notation.plain(c) for c in written.filter(unusual).to_pylist()], pa.string()
+            )
+            numerals = pc.replace_with_mask(numerals, unusual, plain)
+            self._refuse_first(written, _mask(numerals.is_null()), cells)
+        nearest = numerals.cast(pa.float64()).to_numpy()
+        extreme = pa.array(~np.isfinite(nearest) | (nearest == 0))
+        past = [c for c in pc.unique(numerals.filter(extreme)).to_pylist() if _past_the_limit(c)]
+        if past:
+            self._refuse_first(written, _mask(pc.is_in(numerals, pa.array(past))), cells)
+        return numerals, nearest.reshape(shape), _mask(missing).reshape(shape) if missing.true_count else None
+
+    def _refuse_first(self, written: pa.Array, bad: Array, cells: Cells) -> None:
+        if not bad.any():
+            return
+        row, column = np.argwhere(bad.reshape(len(self._used), -1).T)[0]
+        cell, line = written[column * len(cells.lines) + row].as_py(), int(cells.lines[row])
+        raise ValueError(f"{self._place(line, column)}: {self._problem(cell, line)}")
+
+    def _problem(self, cell: str, line: int) -> str:
+        shown, mark = repr(listing([cell])), self._notation.mark
+        other = ".,".replace(mark, "")
+        if len(cell) > LONGEST_NUMBER:
+            return f"the cell is past the limit of {LONGEST_NUMBER:,} characters"
+        if self._notation.plain(cell) or re.fullmatch(r"[-+\d.,]+[eE][-+]?\d{10,}", cell):
+            return f"{shown} is past the limit of 10^±{MOST_DECADES}"
+        if Notation(mark, grouped=True).plain(cell):
+            return ambiguity(cell)
+        if Notation(other, grouped=True).plain(cell):
+            return f"{shown} has '{other}' where the decimal mark is '{mark}'; mend it, or give --decimal '{other}'"
+        if "inf" in cell.lower() and is_number(cell):
+            return f"{shown} is not a finite number"
+        advice = f"mend it, or leave out its column (--exclude) or its {self.unit} (--skip {line})"
+        if line == self._layout.data[0].line and self._layout.header is None:
+            advice = "mend it, or give --header if the row holds names"
+        elif line == self._layout.data[0].line:
+            advice += ". A header has one row: skip any row of units or groups"
+        return f"{shown} is not a number; {advice}"
+
+
+class _Watch:
+    """Counts the numbers in columns that were left out for what their first rows held."""
+
+    def __init__(self) -> None:
+        self._numbers, self._filled, self._first = Counter[int](), Counter[int](), dict[int, int]()
+
+    def add(self, cells: Cells, columns: list[int]) -> None:
+        for j in columns:
+            column = pc.utf8_trim_whitespace(cells.columns[j])
+            numbers = pc.match_substring_regex(column, f"^(?:{NUMBER})$")
+            self._filled[j] += len(column) - pc.is_in(column, pa.array(MISSING)).true_count
+            if numbers.true_count:
+                self._numbers[j] += numbers.true_count
+                self._first.setdefault(j, int(cells.lines[_mask(numbers).argmax()]))
+
+    def mostly_numbers(self) -> list[tuple[int, int]]:
+        """Each such column, with the line of its first number."""
+        return [
+            (j, line)
+            for j, line in self._first.items()
+            if self._numbers[j] >= _NUMBER_SHARE * self._filled[j]
+        ]
+
+
+def _unusable(header: list[str] | None, columns: list[list[str]]) -> dict[int, str]:
+    """Why each column that is not one of numbers is left out; no reason is given for mere padding."""
+    reasons = {}
+    leading = header is not None
+    for j, column in enumerate(columns):
+        name = header[j] if header else ""
+        filled = [cell for cell in column if cell not in MISSING]
+        leading = leading and re.fullmatch(r"|Unnamed: \d+(\.\d+)?|\.\.\.1", name) is not None
+        if not filled:
+            reasons[j] = "empty" if name or any(column) else ""
+        elif leading:
+            reasons[j] = "row labels"
+        elif sum(map(is_number, filled)) < _NUMBER_SHARE * len(filled):
+            reasons[j] = "text"
+    return reasons
+
+
+def _refuse_disguised_numbers(name: str, column: list[str]) -> None:
+    """A column of '39.1 mm' or '=A2*2' was meant as numbers, so leaving it out is the user's decision."""
+    filled = [cell for cell in column if cell not in MISSING]
+    kinds = ["=" if cell.startswith("=") else unit_of(cell) for cell in filled]
+    kind, count = Counter(kinds).most_common(1)[0]
+    if kind and count >= 0.8 * len(filled):
+        example = listing([filled[kinds.index(kind)]])
+        what = "formulas with no saved value" if kind == "=" else "numbers with a unit or a sign beside them"
+        raise ValueError(
+            f"column {name!r} holds {what} ({example!r}); make them plain numbers, or --exclude it"
+        )
+
+
+def _floats(numerals: pa.Array) -> Array | None:
+    try:
+        numerals.slice(0, 64).cast(pa.float64())  # each failure is slow, so find them early
+        return np.asarray(numerals.cast(pa.float64()).to_numpy())
+    except pa.ArrowInvalid:
+        return None
+
+
+def _only_zeros(numerals: pa.Array, suspects: Array) -> bool:
+    """Whether the cells that round to zero are plainly zero."""
+    spellings = pc.unique(numerals.filter(pa.array(suspects))).to_pylist() if suspects.any() else []
+    return all(re.fullmatch(r"[-+0.]+([eE][-+]?0{1,3})?", spelling) for spelling in spellings)
+
+
+def _past_the_limit(numeral: str) -> bool:
+    number = Decimal(numeral)
+    return bool(number) and abs(number.adjusted()) > MOST_DECADES
+
+
+def _mask(booleans: pa.Array) -> Array:
+    return np.asarray(booleans.to_numpy(zero_copy_only=False))
