@@ -17,7 +17,9 @@ from typing import NamedTuple
 import pyarrow as pa
 
 from reference.arrays import Array, join
+from reference.certified.scatter import Scatter
 from reference.cli.flags import Reading
+from reference.cli.output import Progress
 from reference.cli.tables.decimals import as_numbers
 from reference.cli.tables.delimited import Delimited
 from reference.cli.tables.source import Source
@@ -41,13 +43,28 @@ class WholeTable(NamedTuple):
 def read_table(name: str | Path, reading: Reading, max_cells: int = 5_000_000) -> WholeTable:
     """All of a table, in memory."""
     with open_table(name, reading) as source, blaming(name):
-        blocks, n = [], 0
-        for block in source.blocks():
-            n += len(block.lines)
-            if n * len(source.names) > max_cells:
-                raise ValueError(f"it is past this command's limit of {max_cells:,} numbers")
-            blocks.append(as_numbers(block.numbers))
-        return WholeTable(join(blocks), source.names, source.notes)
+        return WholeTable(rows_of(source, max_cells), source.names, source.notes)
+
+
+def rows_of(source: Source, max_cells: int) -> Array:
+    blocks, n = [], 0
+    for block in source.blocks():
+        n += len(block.lines)
+        if n * len(source.names) > max_cells:
+            raise ValueError(f"it is past this command's limit of {max_cells:,} numbers")
+        blocks.append(block.numbers)
+    return join(list(map(as_numbers, blocks)))
+
+
+def scatter_of(source: Source, progress: Progress) -> Scatter:
+    """The exact summary of a table, in memory that does not grow with its rows."""
+    total = None
+    for block in source.blocks():
+        part = Scatter.of(block.numbers, source.names)
+        total = part if total is None else total + part
+        progress("reading", int(1000 * source.done), 1000)
+    assert total is not None  # a table without rows has raised
+    return total
 
 
 @contextmanager

@@ -1,0 +1,113 @@
+"""The fit command."""
+
+import argparse
+from contextlib import ExitStack
+from decimal import Context, Decimal
+from itertools import accumulate
+from pathlib import Path
+
+import numpy as np
+import pyarrow as pa
+import pyarrow.csv
+
+from reference.arrays import Array, FixedPoint
+from reference.certified.analysis import pca
+from reference.certified.result import Truth
+from reference.cli.flags import Reading
+from reference.cli.numerals import decimals_of, spelled, to_decimals, to_digits, to_json
+from reference.cli.output import Progress, check_outputs, print_lines, print_table, progress_bar, replacing
+from reference.cli.results import result_of
+from reference.cli.tables import blaming, open_table, scatter_of
+from reference.cli.tables.decimals import as_numbers
+from reference.cli.tables.source import Source
+from reference.conventions import check_digits
+
+_SHOWN_DIGITS = 7
+_PLOTTED_POINTS = 4000
+_WIDTH = 100  # loadings wrap into panels this wide
+
+
+def run(args: argparse.Namespace) -> int:
+    digits = check_digits(16 if args.digits is None else args.digits)
+    check_outputs(args.data, args.scores, args.plot)
+    if args.scores and args.scores.suffix.lower() in (".xlsx", ".xls", ".npy", ".npz", ".parquet", ".json"):
+        raise ValueError(f"--scores writes CSV, so {args.scores} would be misnamed")
+    if args.plot:
+        from reference.cli import plot
+
+        plot.check_can_draw(args.plot)
+    with open_table(args.data, Reading.of(args)) as table, progress_bar() as progress, ExitStack() as drafts:
+        with blaming(args.data):
+            data = scatter_of(table, progress)
+            truth = pca(data, args.components, digits, args.ddof, args.center, args.scale, progress=progress)
+        notes = table.notes
+        if args.scores or args.plot:
+            scores = args.scores and drafts.enter_context(replacing(args.scores))
+            points = _project(table, truth, scores, progress)
+            if args.plot:
+                notes = notes + plot.draw(truth, points, drafts.enter_context(replacing(args.plot)))
+    if args.json:
+        print(to_json(result_of(truth) | {"names": table.names, "notes": notes}), end="")
+    else:
+        _print(truth, table.names, notes, args.digits or _SHOWN_DIGITS)
+    return 0
+
+
+def _project(table: Source, truth: Truth, path: Path | None, progress: Progress) -> Array:
+    """Read the rows again. Write their scores if there is a path, and return the first two of a sample."""
+    header = [table.unit, *(f"PC{k + 1}" for k in range(len(truth.components)))]
+    rate, chance, sample = _PLOTTED_POINTS / truth.n, np.random.default_rng(0), []
+    if path:
+        path.write_text(",".join(header) + "\n", encoding="ascii")
+    for numbers, lines in table.blocks():
+        progress("scores", int(1000 * table.done), 1000)
+        chosen = chance.random(len(lines)) < rate
+        if path:
+            scores = truth.transform(as_numbers(numbers))
+            with path.open("ab") as file:
+                options = pyarrow.csv.WriteOptions(include_header=False)
+                pyarrow.csv.write_csv(pa.table([lines, *scores.T], header), file, options)
+            sample.append(scores[chosen, :2])
+        elif chosen.any():
+            packed = isinstance(numbers, FixedPoint)
+            rows = FixedPoint(numbers.words[chosen], numbers.decimals) if packed else numbers[chosen]
+            sample.append(truth.transform(as_numbers(rows))[:, :2])
+    return np.concatenate(sample)
+
+
+def _print(truth: Truth, names: list[str], notes: list[str], digits: int) -> None:
+    proven = {name: decimals_of(output.precise) for name, output in truth.proven.items()}
+    treatment = ("centred" if truth.center else "not centred") + ", scaled" * ("scale" in proven)
+    divisor = f"n - {truth.ddof}" if truth.ddof else "n"
+    size = f"{truth.n:,} row{'s' * (truth.n > 1)} and {len(names):,} column{'s' * (len(names) > 1)}"
+    print_lines(
+        "\n".join([f"PCA of {size} ({treatment}, divisor {divisor}), of rank {truth.rank}.", *notes, ""])
+    )
+
+    tied = [cluster for cluster in truth.clusters if len(cluster) > 1]
+    labels = [
+        f"PC{k + 1}" + "*" * any(k in cluster for cluster in tied) for k in range(len(proven["components"]))
+    ]
+    columns = {"variance": proven["explained_variance"], "std deviation": proven["standard_deviation"]}
+    if (shares := proven.get("explained_variance_ratio")) is not None:
+        columns |= {"share": shares, "cumulative": _running_sums(shares, digits)}
+    cells = [[spelled(to_digits(x, digits), digits) for x in column] for column in columns.values()]
+    print_table([["", *columns], *zip(labels, *cells, strict=True)])
+
+    loadings = [[f"{to_decimals(x, digits):f}" for x in axis] for axis in proven["components"]]
+    step = max(1, (_WIDTH - max(map(len, names))) // (digits + 5))
+    for start in range(0, len(labels), step):
+        print()
+        panel = zip(names, *loadings[start : start + step], strict=True)
+        print_table([["loadings", *labels[start : start + step]], *panel])
+    print()
+    for cluster in tied:
+        print(
+            f"* PC{cluster.start + 1} to PC{cluster.stop} are tied: only the span of their axes is determined."
+        )
+    print("Every figure is proven to within one unit in its last place.")
+
+
+def _running_sums(shares: Array, digits: int) -> list[Decimal]:
+    """A sum of positive numbers is as accurate, relatively, as they are."""
+    return list(accumulate(shares, Context(prec=digits + 20).add))

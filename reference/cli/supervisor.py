@@ -1,0 +1,91 @@
+"""Audits of Python implementations, each in a worker that may hang, crash or exit without harm to the rest."""
+
+import json
+import os
+import queue
+import subprocess
+import sys
+import tempfile
+import threading
+import time
+from pathlib import Path
+from typing import IO, Any
+
+from reference.cli.output import Progress
+from reference.cli.processes import ending, last_words, started
+
+_LOADING = 3  # time limits that an import may take: some libraries are slow to load
+
+# The worker imports this very copy of the package, even beside a user's own reference.py.
+_START = (
+    "import sys; sys.path.insert(0, sys.argv.pop(1)); import reference; del sys.path[0]; "
+    "from reference.cli.worker import main; main()"
+)
+
+
+def split(target: str) -> tuple[str, str]:
+    """The module or file, and the function."""
+    source, _, function = target.rpartition(":")
+    return (
+        (source, function) if source and all(map(str.isidentifier, function.split("."))) else (target, "fit")
+    )
+
+
+def supervise(
+    target: str, options: dict[str, Any], timeout: float, progress: Progress, stop: threading.Event
+) -> dict[str, Any]:
+    """The target's status and a summary of it; with the audit and its text, if that came to an end."""
+    source, function = split(target)
+    is_file = source.lower().endswith(".py") or not all(map(str.isidentifier, source.split(".")))
+    if is_file and not Path(source).is_file():
+        return {"status": "unloadable", "summary": "there is no such file"}
+    request = json.dumps({"source": source, "function": function, "is_file": is_file, "options": options})
+    command = [sys.executable, "-B", "-P", "-c", _START, str(Path(__file__).parents[2]), request]
+    environment = os.environ | {"MPLBACKEND": "Agg"}  # so that plt.show() waits for nobody
+    with (
+        tempfile.TemporaryFile() as errors,
+        started(command, stdout=subprocess.PIPE, stderr=errors, env=environment) as process,
+    ):
+        messages: queue.SimpleQueue[list[Any]] = queue.SimpleQueue()
+        assert process.stdout is not None
+        pipe = os.fdopen(os.dup(process.stdout.fileno()), "rb")
+        threading.Thread(target=_listen, args=(pipe, messages), daemon=True).start()
+        doing, limit, since = "", 0.0, 0.0
+        while not stop.is_set():
+            try:
+                kind, *details = messages.get(timeout=0.05)
+            except queue.Empty:
+                if doing and time.monotonic() - since > limit:
+                    return {"status": "hung", "summary": f"gave no answer within {limit:g} s {_while(doing)}"}
+                if process.poll() is None:
+                    continue
+                try:  # its last message may still be on the way
+                    kind, *details = messages.get(timeout=0.5)
+                except queue.Empty:
+                    break
+            if kind == "audit":
+                return dict(details[0])
+            if kind == "unloadable":
+                return {"status": kind, "summary": details[0]}
+            if kind == "refused":
+                raise ValueError(details[0])
+            if kind == "progress":
+                progress(*details)
+            else:
+                doing, since = "".join(details), time.monotonic()
+                limit = timeout * (_LOADING if doing == "loading" else 1)
+        summary = f"its process {ending(process.returncode or 0)} {_while(doing)}".strip() + last_words(
+            errors
+        )
+        return {"status": "died", "summary": summary}
+
+
+def _listen(pipe: IO[bytes], messages: "queue.SimpleQueue[list[Any]]") -> None:
+    with pipe:
+        for line in pipe:
+            if line.startswith(b'["') and line.endswith(b"]\n"):
+                messages.put(json.loads(line))
+
+
+def _while(doing: str) -> str:
+    return "while loading" if doing == "loading" else doing

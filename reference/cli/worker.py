@@ -1,0 +1,88 @@
+"""The process in which one Python implementation is loaded and audited.
+
+It tells its parent what happens, one JSON array a line:
+["enter", what] and ["leave"] around the implementation's code, ["progress", stage, done, total], and at the
+end ["audit", report], ["unloadable", reason] or ["refused", reason].
+"""
+
+import importlib
+import importlib.machinery
+import importlib.util
+import json
+import os
+import sys
+import traceback
+from collections.abc import Callable
+from functools import reduce
+from pathlib import Path
+from typing import Any
+
+from reference.arrays import Array
+from reference.oracle import Audit, audit
+
+Send = Callable[..., None]
+
+
+def main() -> None:
+    channel = os.fdopen(os.dup(1), "w", encoding="ascii")
+    os.dup2(os.open(os.devnull, os.O_WRONLY), 1)  # whatever the implementation prints
+    request = json.loads(sys.argv.pop())
+    serve(**request, send=lambda *message: print(json.dumps(message), file=channel, flush=True))
+
+
+def serve(source: str, function: str, is_file: bool, options: dict[str, Any], send: Send) -> None:
+    send("enter", "loading")
+    try:
+        fit = _load(source, function, is_file)
+    except (Exception, SystemExit) as error:
+        send("unloadable", _described(error, source))
+        return
+    send("leave")
+
+    def watched(X: Array, k: int) -> Any:
+        send("enter", f"on {len(X)} × {X.shape[1]} data")
+        try:
+            return fit(X, k)
+        finally:
+            send("leave")
+
+    try:
+        send("audit", reported(audit(watched, progress=lambda *step: send("progress", *step), **options)))
+    except (ValueError, TypeError) as error:
+        send("refused", str(error))
+
+
+def reported(result: Audit) -> dict[str, Any]:
+    return {
+        "status": "passed" if result.ok else "failed",
+        "summary": ", ".join(failure.fault for failure in result.failures) or result.headline,
+        "text": str(result),
+        "audit": result.to_dict(),
+    }
+
+
+def _load(source: str, function: str, is_file: bool) -> Callable[[Array, int], Any]:
+    """A file is imported with its neighbours in reach, and not as __main__."""
+    sys.path.insert(0, str(Path(source).resolve().parent if is_file else Path.cwd()))
+    if is_file:
+        loader = importlib.machinery.SourceFileLoader("audited", source)
+        module = importlib.util.module_from_spec(
+            importlib.machinery.ModuleSpec("audited", loader, origin=source)
+        )
+        module.__file__, sys.modules["audited"] = source, module
+        loader.exec_module(module)
+    else:
+        module = importlib.import_module(source)
+    fit: Any = reduce(lambda owner, name: getattr(owner, name, None), function.split("."), module)
+    if not callable(fit):
+        raise LookupError(f"it has no function {function}(X, k)")
+    return fit  # type: ignore[no-any-return]
+
+
+def _described(error: BaseException, source: str) -> str:
+    if type(error) is LookupError:
+        return str(error)
+    if isinstance(error, SystemExit):
+        return "it exits as it is imported; put that under `if __name__ == '__main__':`"
+    lines = [frame.lineno for frame in traceback.extract_tb(error.__traceback__) if frame.filename == source]
+    return f"{type(error).__name__}: {error}" + (f" (line {lines[-1]})" if lines else "")
