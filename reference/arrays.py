@@ -21,6 +21,7 @@ MOST_DECADES = 5_000  # numbers lie within 10^±5000, which holds every hardware
 MOST_BITS = 65_536  # of a numerator or a denominator
 BLOCK_ENTRIES = 2**22
 PRECISIONS = ("bfloat16", "float16", "float32", "float64")  # coarsest first
+_BY_TYPE = {"e": "float16", "f": "float32", "d": "float64"}
 
 
 @dataclass(frozen=True)
@@ -125,6 +126,8 @@ def names_of(X: Any) -> Names:
 
 def precision_of(values: Any) -> str | None:
     """The coarsest floating-point format that `values` are held in, or None if they are all exact."""
+    if isinstance(values, np.ndarray) and values.dtype.kind in "biuf":
+        return _BY_TYPE.get(values.dtype.char)
     if isinstance(values, list | tuple):
         items = values if any(map(_is_sequence, values)) else {type(x): x for x in values}.values()
         return coarsest(*map(precision_of, items))
@@ -138,7 +141,6 @@ def precision_of(values: Any) -> str | None:
         return "float64"
     dtypes = set(values.dtypes) if hasattr(values, "columns") else [getattr(values, "dtype", None)]
     labels = [str(getattr(dtype, "numpy_dtype", dtype)).lower() for dtype in dtypes]
-    labels = [np.dtype(label).name if label[0] in "<>" else label for label in labels]  # a foreign byte order
     if "object" in labels and hasattr(values, "iloc") and not hasattr(values, "compute"):
         labels.append(str(precision_of(values.to_numpy(dtype=object))))
     return next((name for name in PRECISIONS if any(name in label for label in labels)), None)

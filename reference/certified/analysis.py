@@ -7,8 +7,8 @@ from typing import Any
 import numpy as np
 from flint import fmpq
 
-from reference.arrays import FixedPoint, Table, check_not_empty
-from reference.certified.binary import Binary, power, roots
+from reference.arrays import Array, FixedPoint, Table, check_not_empty
+from reference.certified.binary import Binary, magnitude
 from reference.certified.integers import shifted
 from reference.certified.result import Bounded, Truth
 from reference.certified.scatter import Progress, Scatter
@@ -16,8 +16,6 @@ from reference.certified.spectrum import Request, check_precision
 from reference.certified.tall import Solution, solve_tall
 from reference.certified.wide import solve_wide
 from reference.conventions import check_ddof, check_digits, check_n_components, count_to_keep, signs
-
-Interval = tuple[fmpq, fmpq, fmpq]  # a lower bound, an estimate and an upper bound
 
 
 def pca(
@@ -42,7 +40,7 @@ def pca(
         if not isinstance(flag, bool | np.bool_):
             raise TypeError(f"{name} must be True or False, not {flag!r}")
     center, scale = bool(center), bool(scale)
-    accuracy = math.ceil(max(digits, 16) * math.log2(10)) + 4
+    accuracy = math.ceil(max(digits, 16) * math.log2(10)) + 6
     # The options are checked before the rows are read, where the shape is known without reading them.
     summarised = isinstance(X, Scatter | FixedPoint) or hasattr(X, "to_delayed")
     source = Scatter.of(X, progress=progress) if summarised else Table(X)
@@ -59,57 +57,53 @@ def pca(
 
 def _truth(solution: Solution, data: Scatter, request: Request, ddof: int, center: bool) -> Truth:
     spectrum, n, bits = solution.spectrum, data.n, request.accuracy + 24
-    least, most = spectrum.trace
-    total = (least + most) / 2
-    shares = (Fraction(int(value.p), int(value.q)) for _, value, _ in spectrum.values)
-    count = count_to_keep(request.asked, shares, Fraction(int(total.p), int(total.q)))
-    values = spectrum.values[:count]
+    (total, most), count = spectrum.trace, request.asked
+    if not isinstance(count, int):
+        *retained, whole = (Fraction(int(x.p), int(x.q)) for x in [*(v[1] for v in spectrum.values), total])
+        count = count_to_keep(count, retained, whole)
+    values = [value for _, value, _ in spectrum.values[:count]]
+    # Each value is off by less than one part in 2^right. A root halves that; dividing by the total adds to it.
+    right = np.array([_right_bits(low, high, bits) for low, _, high in spectrum.values[:count]])
     # A spread is n(n − ddof) times a column's variance, and the spectrum is of n times the scatter.
     to_scatter = fmpq(n - ddof) if solution.spreads else fmpq(1, n)
-    scatters, variances = (_times(values, factor) for factor in (to_scatter, to_scatter / (n - ddof)))
-    ratios = [(low / most, value / total, high / least) for low, value, high in values] if total else None
-    axes = Binary(spectrum.axes.ints[:count].copy(), spectrum.axes.exponents)
-    flipped = signs(axes.floats()) < 0
-    axes.ints[flipped] = -axes.ints[flipped]
-    deviations = None
-    if solution.spreads:
-        deviations = _bounded(
-            _roots([(v, v, v) for s in solution.spreads for v in [s / (n * (n - ddof))]], bits), bits
-        )
-    outputs = {
-        "components": Bounded(axes, Binary.above(spectrum.errors[:count], 16)),
-        "explained_variance": _bounded(variances, bits),
-        "explained_variance_ratio": ratios and _bounded(ratios, bits),
-        "singular_values": _bounded(_roots(scatters, bits), bits),
-        "standard_deviation": _bounded(_roots(variances, bits), bits),
+    to_variance = to_scatter / (n - ddof)
+    variances = [value * to_variance for value in values]
+    ints, exponent = spectrum.axes.ints[:count].copy(), spectrum.axes.exponents
+    flipped = signs(Binary(ints, exponent).floats()) < 0
+    ints[flipped] = -ints[flipped]
+    errors = Binary.below(spectrum.errors[:count], 16)
+    proven = {
+        "components": Bounded(
+            Binary(ints, exponent), Binary(errors.ints + (errors.ints > 0), errors.exponents)
+        ),
+        "explained_variance": _bounded(Binary.below(variances, bits), right),
+        "singular_values": _bounded(
+            Binary.below([value * to_scatter for value in values], bits, root=True), right
+        ),
+        "standard_deviation": _bounded(Binary.below(variances, bits, root=True), right),
         "mean": _mean(solution, n if center else 0, max(bits, 112)),
-        "scale": deviations,
     }
+    if total:
+        ratios = Binary.below([value / total for value in values], bits)
+        proven["explained_variance_ratio"] = _bounded(
+            ratios, np.minimum(right, _right_bits(total, most, bits)) - 1
+        )
+    if solution.spreads:
+        deviations = Binary.below([spread / (n * (n - ddof)) for spread in solution.spreads], bits, root=True)
+        proven["scale"] = _bounded(deviations, bits)
     clusters = tuple(cluster for cluster in spectrum.clusters if cluster.start < count)
-    proven = {name: output for name, output in outputs.items() if output}
     return Truth(proven, spectrum.rank, clusters, n, data.names, request.digits, ddof, center)
 
 
-def _times(intervals: list[Interval], factor: fmpq) -> list[Interval]:
-    return [(low * factor, value * factor, high * factor) for low, value, high in intervals]
+def _right_bits(low: fmpq, high: fmpq, most: int) -> int:
+    """A b such that any number between the bounds is within one part in 2^b of any other."""
+    return min(-magnitude((high - low) / low), most) if high > low else most
 
 
-def _roots(intervals: list[Interval], bits: int) -> list[Interval]:
-    """|√x − √value| ≤ |x − value|/√value, so one root serves all three."""
-    result = []
-    for low, value, high in intervals:
-        below, above = roots(value, bits)
-        result.append(
-            (below - (value - low) / below, below, above + (high - value) / below) if value else (value,) * 3
-        )
-    return result
-
-
-def _bounded(intervals: list[Interval], bits: int) -> Bounded:
-    values = Binary.above([value for _, value, _ in intervals], bits)
-    rounded = [m * power(e) for m, e in zip(values.ints, values.exponents.tolist(), strict=True)]
-    errors = [max(high - x, x - low) for x, (low, _, high) in zip(rounded, intervals, strict=True)]
-    return Bounded(values, Binary.above(errors, 16))
+def _bounded(values: Binary, right: Array | int) -> Bounded:
+    """`values` were rounded down by under a unit, from numbers that are off by under one part in 2^right."""
+    units = np.where(values.ints == 0, 0, (values.ints >> right) + 2)
+    return Bounded(values, Binary(units, values.exponents))
 
 
 def _mean(solution: Solution, n: int, bits: int) -> Bounded:

@@ -4,13 +4,12 @@ import math
 from collections.abc import Sequence
 from dataclasses import dataclass
 from fractions import Fraction
+from functools import lru_cache
 
 import numpy as np
 from flint import fmpq
 
 from reference.arrays import Array
-
-_TWO = fmpq(2)
 
 
 @dataclass(frozen=True)
@@ -30,10 +29,15 @@ class Binary:
         return cls(ints, np.where(least == 1024, np.where(fractions.any(axis=0), 1024, 53), least) - 53)
 
     @classmethod
-    def above(cls, numbers: Sequence[fmpq], bits: int) -> "Binary":
-        """Rationals rounded upward, to at least `bits` significant bits."""
-        exponents = [magnitude(number) - bits - 2 for number in numbers]
-        ints = [int((x * power(-e)).ceil()) for x, e in zip(numbers, exponents, strict=True)]
+    def below(cls, numbers: Sequence[fmpq], bits: int, root: bool = False) -> "Binary":
+        """Rationals of at least 0, or their roots, rounded down by less than one unit of `bits` bits or more."""
+        ints, exponents = [], []
+        for number in numbers:
+            p, q = int(number.p), int(number.q)
+            shift = bits + 1 + ((q.bit_length() - p.bit_length() + root) >> root)
+            scaled = (p << (shift << root)) // q if shift >= 0 else p // (q << (-shift << root))
+            ints.append(math.isqrt(scaled) if root else scaled)
+            exponents.append(-shift)
         return cls(np.array(ints, dtype=object), np.array(exponents, dtype=np.int64))
 
     def floats(self) -> Array:
@@ -42,11 +46,11 @@ class Binary:
             mantissas, exponents = self.ints.astype(np.float64), self.exponents
         except OverflowError:
             mantissas, exponents = self.frexp()
-        with np.errstate(over="ignore", under="ignore"):
-            floats: Array = np.ldexp(mantissas, exponents.astype(np.int32))
-        if not np.isfinite(floats).all():
-            raise OverflowError("a value is too large for float64")
-        return floats
+        try:
+            with np.errstate(over="raise", under="ignore"):
+                return np.asarray(np.ldexp(mantissas, exponents.astype(np.int32)))
+        except FloatingPointError:
+            raise OverflowError("a value is too large for float64") from None
 
     def frexp(self) -> tuple[Array, Array]:
         """Float mantissas of magnitude 1/2 to 1, or 0, and exponents that no range limits."""
@@ -60,17 +64,20 @@ class Binary:
 
     def mpfs(self) -> Array:
         """The same numbers as mpmath's, whatever its precision is set to."""
-        from mpmath import libmp, mp
-
-        def mpf(mantissa: int, exponent: int) -> object:
-            return mp.make_mpf(libmp.from_man_exp(mantissa, exponent))
-
-        return np.asarray(np.frompyfunc(mpf, 2, 1)(self.ints, self.exponents))
+        return np.asarray(_mpf_maker()(self.ints, self.exponents))
 
 
+@lru_cache(maxsize=1)
+def _mpf_maker() -> np.ufunc:
+    from mpmath import libmp, mp
+
+    return np.frompyfunc(lambda mantissa, exponent: mp.make_mpf(libmp.from_man_exp(mantissa, exponent)), 2, 1)
+
+
+@lru_cache(maxsize=1024)
 def power(exponent: int) -> fmpq:
     """2^exponent."""
-    return _TWO**exponent
+    return fmpq(2) ** exponent
 
 
 def magnitude(number: fmpq) -> int:
@@ -78,10 +85,7 @@ def magnitude(number: fmpq) -> int:
     return number.p.bit_length() - number.q.bit_length() + 1
 
 
-def roots(square: fmpq, bits: int = 16) -> tuple[fmpq, fmpq]:
-    """Binary numbers below and above √square, that differ by less than one part in 2^bits."""
-    shift = bits + 2 - magnitude(square) // 2
-    p, q = int(square.p), int(square.q)
-    root = math.isqrt((p << 2 * shift) // q if shift >= 0 else p // (q << -2 * shift))
-    unit = power(-shift)
-    return root * unit, (root + (p > 0)) * unit
+def root_above(square: fmpq) -> fmpq:
+    """A binary number that is at least √square, and above it by no more than a quarter."""
+    half = magnitude(square) // 2 - 4
+    return (math.isqrt((square * power(-2 * half)).floor()) + bool(square)) * power(half)

@@ -8,7 +8,7 @@ import numpy as np
 from flint import fmpq
 
 from reference.arrays import Array
-from reference.certified.binary import Binary, magnitude, power, roots
+from reference.certified.binary import Binary, magnitude, power
 from reference.certified.integers import Factor, shifted
 from reference.certified.rank import exact_rank
 
@@ -21,19 +21,24 @@ class Symmetric(ABC):
     def __init__(self, magnitudes: Array, most_rank: int) -> None:
         self.size, self.magnitudes, self.most_rank = len(magnitudes), magnitudes, most_rank
         self.flat = np.full(self.size, magnitudes.max())
-        self._last: tuple[object, Factor] | None = None
+        self._last: tuple[bytes, int, Factor] | None = None
 
-    def rounded(self, exponents: Array, bits: int) -> Factor:
-        """Integers within ROUNDING of S[i, j] · 2^(bits − exponents[i] − exponents[j])."""
-        key = exponents.tobytes(), bits
-        if self._last is None or self._last[0] != key:
-            self._last = key, Factor(self._round(exponents, bits))
-        return self._last[1]
+    def rounded(self, exponents: Array, bits: int) -> tuple[Factor, int]:
+        """C and `lift`, with C·2^lift within ROUNDING of S[i, j] · 2^(bits − exponents[i] − exponents[j])."""
+        used = min(bits, self._exact_bits(exponents, bits))
+        if self._last is None or self._last[:2] != (exponents.tobytes(), used):
+            self._last = exponents.tobytes(), used, Factor(self._round(exponents, used))
+        return self._last[2], bits - used
 
     def trace(self, bits: int) -> tuple[fmpq, fmpq]:
         """Bounds on the trace."""
-        total, unit = self.rounded(self.flat, bits).ints.trace(), power(2 * int(self.flat[0]) - bits)
+        C, lift = self.rounded(self.flat, bits)
+        total, unit = C.ints.trace() << lift, power(2 * int(self.flat[0]) - bits)
         return (total - ROUNDING * self.size) * unit, (total + ROUNDING * self.size) * unit
+
+    def _exact_bits(self, exponents: Array, bits: int) -> int:
+        """The bits at which nothing is rounded, or `bits` if there are none."""
+        return bits
 
     @abstractmethod
     def _round(self, exponents: Array, bits: int) -> Array: ...
@@ -66,7 +71,7 @@ class Rational(Symmetric):
             denominators,
             spreads,
         )
-        self._rank_limit = min(most_rank, rank_limit)
+        self._rank_limit, self._fractional = min(most_rank, rank_limit), max(denominators) > 1
         diagonal = squares_in_units(ints.diagonal(), exponents, denominators)
         if spreads:
             diagonal = [entry / spread for entry, spread in zip(diagonal, spreads, strict=True)]
@@ -81,8 +86,10 @@ class Rational(Symmetric):
             weights = inverse_roots(self._spreads, bits + 2 * int((self.magnitudes - exponents).max()) + 3)
             ints, lift = ints * weights.ints * weights.ints[:, None], lift + weights.exponents
         ints = shifted(ints, lift[:, None] + lift + bits)
-        fractional = (self._denominators != 1).any()
-        return ints // np.outer(self._denominators, self._denominators) if fractional else ints
+        return ints // np.outer(self._denominators, self._denominators) if self._fractional else ints
+
+    def _exact_bits(self, exponents: Array, bits: int) -> int:
+        return bits if self._spreads or self._fractional else 2 * max((exponents - self._exponents).tolist())
 
     @cached_property
     def rank(self) -> int:
@@ -97,5 +104,4 @@ def squares_in_units(ints: Array, exponents: Array, denominators: Array) -> list
 
 def inverse_roots(squares: Sequence[fmpq], bits: int) -> Binary:
     """1/√square for each of `squares`, to one part in 2^bits."""
-    bits = max(bits, 16)
-    return Binary.above([roots(1 / square, bits + 1)[1] for square in squares], bits + 1)
+    return Binary.below([1 / square for square in squares], max(bits, 16), root=True)

@@ -103,8 +103,7 @@ def common_denominator(*denominators: int) -> int:
 
 def _of_floats(rows: Array) -> Moments:
     n, d = rows.shape
-    # BLAS gives a narrow product one core, and NumPy's slicing has one, so long blocks are shared out.
-    threads = min(os.cpu_count() or 1, 8, rows.size // 2**18) if 8 <= d <= 256 else 1
+    threads = min(os.cpu_count() or 1, 8, rows.size // 2**18) if slicing.is_narrow(d) else 1
     pieces = np.array_split(rows, max(threads, 1) * -(-n // (max(threads, 1) * slicing.most_rows(d))))
 
     def moments(piece: Array) -> Moments:

@@ -10,12 +10,13 @@ import math
 import numpy as np
 
 from reference.arrays import Array
-from reference.certified.binary import Binary, magnitude
+from reference.certified.binary import Binary
 from reference.certified.integers import gram, product, shifted
 from reference.certified.start import BITS, Start
 from reference.certified.verifier import Guess, Verifier
 
 _SAFETY = 24  # a gap is trusted when it is this many bits above the residuals on either side
+_PANEL = 2**16  # entries measured at a time, to stay in cache
 _KEPT = 60  # bits taken from a float
 
 
@@ -30,7 +31,8 @@ class Refinement:
         self._right = start.right.copy() if self._span else self._left
         self._values = _integers(start.values, self.bits)
         self._vectors = self._vector_integers(start.left, start.right, self._tilt, 0)
-        self._residuals = np.empty(self._vectors.shape, object)
+        self._residuals = np.empty(self._vectors.shape)  # D⁻¹rⱼ/2^scales[j], in units of 2^_residual_units[j]
+        self._residual_units = np.zeros(len(self.scales), np.int32)
         self._residual_bits = np.zeros(len(self.scales), np.int64)
         self.levels = np.zeros(len(self.scales))  # log₂ of how far each τⱼ/4^scales[j] may be off
         self._measure(np.arange(len(self.scales)))
@@ -48,7 +50,7 @@ class Refinement:
         places = np.array([j for group in groups for j in group])
         # Floats hold the residuals, and so the corrections, in units of 2^level.
         level = math.ceil(self.levels[places].max())
-        residuals = Binary(self._residuals[places], -2 * self._residual_bits[places, None] - level).floats()
+        residuals = np.ldexp(self._residuals[places], self._residual_units[places, None] - level)
         coupling = residuals @ self._left.T
         gaps, gap_powers = self._gaps(values, places)
         mix, powers, rows = coupling / gaps, -gap_powers, np.arange(len(places))
@@ -68,21 +70,27 @@ class Refinement:
             else:
                 mix[inside, group], powers[inside, group] = self._straightening(group, level)
         self._values[places] += _integers(updates, level + self.bits)
-        self._add(places, mix, powers, level)
+        stale = self._add(places, mix, powers, level) or turns
         for group, rotation, new_values in turns:
             self._vectors[group] = product(_integers(rotation, _KEPT), self._vectors[group]) >> _KEPT
             self._values[group] = new_values
-        self._refresh_floats(places if turns or self._stale else places[:0])
+        if stale:
+            self._refresh_floats(places)
         self._measure(places)
 
     def _measure(self, places: Array) -> None:
-        bits, scales = self.bits, self.scales[places]
-        guess = Guess(self._values[places], scales, bits, self._vectors[places], bits + self._span)
-        self._residuals[places] = self._verifier.measure(places.tolist(), guess)
-        self._residual_bits[places] = bits
-        pairs = [self._verifier.pairs[j] for j in places.tolist()]
-        sizes = [magnitude(pair.residual) + magnitude(pair.weighted) - 4 for pair in pairs]
-        self.levels[places] = np.array(sizes) / 2 - 2 * scales
+        step = max(_PANEL // len(self.scales), 32)
+        for start in range(0, len(places), step):
+            part = places[start : start + step]
+            guess = Guess(
+                self._values[part], self.scales[part], self.bits, self._vectors[part], self.bits + self._span
+            )
+            self._residuals[part], self._residual_units[part] = self._verifier.measure(part.tolist(), guess)
+        self._residual_bits[places] = self.bits
+        pairs = map(self._verifier.pairs.__getitem__, places.tolist())
+        self.levels[places] = [(pair.residual + pair.weighted) / 2 - 4 for pair in pairs] - 2 * self.scales[
+            places
+        ]
 
     def _raise_precision(self, bits: int) -> None:
         more = max(bits - self.bits, 0)
@@ -111,12 +119,14 @@ class Refinement:
     def _gaps(self, values: Array, places: Array) -> tuple[Array, Array]:
         """(τⱼ − τᵢ)/4^max(scales) for j in `places` and every i, as floats times powers of two."""
         floats = Binary(self._values, np.array(-self.bits)).floats()
-        above = 2 * (self.scales - self.scales[places, None]) if self._span else np.zeros((1, 1), np.int64)
-        ours = np.ldexp(floats[places, None], -np.maximum(above, 0))
-        gaps = ours - np.ldexp(floats, np.minimum(above, 0))
+        ours, theirs = floats[places, None], floats
+        if self._span:
+            above = 2 * (self.scales - self.scales[places, None])
+            ours, theirs = np.ldexp(ours, -np.maximum(above, 0)), np.ldexp(theirs, np.minimum(above, 0))
+        gaps = ours - theirs
         powers = np.zeros(gaps.shape, np.int64)
-        gaps[np.arange(len(places)), places] = 1
-        j, i = np.nonzero(np.abs(gaps) <= 2.0**-10 * np.abs(ours) + 2.0**-200)
+        gaps[np.arange(len(places)), places] = 1e300
+        j, i = np.nonzero(np.abs(gaps) <= 2.0**-4 * np.abs(ours) + 2.0**-200)  # where the floats cancel
         if len(j):
             scale = np.maximum(self.scales[i], self.scales[places[j]]) - self.scales.min()
             gaps[j, i], powers[j, i] = Binary(values[places[j]] - values[i], -self.bits - 2 * scale).frexp()
@@ -149,11 +159,11 @@ class Refinement:
         fractions, powers = Binary(defects, apart - 2 * point - level - 1).frexp()
         return -fractions, powers
 
-    def _add(self, places: Array, mix: Array, powers: Array, level: int) -> None:
+    def _add(self, places: Array, mix: Array, powers: Array, level: int) -> bool:
         """Add mix[j, i]·2^(powers[j, i] + level − |scales[j] − scales[i]|) times vᵢ to each vⱼ.
 
         The rounding error of a large correction would undo what the other directions have gained, so those
-        corrections are made in integers.
+        corrections are made in integers. Returns whether there were any, for the floats then lack them.
         """
         above = self.scales - self.scales[places, None] if self._span else np.zeros((1, 1), np.int64)
         fractions, powers = (parts := np.frexp(mix))[0], parts[1] + powers
@@ -166,7 +176,6 @@ class Refinement:
             left = right = small @ self._left
         tilt = self._tilt[places]
         vectors = self._vectors[places] + self._vector_integers(left, right, tilt, level)
-        self._stale = bool(large.any()) or level > -45
         if large.any():
             j, i = np.flatnonzero(large.any(axis=1)), np.flatnonzero(large.any(axis=0))
             exponents = (powers + level - np.abs(above))[np.ix_(j, i)]
@@ -174,16 +183,23 @@ class Refinement:
             exponents = np.where(large[np.ix_(j, i)], exponents + point, _KEPT)
             ints = _integers(np.where(large, fractions, 0)[np.ix_(j, i)], exponents)
             vectors[j] += shifted(product(ints, self._vectors[i]), -point)
-        elif level > -1000:
-            # What is left of an entry that the correction cancels is noise: a true zero comes out as zero.
-            change = np.where(tilt >= 0, left, right)
-            entries = np.where(tilt >= 0, self._left[places], self._right[places])
-            noise = 2.0 ** (level - 40) * np.abs(change).max(axis=1, keepdims=True)
-            j, i = np.nonzero(np.abs(entries) < 2.0**-30)
-            exact = Binary(vectors[j, i], np.abs(tilt[j, i]) - self.bits - self._span).floats()
-            cancelled = np.abs(exact) < noise[j, 0]
+        self._left[places] += np.ldexp(left, max(level, -1100))
+        if self._span:
+            self._right[places] += np.ldexp(right, max(level, -1100))
+        # What is left of an entry that the correction cancels is noise, so a true zero comes out as zero.
+        entries = (
+            np.where(tilt >= 0, self._left[places], self._right[places]) if self._span else self._left[places]
+        )
+        j, i = np.nonzero(np.abs(entries) < 2.0**-40)
+        if len(j) and not large.any():
+            noise = np.abs(np.where(tilt >= 0, left, right)).max(axis=1)[j] * 2.0**-44
+            fractions, powers = Binary(
+                vectors[j, i], np.abs(tilt[j, i]) - self.bits - self._span - level
+            ).frexp()
+            cancelled = np.ldexp(np.abs(fractions), np.clip(powers, -200, 200)) < noise
             vectors[j[cancelled], i[cancelled]] = 0
         self._vectors[places] = vectors
+        return bool(large.any())
 
     def _vector_integers(self, left: Array, right: Array, tilt: Array, level: int) -> Array:
         """Vectors, given as in `Start` and in units of 2^level. Each entry is taken from the form that has it."""
@@ -192,11 +208,10 @@ class Refinement:
         return _integers(np.where(tilt >= 0, left, right), self.bits + level + self._span - np.abs(tilt))
 
     def _refresh_floats(self, places: Array) -> None:
-        if len(places):
-            vectors, tilt, point = self._vectors[places], self._tilt[places], self.bits + self._span
-            self._left[places] = Binary(vectors, tilt - point).floats()
-            if self._span:
-                self._right[places] = Binary(vectors, -tilt - point).floats()
+        vectors, tilt, point = self._vectors[places], self._tilt[places], self.bits + self._span
+        self._left[places] = Binary(vectors, tilt - point).floats()
+        if self._span:
+            self._right[places] = Binary(vectors, -tilt - point).floats()
 
 
 def _integers(floats: Array, exponents: Array | int) -> Array:

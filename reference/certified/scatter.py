@@ -102,13 +102,13 @@ class Scatter(Stored):
 
 def _of_table(table: Table, progress: Progress | None = None) -> Scatter:
     _check_size(table.n, table.d)
-    total = Scatter(0, table.d, table.names, table.precision, 0, np.empty((0, table.d)))
+    total = None
     for block in table.blocks():
-        held = _kept(block)
-        total += Scatter(len(block), table.d, table.names, table.precision, _distinct(block), held)
+        part = Scatter(len(block), table.d, table.names, table.precision, _distinct(block), _kept(block))
+        total = total + part if total else part
         if progress:
             progress("reading rows", total.n, table.n)
-    return total
+    return total or Scatter(0, table.d, table.names, table.precision, 0, np.empty((0, table.d)))
 
 
 def _of_fixed_point(rows: FixedPoint) -> Scatter:

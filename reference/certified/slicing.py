@@ -14,12 +14,18 @@ from reference.certified.binary import Binary
 from reference.certified.integers import Factor, assemble, convolve, product, shifted, slice_width
 
 _DEEPEST = 5
-_CACHED_ENTRIES = 2**15
+_CACHED_ENTRIES = 2**17
+_ONE_CORE = 439_776  # OpenBLAS shares out a larger XᵀX among threads, at a loss when X is narrow
 
 
 def most_rows(d: int) -> int:
-    """The rows that `sums_and_products` takes at once. A batch adds under 2⁵⁴ to a level, so int64 holds 128."""
-    return 128 * _batch_rows(d)
+    """The rows that `sums_and_products` takes at once. A row adds at most 5·4^(width − 1) to an int64 level."""
+    return 1 << 61 - 2 * slice_width(_batch_rows(d))
+
+
+def is_narrow(d: int) -> bool:
+    """Whether each product is small enough for BLAS to keep it on one core, which leaves the others to us."""
+    return 32 * d * (d + 1) <= _ONE_CORE
 
 
 def sums_and_products(X: Array) -> tuple[Array, Array, Array]:
@@ -50,7 +56,7 @@ def sums_and_products(X: Array) -> tuple[Array, Array, Array]:
 def times(ints: Array, X: Array) -> Binary:
     """ints @ X, exactly, with one exponent a column."""
     (n, d), factor = X.shape, Factor(ints)
-    width, step = slice_width(n), max(8 * _CACHED_ENTRIES // n, 64)
+    width, step = slice_width(n), max(_CACHED_ENTRIES // n, 64)
     left, low = factor.slices(width)
     result, exponents = np.empty((len(ints), d), object), np.empty(d, np.int64)
     for start in range(0, d, step):
@@ -142,7 +148,9 @@ class _Sums:
 
 def _batch_rows(d: int) -> int:
     """Fewer rows allow wider slices; more repay the d² cost of adding each product to the sums."""
-    return 512 if d <= 256 else 2048
+    if is_narrow(d):
+        return min(512, 1 << (_ONE_CORE // (d * (d + 1))).bit_length() - 1)
+    return 512 if d <= 128 else 2048
 
 
 def _tops(X: Array) -> Array:

@@ -7,7 +7,7 @@ from fractions import Fraction
 import numpy as np
 from flint import fmpq
 
-from reference.certified.binary import Binary, magnitude, power, roots
+from reference.certified.binary import Binary, magnitude, power, root_above
 from reference.certified.matrices import Symmetric
 from reference.certified.refinement import Refinement
 from reference.certified.scatter import Progress
@@ -92,7 +92,7 @@ def _refine(matrix: Symmetric, start: Start, count: int, request: Request) -> Sp
             wanted = [order[k] for k in outcome] if enclosure else order  # type: ignore[index]
         else:
             wanted = order[:count]
-        enough = request.accuracy + 46 + max(lost - 12, 0)
+        enough = request.accuracy + 44 + max(lost - 12, 0)
         reached = math.floor(-guess.levels[wanted].max())
         bits = reached + 105 if reached + 30 > enough else min(reached + 105, enough)
         check_precision(bits, matrix.size)
@@ -129,7 +129,7 @@ def _judge(enclosure: Enclosure, count: int, rank: int, request: Request) -> Pro
         skews = alone if len(kept) == 1 else skewness(stacked(pairs[kept.start : kept.stop]))
         own = distances[-len(kept) :]
         errors += map(axis_error, own, skews)
-        stretch = roots(upper[0] / lower[kept.stop - 1])[1] if request.stretched and not null else 0
+        stretch = root_above(upper[0] / lower[kept.stop - 1]) if request.stretched and not null else 0
         if max(errors[-len(kept) :]) > tolerance or stretch * max(own) > tolerance:
             short += cluster
     if short:

@@ -66,4 +66,5 @@ def approx_graded(matrix: Symmetric) -> Start | None:
 
 
 def _floats(matrix: Symmetric, weights: Array) -> Array:
-    return matrix.rounded(weights, BITS).ints.astype(np.float64) * 2.0**-BITS
+    C, lift = matrix.rounded(weights, BITS)
+    return np.asarray(C.ints.astype(np.float64) * 2.0 ** (lift - BITS))

@@ -8,8 +8,8 @@ D, and any μ that makes each tⱼ = τⱼ + μ positive. With rⱼ = Svⱼ − 
 Suppose that Σ ηⱼ² ≤ 1/16, and that the matrix of the |vᵢᵀvⱼ − δᵢⱼ| has 2-norm at most 1/4. Then:
 
 1. The eigenvalues of S can be paired with the τⱼ so that each is within gⱼ(1 + gⱼ)tⱼ of its own.
-2. For x > τⱼ, the part of vⱼ along eigenvectors with λ ≥ x has length at most ηⱼ√((x + μ)tⱼ)/|x − τⱼ|.
-   The same holds for x < τⱼ and λ ≤ x.
+2. If x < τⱼ < y, the part of vⱼ along eigenvectors with λ ≤ x or λ ≥ y has length at most ηⱼ times the larger
+   of √((z + μ)tⱼ)/|z − τⱼ| at z = x and z = y.
 
 The proof is in docs/proof.md. D and μ make the bounds relative, so that small eigenvalues get their digits.
 
@@ -24,9 +24,10 @@ import numpy as np
 from flint import fmpq
 
 from reference.arrays import Array
-from reference.certified.binary import Binary, power, roots
-from reference.certified.integers import gram, product, shifted, squared_lengths
+from reference.certified.binary import Binary, magnitude, power, root_above
+from reference.certified.integers import Factor, gram, shifted, squared_lengths
 from reference.certified.matrices import ROUNDING, Symmetric
+from reference.certified.residuals import leading_bits
 
 COARSE = 25  # bits of the vectors from which their near-orthogonality is shown
 
@@ -49,10 +50,10 @@ class Pair:
     value: fmpq
     vector: Array
     point: int
-    coarse: Array  # ⌊v·2^COARSE⌋
+    coarse: Array | None  # ⌊v·2^COARSE⌋, unless v is far too long
     length: fmpq  # ‖v‖²
-    weighted: fmpq  # at least ‖Dv‖²
-    residual: fmpq  # at least ‖D⁻¹r‖²
+    weighted: int  # ‖Dv‖² ≤ 2^weighted
+    residual: int  # ‖D⁻¹r‖² ≤ 2^residual
 
 
 @dataclass(frozen=True)
@@ -62,7 +63,7 @@ class Enclosure:
     pairs: list[Pair]
     lower: list[fmpq]
     upper: list[fmpq]
-    eta2: list[fmpq]
+    eta: list[fmpq]
     shift: fmpq
 
     def clusters(self, apart: fmpq) -> list[range]:
@@ -80,7 +81,8 @@ class Enclosure:
             nearest.append(self.lower[cluster.start - 1])
         if cluster.stop < len(self.pairs):
             nearest.append(self.upper[cluster.stop])
-        return roots(self.eta2[j] * sum(((x + mu) * (tau + mu) / (x - tau) ** 2 for x in nearest), fmpq()))[1]
+        ratios = [(x + mu) * (tau + mu) / (x - tau) ** 2 for x in nearest]
+        return self.eta[j] * root_above(max(ratios, default=fmpq()))
 
 
 class Verifier:
@@ -90,34 +92,37 @@ class Verifier:
         self._matrix, self._weights = matrix, weights
         self.pairs: dict[int, Pair] = {}
 
-    def measure(self, places: list[int], guess: Guess) -> Array:
-        """Put the guess's pairs at `places`. Returns nearly each D⁻¹rⱼ·2^(2·bits − scales[j]), as a row."""
-        d, bits, V = self._matrix.size, guess.bits, guess.vectors
-        C = self._matrix.rounded(self._weights, bits)  # D⁻¹SD⁻¹·2^bits
+    def measure(self, places: list[int], guess: Guess) -> tuple[Array, int]:
+        """Put the guess's pairs at `places`. Returns rows R and an e with R[j]·2^e near D⁻¹rⱼ/2^scales[j]."""
+        d, bits, V = self._matrix.size, guess.bits, Factor(guess.vectors)
+        C, lift = self._matrix.rounded(self._weights, bits)  # C·2^lift is D⁻¹SD⁻¹·2^bits
         tilt = self._weights - guess.scales[:, None]
-        left = shifted(V, bits - guess.point + tilt)  # Dv·2^(bits − scale)
-        right = shifted(V, bits - guess.point - tilt)  # D⁻¹v·2^(bits + scale)
-        residuals: Array = product(left, C) - guess.values[:, None] * right
-        coarse = shifted(V, COARSE - guess.point)
-        lengths, residual_lengths = squared_lengths(V), squared_lengths(residuals)
+        left = V.shifted(bits - guess.point + tilt)  # Dv·2^(bits − scale)
+        right = V.shifted(bits - guess.point - tilt)  # D⁻¹v·2^(bits + scale)
+        R, exponent = leading_bits(left, C, lift, guess.values, right)
+        largest = np.abs(R).max(axis=1).tolist()
+        lengths = squared_lengths(V)
         left_lengths = lengths if left is V else squared_lengths(left)
+        coarse = shifted(V.ints, COARSE - guess.point)
         for j, (place, value, scale) in enumerate(
             zip(places, guess.values, guess.scales.tolist(), strict=True)
         ):
-            # Each entry of `left` and `right` is short by less than 1, and ‖a + b‖² ≤ 2‖a‖² + 2‖b‖².
+            length = lengths[j] * power(-2 * guess.point)
+            # Each entry of `left`, `right` and R is short by less than 1, and ‖a + b‖² ≤ 2‖a‖² + 2‖b‖².
             weighted = 2 * (left_lengths[j] + d)
+            found = d * (largest[j] + 1 << exponent) ** 2
             # The residual errs by (C's error)·(true left) + C·(left's error) + value·(right's error).
-            dropped = 3 * ((ROUNDING * d) ** 2 * weighted + (d << C.bits) ** 2 * d + value**2 * d)
+            dropped = 3 * ((ROUNDING * d) ** 2 * weighted + (d << C.bits + lift) ** 2 * d + value**2 * d)
             self.pairs[place] = Pair(
                 value=value * power(2 * scale - bits),
-                vector=V[j].copy(),
+                vector=V.ints[j].copy(),
                 point=guess.point,
-                coarse=_as_floats(coarse[j]),
-                length=lengths[j] * power(-2 * guess.point),
-                weighted=weighted * power(2 * scale - 2 * bits),
-                residual=2 * (residual_lengths[j] + dropped) * power(2 * scale - 4 * bits),
+                coarse=coarse[j].astype(np.float64) if length <= 2 else None,
+                length=length,
+                weighted=(weighted - 1).bit_length() + 2 * scale - 2 * bits,
+                residual=(2 * (found + dropped) - 1).bit_length() + 2 * scale - 4 * bits,
             )
-        return residuals
+        return R, exponent - 2 * bits
 
     def enclose(self, shift: fmpq) -> Enclosure | None:
         """Part 1 of the theorem with μ = shift, or None if its hypotheses are not met."""
@@ -125,16 +130,19 @@ class Verifier:
         if len(pairs) != d or pairs[-1].value + shift <= 0 or not _nearly_orthonormal(pairs):
             return None
         t = [pair.value + shift for pair in pairs]
-        K2 = sum(roots(pair.weighted / tj)[1] ** 2 for pair, tj in zip(pairs, t, strict=True))
-        eta = [roots(2 * K2 * pair.residual / tj)[1] for pair, tj in zip(pairs, t, strict=True)]
-        eta2 = [x * x for x in eta]
-        if 16 * sum(eta2, fmpq()) > 1:
+        inverses = [magnitude(1 / tj) for tj in t]  # 1/tⱼ < 2^inverses[j]
+        K2 = sum(power(pair.weighted + inverse) for pair, inverse in zip(pairs, inverses, strict=True))
+        eta = [
+            root_above(K2 * power(1 + pair.residual + inverse))
+            for pair, inverse in zip(pairs, inverses, strict=True)
+        ]
+        if 16 * sum(x * x for x in eta) > 1:
             return None
-        spread = 2 * roots(fmpq(d))[1]
-        radii = [spread * x * (1 + spread * x) * tj for x, tj in zip(eta, t, strict=True)]
+        factor = root_above(fmpq(4 * d))
+        radii = [g * (1 + g) * tj for g, tj in zip((factor * x for x in eta), t, strict=True)]
         lower = sorted((pair.value - radius for pair, radius in zip(pairs, radii, strict=True)), reverse=True)
         upper = sorted((pair.value + radius for pair, radius in zip(pairs, radii, strict=True)), reverse=True)
-        return Enclosure(pairs, lower, upper, eta2, shift)
+        return Enclosure(pairs, lower, upper, eta, shift)
 
 
 def stacked(pairs: list[Pair]) -> Binary:
@@ -158,14 +166,6 @@ def axis_error(distance: fmpq, skew: fmpq) -> fmpq:
     return distance + distance**2 + skew
 
 
-def _as_floats(coarse: Array) -> Array:
-    """Exact up to 2⁵³. A larger entry stays large, so `_nearly_orthonormal` refuses it."""
-    try:
-        return coarse.astype(np.int64).astype(np.float64)
-    except OverflowError:
-        return np.full(len(coarse), 2.0**63)
-
-
 def _nearly_orthonormal(pairs: list[Pair]) -> bool:
     """Whether the matrix of the |vᵢᵀvⱼ − δᵢⱼ| has 2-norm at most 1/4.
 
@@ -173,7 +173,7 @@ def _nearly_orthonormal(pairs: list[Pair]) -> bool:
     sum bounds the norm for the coarse vectors by 1/8. They are within d·2^−COARSE ≤ 1/32 of the true ones in
     the Frobenius norm, which adds at most 2·√(9/8)/32 + 1/32² < 1/8.
     """
-    if 32 * len(pairs) > 2**COARSE or any(pair.length > 2 for pair in pairs):
+    if 32 * len(pairs) > 2**COARSE or any(pair.coarse is None for pair in pairs):
         return False
     coarse = np.array([pair.coarse for pair in pairs])
     defects = (coarse @ coarse.T).astype(np.int64) - 4**COARSE * np.eye(len(pairs), dtype=np.int64)

@@ -13,7 +13,7 @@ import numpy as np
 from flint import fmpq
 
 from reference.arrays import Array, Names, exact, fits_float64
-from reference.certified.binary import Binary, magnitude, power, roots
+from reference.certified.binary import Binary, magnitude, power, root_above
 from reference.certified.integers import gram, shifted
 from reference.certified.matrices import Rational, Symmetric, inverse_roots
 from reference.certified.moments import Moments, common_denominator, integers_of, times
@@ -153,7 +153,7 @@ def _carried_over(
         ints[:positive] = _scaled(
             Binary(images.ints * inverses.ints[:, None], exponents), denominators, spreads, point
         )
-        sigma, rounding = roots(left.values[0][2])[1], roots(fmpq(4 * d))[1] * power(-point)
+        sigma, rounding = root_above(left.values[0][2]), root_above(fmpq(4 * d)) * power(-point)
         for inverse, exponent, distance in zip(
             inverses.ints, inverses.exponents.tolist(), left.distances, strict=False
         ):
@@ -166,7 +166,7 @@ def _carried_over(
         ).spectrum
         ints[positive:, :count] = shifted(narrow.axes.ints[positive:], point + int(narrow.axes.exponents))
         distances += [
-            distance + roots(fmpq(count))[1] * power(-point) for distance in narrow.distances[positive:]
+            distance + root_above(fmpq(count)) * power(-point) for distance in narrow.distances[positive:]
         ]
     for cluster in left.clusters:
         kept = slice(cluster.start, cluster.stop)
