@@ -221,7 +221,7 @@ def _has_rows(X: Any) -> bool:
 def _check_shape(shape: tuple[int, ...], X: Any) -> None:
     if len(shape) == 0 and not isinstance(X, np.ndarray | np.generic | Complex):
         raise TypeError(f"X must be a two-dimensional array of numbers, not {type(X).__name__}")
-    if shape == (0,) and not hasattr(X, "to_delayed"):
+    if len(shape) == 1 and not hasattr(X, "to_delayed") and shape[0] == 0:
         raise ValueError("X is empty: it has no rows")
     if len(shape) != 2:
         found = "one dimension" if len(shape) == 1 else f"{len(shape)} dimensions"

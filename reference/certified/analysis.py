@@ -9,7 +9,7 @@ from flint import fmpq
 
 from reference.arrays import Array, FixedPoint, Table, check_not_empty
 from reference.certified.binary import Binary, magnitude
-from reference.certified.integers import shifted
+from reference.certified.mean import Mean
 from reference.certified.result import Bounded, Truth
 from reference.certified.scatter import Progress, Scatter
 from reference.certified.spectrum import Request, check_precision
@@ -71,6 +71,7 @@ def _truth(solution: Solution, data: Scatter, request: Request, ddof: int, cente
     ints, exponent = spectrum.axes.ints[:count].copy(), spectrum.axes.exponents
     flipped = signs(Binary(ints, exponent).floats()) < 0
     ints[flipped] = -ints[flipped]
+    mean = Mean(Binary(solution.sums.ints * center, solution.sums.exponents), solution.denominators * n)
     errors = Binary.below(spectrum.errors[:count], 16)
     proven = {
         "components": Bounded(
@@ -81,7 +82,7 @@ def _truth(solution: Solution, data: Scatter, request: Request, ddof: int, cente
             Binary.below([value * to_scatter for value in values], bits, root=True), right
         ),
         "standard_deviation": _bounded(Binary.below(variances, bits, root=True), right),
-        "mean": _mean(solution, n if center else 0, max(bits, 112)),
+        "mean": Bounded(*mean.rounded(bits)),
     }
     if total:
         ratios = Binary.below([value / total for value in values], bits)
@@ -92,7 +93,7 @@ def _truth(solution: Solution, data: Scatter, request: Request, ddof: int, cente
         deviations = Binary.below([spread / (n * (n - ddof)) for spread in solution.spreads], bits, root=True)
         proven["scale"] = _bounded(deviations, bits)
     clusters = tuple(cluster for cluster in spectrum.clusters if cluster.start < count)
-    return Truth(proven, spectrum.rank, clusters, n, data.names, request.digits, ddof, center)
+    return Truth(proven, mean, spectrum.rank, clusters, n, data.names, request.digits, ddof, center)
 
 
 def _right_bits(low: fmpq, high: fmpq, most: int) -> int:
@@ -104,13 +105,3 @@ def _bounded(values: Binary, right: Array | int) -> Bounded:
     """`values` were rounded down by under a unit, from numbers that are off by under one part in 2^right."""
     units = np.where(values.ints == 0, 0, (values.ints >> right) + 2)
     return Bounded(values, Binary(units, values.exponents))
-
-
-def _mean(solution: Solution, n: int, bits: int) -> Bounded:
-    """sums/n, or zeros for n = 0. It keeps `bits` below the spacing of the data, so centring loses nothing."""
-    sums, divisors = solution.sums.ints * bool(n), solution.denominators * max(n, 1)
-    lift = bits + max(divisors).bit_length()
-    scaled = shifted(sums, lift)
-    exponents = solution.sums.exponents - lift
-    inexact = (scaled % divisors != 0).astype(np.int64).astype(object)
-    return Bounded(Binary(scaled // divisors, exponents), Binary(inexact, exponents))

@@ -52,6 +52,12 @@ class Moments:
             lambda i, j: self.n * self.products[i, j] - self.sums[i] * self.sums[j], len(self.sums)
         )
 
+    def select(self, columns: Array) -> "Moments":
+        products = self.products[np.ix_(columns, columns)]
+        return Moments(
+            self.n, self.sums[columns], products, self.exponents[columns], self.denominators[columns]
+        )
+
     def in_units(self, exponents: Array, denominators: Array) -> "Moments":
         """The same moments, counted in units that divide these."""
         lift, factors = self.exponents - exponents, denominators // self.denominators

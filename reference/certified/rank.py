@@ -54,7 +54,7 @@ def _small_fractions(residues: Array, prime: int) -> tuple[Array, int] | None:
     fractions, common, bound = [], 1, math.isqrt(prime)
     for residue in distinct.tolist():
         # If residue·q ≡ p with both small, then residue/prime is very near a fraction with denominator q.
-        q = Fraction(residue, prime).limit_denominator(bound // 4).denominator
+        q = Fraction(residue, prime).limit_denominator(bound // 4 + 1).denominator
         fractions.append(Fraction((residue * q + prime // 2) % prime - prime // 2, q))
         common = math.lcm(common, q)
         if common > prime:

@@ -20,11 +20,17 @@ LEADING = 60
 
 
 def leading_bits(A: Factor, C: Factor, lift: int, m: Array, B: Factor) -> tuple[Array, int]:
-    """⌊R/2^e⌋ in int64, and e, for R = A @ C · 2^lift − diag(m) @ B. It keeps LEADING bits of the largest."""
-    if not by_slices(A, C):
-        R = product(A, C, lift) - m[:, None] * B.ints
-        exponent = max(bit_length(R) - LEADING, 0)
-        return shifted(R, -exponent).astype(np.int64), exponent
+    """⌊R/2^e⌋ in int64 for R = A @ C · 2^lift − diag(m) @ B, and the least e ≥ 0 that leaves LEADING bits."""
+    if by_slices(A, C):
+        R, low = _by_slices(A, C, lift, m, B)
+    else:
+        R, low = product(A, C, lift) - m[:, None] * B.ints, 0
+    exponent = max(_length(R) + low - LEADING, 0) if R.any() else 0
+    return shifted(R, low - exponent).astype(np.int64), exponent
+
+
+def _by_slices(A: Factor, C: Factor, lift: int, m: Array, B: Factor) -> tuple[Array, int]:
+    """⌊R/2^e⌋ and e, where e leaves LEADING bits or drops none."""
     width = slice_width(max(len(C.ints), B.bits // 16))  # B has fewer slices than that
     (a, a_low), (c, c_low), (b, b_low) = A.slices(width), C.slices(width), B.slices(width)
     # Both terms are laid on one ladder of levels, which starts at or below each.
@@ -57,9 +63,14 @@ def _leading(levels: Array, width: int) -> tuple[Array, int]:
         np.bitwise_and(top, (1 << width) - 1, out=level)
         top >>= width
     for s in reversed(range(len(levels))):
-        room = min(LEADING - int(max(top.max(), -top.min())).bit_length(), width)
+        room = min(LEADING - _length(top), width)
         top <<= room
         top |= levels[s] >> width - room
         if room < width:
             return top, (s + 1) * width - room
     return top, 0
+
+
+def _length(ints: Array) -> int:
+    """The least b with −2^b ≤ x < 2^b for all of `ints`."""
+    return max(int(ints.max()), ~int(ints.min())).bit_length()

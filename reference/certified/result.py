@@ -1,13 +1,15 @@
 """What `reference.pca` returns."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass
 from functools import cached_property
 from typing import Any
 
 import numpy as np
 
-from reference.arrays import Array, Names, as_matrix, exact, fits_float64, names_of
+from reference.arrays import Array, FixedPoint, Names, Table, as_matrix, check_not_empty
 from reference.certified.binary import Binary
+from reference.certified.mean import Mean
 from reference.certified.storage import Stored
 from reference.conventions import CONSTANT_DATA
 
@@ -87,6 +89,7 @@ class Truth(_Outputs, Stored):
     """A proven PCA. Its outputs are float64; `precise` has all their digits and `error` their bounds."""
 
     proven: dict[str, Bounded]
+    exact_mean: Mean
     rank: int
     clusters: tuple[range, ...]
     n: int
@@ -112,20 +115,21 @@ class Truth(_Outputs, Stored):
 
     def transform(self, X: Any) -> Array:
         """The scores of the rows of X, in float64. However large the mean, subtracting it loses nothing."""
-        rows, names = as_matrix(X), names_of(X)
-        if rows.shape[1] != self.components.shape[1]:
-            raise ValueError(f"X has {rows.shape[1]} columns, but the PCA is of {self.components.shape[1]}")
+        if isinstance(X, FixedPoint):
+            blocks: Iterable[Array | FixedPoint] = [X]
+            d, names = X.words.shape[1], None
+        else:
+            table = Table(X)
+            check_not_empty(table.n, table.d)
+            d, names, blocks = table.d, table.names, table.blocks()
+        if d != self.components.shape[1]:
+            raise ValueError(f"X has {d} columns, but the PCA is of {self.components.shape[1]}")
         if names and self.names and names != self.names:
             raise ValueError(f"X has the columns {list(names)}, but the PCA is of {list(self.names)}")
+        scale = 1.0 if self.scale is None else self.scale
         with np.errstate(over="ignore", under="ignore", invalid="ignore"):
-            if fits_float64(rows):
-                centred = rows - self.mean
-                centred -= (self._exact_mean - _fractions(self.mean)).astype(np.float64)
-            else:
-                centred = (_fractions(rows) - self._exact_mean).astype(np.float64)
-            if self.scale is not None:
-                centred /= self.scale
-            return _finite(centred @ self.components.T, "scores")
+            scores = [self.exact_mean.subtracted_from(block) / scale @ self.components.T for block in blocks]
+        return _finite(np.concatenate(scores), "scores")
 
     def inverse_transform(self, scores: Any) -> Array:
         """The points, in float64, that have these scores and lie in the span of the components."""
@@ -138,18 +142,10 @@ class Truth(_Outputs, Stored):
             points = rows @ self.components
             return _finite((points if self.scale is None else points * self.scale) + self.mean, "points")
 
-    @cached_property
-    def _exact_mean(self) -> Array:
-        return self.proven["mean"].precise.fractions()
-
     def __repr__(self) -> str:
         from reference.certified.summary import summary
 
         return summary(self)
-
-
-def _fractions(values: Array) -> Array:
-    return np.asarray(np.frompyfunc(exact, 1, 1)(values))
 
 
 def _finite(values: Array, name: str) -> Array:

@@ -71,6 +71,13 @@ class Scatter(Stored):
     def moments(self) -> Moments:
         return self.held if isinstance(self.held, Moments) else Moments.of(self.held)
 
+    def select(self, columns: Sequence[int] | Array) -> "Scatter":
+        """The summary of the same rows in these columns alone."""
+        kept = np.arange(self.d)[np.asarray(columns)]
+        names = self.names and tuple(self.names[j] for j in kept)
+        held = self.held.select(kept) if isinstance(self.held, Moments) else _kept(self.held[:, kept])
+        return replace(self, d=len(kept), names=names, held=held)
+
     def __add__(self, other: "Scatter") -> "Scatter":
         if not isinstance(other, Scatter):
             return NotImplemented

@@ -1,0 +1,202 @@
+"""The truth lies inside every bound."""
+
+import itertools
+from decimal import Decimal
+from fractions import Fraction
+from random import Random
+
+import numpy as np
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+import reference
+from reference import strategies
+from reference.inputs import Recipe, plant
+from reference.inputs.orthogonal import orthonormal_rows
+from tests.reference.certified.truths import Known, assert_within_bounds, by_minimal
+
+CONVENTIONS = [
+    {"center": center, "scale": scale, "ddof": ddof}
+    for center, scale, ddof in itertools.product((True, False), (False, True), (0, 1))
+]
+
+
+def noise(n, d, seed=0):
+    return np.random.default_rng(seed).standard_normal((n, d))
+
+
+def with_deviations(deviations, turn=2):
+    """Centred rational data whose scatter has the eigenvalues 2·deviation², and what is known of it."""
+    deviations = np.array(sorted(map(Fraction, deviations), reverse=True))
+    axes = orthonormal_rows(len(deviations), len(deviations), turn, Random(0))
+    X = np.vstack([deviations[:, None] * axes, -deviations[:, None] * axes])
+    return X, Known(2 * deviations**2 / (len(X) - 1), axes, 0 * deviations, len(X) - 1)
+
+
+def replaced(X, index, value):
+    X[index] = value
+    return X
+
+
+@given(
+    strategies.recipes(max_rows=9, max_columns=7), st.booleans(), st.sampled_from((1, 5, 16, 50)), st.data()
+)
+def test_planted_spectra(recipe, center, digits, data):
+    planted, ddof = plant(recipe, center=center), data.draw(st.integers(0, 1))
+    k, divisor = data.draw(st.integers(1, min(planted.X.shape))), recipe.n - ddof
+    truth = reference.pca(planted.X, k, digits, ddof, center)
+    assert_within_bounds(
+        truth, Known(planted.eigenvalues / divisor, planted.components, planted.mean, divisor)
+    )
+
+
+@pytest.mark.parametrize("conventions", CONVENTIONS, ids=str)
+@settings(max_examples=12)
+@given(problem=strategies.problems(max_rows=9, max_columns=5), digits=st.sampled_from((16, 40)))
+def test_against_the_minimal_reference(conventions, problem, digits):
+    X, k = problem
+    if conventions["scale"] and (X[0] == X).all(axis=0).any():
+        with pytest.raises(ValueError, match="is constant"):
+            reference.pca(X, k, digits, **conventions)
+    else:
+        assert_within_bounds(reference.pca(X, k, digits, **conventions), by_minimal(X, **conventions))
+
+
+TINY = Fraction(1, 10**20)
+SPECTRA = {
+    "exact ties": [3, 3, 3, 2, 2, 1],
+    "a tie split in the last bit": [1, 1 + 2.0**-52, 1 - 2.0**-53, 0.5],
+    "gaps on either side of the digits": [1, 1 + Fraction(4, 10**17), 1 + Fraction(10, 10**17), 2],
+    "a chain of near-ties": [1 + Fraction(3 * k, 10**17) for k in range(12)],
+    "ties within ties": [1, 1 + TINY**2, 1 + TINY**2, 1 + TINY, 1 + TINY + TINY**3, 1.0000000001, 2],
+    "graded over 100 orders": [Fraction(1, 10**k) for k in range(0, 101, 10)],
+    "small ties and zeros": [1, TINY, TINY, TINY**2, TINY**2 * (1 + TINY), 0, 0],
+    "beyond float64": [10**400, 1, Fraction(1, 10**400)],
+    "twenty columns": [1 + k // 3 + TINY * (k % 2) for k in range(18)] + [TINY, 0],
+}
+
+
+@pytest.mark.parametrize("digits", [3, 16, 50])
+@pytest.mark.parametrize("name", SPECTRA)
+def test_hard_spectra(name, digits):
+    X, known = with_deviations(SPECTRA[name])
+    for k in 2, None:
+        assert_within_bounds(reference.pca(X, k, digits), known)
+
+
+HARD = {
+    "dependent columns": noise(9, 3).round(2) @ np.array([[1, 0, 0, 1, 2], [0, 1, 0, 0, 0], [0, 0, 1, 0, 0]]),
+    "a rounded sum of columns": noise(9, 2) @ noise(2, 5),
+    "one-hot columns": np.eye(4)[[0, 1, 2, 3, 0, 1, 0]],
+    "wide": noise(4, 9) + 5,
+    "wide with repeated rows": noise(2, 7)[[0, 1, 0, 1, 1]],
+    "wide and graded": noise(4, 120) * np.logspace(-50, 50, 120),
+    "wide Fractions": np.array([[Fraction(i * i - j, i + j + 1) for j in range(5)] for i in range(3)]),
+    "two rows": noise(2, 3),
+    "one column": noise(7, 1),
+    "an offset of 1e15": noise(8, 3) + 1e15,
+    "columns graded over 100 orders": noise(12, 6) * np.logspace(-50, 50, 6)[[3, 0, 5, 1, 4, 2]],
+    "graded and repeated": (noise(9, 3) * [1e20, 1, 1e-20])[:, [0, 1, 2, 0]],
+    "near the largest float": noise(6, 3) * 1e307,
+    "near the smallest float": noise(6, 3) * 1e-320,
+    "a subnormal among ordinary entries": replaced(noise(6, 3), (2, 1), 5e-324),
+    "int64 past 2**53": 2**62 + np.array([[0, 1], [1, 3], [5, 2], [2, 2]]),
+    "Decimals": [[Decimal("1e30") + k * 10**3, Decimal(k * k) / 10] for k in range(5)],
+}
+
+
+@pytest.mark.parametrize("conventions", CONVENTIONS[1::2], ids=str)
+@pytest.mark.parametrize("name", HARD)
+def test_hard_inputs(name, conventions):
+    X = HARD[name]
+    assert_within_bounds(reference.pca(X, **conventions), by_minimal(X, **conventions))
+
+
+@pytest.mark.parametrize("X", [noise(12, 5) * [1e30, 0, 1, 1e-30, 0], noise(6, 2) * [1e300, 1e-300]])
+def test_graded_columns_beside_empty_ones_or_across_all_of_float64(X):
+    assert_within_bounds(reference.pca(X), by_minimal(X, digits=1400))
+
+
+@pytest.mark.parametrize("shape", [(24, 20), (20, 24)])
+def test_matrices_large_enough_to_be_sliced(shape):
+    X = noise(*shape) + 1
+    assert_within_bounds(reference.pca(X, digits=25), by_minimal(X, digits=90))
+
+
+def test_a_thousand_digits():
+    planted = plant(Recipe(6, 4, size=2, seed=1))
+    known = Known(planted.eigenvalues / 5, planted.components, planted.mean, 5)
+    assert_within_bounds(reference.pca(planted.X, digits=1000), known)
+
+
+@pytest.mark.parametrize("shape", [(5, 3), (2, 4), (1, 1), (1, 3)])
+def test_constant_data(shape):
+    truth = reference.pca(np.full(shape, 0.1), ddof=0)
+    assert_within_bounds(truth, by_minimal(np.full(shape, 0.1), ddof=0))
+    for outputs in truth, truth.precise, truth.error:
+        with pytest.raises(ValueError, match="constant"):
+            outputs.explained_variance_ratio  # noqa: B018
+    with pytest.raises(ValueError, match="constant"):
+        reference.pca(np.full(shape, 0.1), 0.5, ddof=0)
+
+
+def test_a_cluster_reaches_past_the_components_kept():
+    assert reference.pca(with_deviations([3, 2, 2, 2, 1])[0], 2).clusters == (range(1), range(1, 4))
+
+
+@pytest.mark.parametrize(("share", "count"), [(0.5, 1), (0.8, 1), (0.80000000000001, 2), (1 - 2.0**-53, 2)])
+def test_a_share_is_reached_by_the_fewest_components(share, count):
+    X, _ = with_deviations([2, 1, 0])
+    assert len(reference.pca(X, share).components) == count
+    assert len(reference.pca(X.T, share, center=False).components) == count
+
+
+def test_true_zeros_in_an_axis_come_out_as_zero():
+    X = np.array([[6, 8, 1], [-6, -8, 1], [-4, 3, -1], [4, -3, -1]]) @ np.eye(3)[[0, 2, 1]]
+    assert reference.pca(X).components.tolist() == [[0.6, 0, 0.8], [0.8, 0, -0.6], [0, 1, 0]]
+
+
+@pytest.mark.parametrize(
+    ("options", "error", "cause"),
+    [
+        ({"n_components": 0}, ValueError, "n_components"),
+        ({"n_components": 4}, ValueError, "n_components"),
+        ({"n_components": 1.5}, ValueError, "n_components"),
+        ({"n_components": "mle"}, TypeError, "n_components"),
+        ({"digits": 0}, ValueError, "digits"),
+        ({"digits": 10**6}, ValueError, "digits"),
+        ({"ddof": 5}, ValueError, "ddof=5"),
+        ({"ddof": -1}, ValueError, "ddof"),
+        ({"center": "no"}, TypeError, "center"),
+        ({"scale": 2}, TypeError, "scale"),
+    ],
+)
+def test_options_out_of_range_are_named(options, error, cause):
+    with pytest.raises(error, match=cause):
+        reference.pca(noise(5, 3), **options)
+
+
+def test_limits_are_checked_before_the_data_are_read():
+    with pytest.raises(ValueError, match="shorter side"):
+        reference.pca(np.broadcast_to(np.nan, (6000, 6000)))
+    with pytest.raises(ValueError, match="entries for wide data"):
+        reference.pca(np.broadcast_to(np.nan, (2, 2**30)))
+    with pytest.raises(ValueError, match="working precision"):
+        reference.pca(np.broadcast_to(np.nan, (2000, 2000)), digits=5000)
+    with pytest.raises(ValueError, match="empty"):
+        reference.pca(np.empty((0, 3)))
+
+
+def test_progress_is_reported_and_can_interrupt():
+    stages = []
+    reference.pca(noise(9, 3), digits=60, progress=lambda *report: stages.append(report))
+    assert stages[0] == ("reading rows", 9, 9)
+    assert {stage for stage, _, _ in stages[1:]} == {"refining"}
+    assert all(0 <= done < total for _, done, total in stages[1:])
+
+    def interrupt(*_):
+        raise KeyboardInterrupt
+
+    with pytest.raises(KeyboardInterrupt):
+        reference.pca(noise(9, 3), progress=interrupt)
