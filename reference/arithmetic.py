@@ -18,7 +18,7 @@ import numpy as np
 from mpmath import libmp
 from numpy.typing import NDArray
 
-from reference.arrays import exact
+from reference.arrays import exact, fits_float64
 from reference.conventions import check_digits
 
 Array = NDArray[Any]
@@ -91,9 +91,7 @@ class Float64(Rounded):
         return np.asarray(values, dtype=np.float64, order="F")  # NumPy then sums each column pairwise
 
     def unrounded(self, X: Array) -> Array:
-        small_integers = X.dtype.kind in "iu" and int(X.min()) >= -(2**53) and int(X.max()) <= 2**53
-        fits = small_integers or (X.dtype.kind in "bf" and X.dtype.itemsize <= 8)
-        return self.array(X) if fits else super().unrounded(X)
+        return self.array(X) if fits_float64(X) else super().unrounded(X)
 
     def unit(self, values: Array) -> float:
         return math.ldexp(0.5, math.frexp(np.abs(values).max())[1])

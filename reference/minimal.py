@@ -22,7 +22,7 @@ def by_eigenvectors(
     """Lagrange's method: the axes are the eigenvectors of the scatter matrix."""
     data = _Deviations(X, n_components, digits, ddof, center)
     eigenvalues, eigenvectors = data.arithmetic.eigh(data.rows.T @ data.rows)
-    return data.summarise(np.maximum(eigenvalues, 0), eigenvectors.T)  # rounding can take a 0 below 0
+    return data.summarise(abs(eigenvalues), eigenvectors.T)  # rounding can take a 0 just below 0
 
 
 @refusing_overflow()

@@ -6,7 +6,7 @@ from random import Random
 
 import numpy as np
 
-from reference.arithmetic import EXACT, Array
+from reference.arithmetic import Array
 from reference.inputs.orthogonal import scaled_contrasts, scaled_orthonormal_rows
 
 SPECTRA = ("plain", "tied", "nearly tied", "low rank", "graded")
@@ -38,6 +38,18 @@ class Planted:
     components: Array
 
 
+@dataclass(frozen=True, eq=False)
+class PlantedSymmetric:
+    """S = componentsᵀ·eigenvalues·components, with the eigenvalues descending."""
+
+    eigenvalues: Array
+    components: Array
+
+    @property
+    def S(self) -> Array:
+        return np.asarray((self.components.T * self.eigenvalues) @ self.components)
+
+
 def plant(recipe: Recipe, *, center: bool = True) -> Planted:
     """Data with a known PCA: about its mean, or with `center=False` about the origin.
 
@@ -67,14 +79,13 @@ def plant(recipe: Recipe, *, center: bool = True) -> Planted:
     )
 
 
-def plant_symmetric(recipe: Recipe) -> tuple[Array, Array, Array]:
-    """A symmetric d×d matrix, often indefinite; its descending eigenvalues; and its eigenvectors as rows."""
+def plant_symmetric(recipe: Recipe) -> PlantedSymmetric:
+    """A symmetric d×d matrix, which may be definite, singular or indefinite."""
     random = Random(recipe.seed)
     axes, length = scaled_orthonormal_rows(recipe.d, recipe.d, recipe.size, random)
     weights, denominator = _spectrum(recipe.d, recipe, random)
     weights = weights - random.choice([0, random.choice(weights), sum(weights) // recipe.d, 2 * weights[0]])
-    unit = recipe.unit / denominator
-    return (axes.T * weights) @ axes * unit, weights * (length**2 * unit), EXACT.array(axes) / length
+    return PlantedSymmetric(weights * (length**2 * recipe.unit / denominator), axes * Fraction(1, length))
 
 
 def _spectrum(count: int, recipe: Recipe, random: Random) -> tuple[Array, int]:

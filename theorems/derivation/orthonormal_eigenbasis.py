@@ -1,0 +1,81 @@
+"""A real symmetric matrix has an orthonormal basis of eigenvectors.
+
+Claim.  For real symmetric `S` there is a square `Q` with `QᵀQ = I` and `SQ = QΛ`, where `Λ` is diagonal and real.
+In that basis a vector `x` has the coordinates `α = Qᵀx`, and
+
+    x = Σᵢ αᵢqᵢ,   ‖x‖² = Σᵢ αᵢ²,   xᵀSx = Σᵢ λᵢαᵢ².
+
+So `S` is positive semidefinite exactly when no eigenvalue is negative.
+
+Proof.  Eigenvectors for different eigenvalues are orthogonal of their own accord, because
+
+    (λᵢ − λⱼ)qᵢᵀqⱼ = (Sqᵢ)ᵀqⱼ − qᵢᵀ(Sqⱼ) = 0.
+
+For a repeated eigenvalue they must be chosen so. Maximise `uᵀSu` on the unit sphere to get `q₁`, then among the
+unit vectors perpendicular to `q₁` to get `q₂`, and so on. Each is an eigenvector, and after `d` steps they are a
+basis. The three expansions follow from `QQᵀ = I`. The last shows that `xᵀSx ≥ λ_d‖x‖²`, with equality at `q_d`.
+"""
+
+from theorems import given
+from theorems.kit import Matrix, Steps, Vector, at_most, equal, theorem
+from theorems.notation import diag, identity, norm2, size
+from theorems.specimens import ISO, Q1, W_NORMAL, G, J, W, columns, scatter, symmetric
+
+
+@theorem(
+    uses=["later_axes"],
+    S=given.symmetric(),
+    lam=given.spectrum(),
+    Q=given.eigenbasis(),
+    x=given.vector(),
+    alpha=lambda Q, x: Q.T @ x,
+)
+def orthonormal_eigenbasis(S: Matrix, lam: Vector, Q: Matrix, x: Vector, alpha: Vector) -> Steps:
+    scale, gaps = size(S), lam.reshape(-1, 1) - lam
+    yield equal("SQ = QΛ", S @ Q, Q * lam, scale)
+    yield equal("(λᵢ − λⱼ)qᵢᵀqⱼ = 0", gaps * (Q.T @ Q), 0, scale)
+    yield equal("QᵀQ = I", Q.T @ Q, identity(len(S)), 1)
+    yield equal("S = QΛQᵀ", S, Q @ diag(lam) @ Q.T, scale)
+
+    yield equal("x = Σ αᵢqᵢ", x, sum(q * a for q, a in zip(Q.T, alpha, strict=True)), size(x))
+    yield equal("‖x‖² = Σ αᵢ²", norm2(x), sum(alpha**2), norm2(x))
+    yield equal("xᵀSx = Σ λᵢαᵢ²", x @ S @ x, sum(lam * alpha**2), scale * norm2(x))
+    yield at_most("λ_d‖x‖² ≤ xᵀSx", lam[-1] * norm2(x), x @ S @ x, scale * norm2(x))
+    yield equal("q_d attains λ_d", Q[:, -1] @ S @ Q[:, -1], lam[-1], scale)
+
+
+orthonormal_eigenbasis.example(S=scatter(G), x=[10, 5, -1])
+orthonormal_eigenbasis.fails(
+    "S must be symmetric. Every eigenvector of this one lies on a single line, so they are not a basis.",
+    at="QᵀQ = I", sides=(1, [[1, 0], [0, 1]]), S=J, lam=[0, 0], Q=columns([1, 0], [1, 0]), x=[1, 0],
+)  # fmt: skip
+orthonormal_eigenbasis.fails(
+    "Without symmetry, even eigenvectors for different eigenvalues may be skew.",
+    at="(λᵢ − λⱼ)qᵢᵀqⱼ = 0", sides=([[0, 1], [-1, 0]], 0),
+    S=[[1, 1], [0, 0]], lam=[1, 0], Q=columns([1, 0], [1, -1]), x=[1, 0],
+)  # fmt: skip
+orthonormal_eigenbasis.fails(
+    "When an eigenvalue repeats, not every basis of unit eigenvectors is orthonormal.",
+    at="‖x‖² = Σ αᵢ²", sides=("18/5", 2), S=scatter(ISO), Q=columns([1, 0], W), x=["9/5", "3/5"], alpha=[1, 1],
+)  # fmt: skip
+orthonormal_eigenbasis.fails(
+    "The basis must be complete: two of the three coordinates hold only 117 of 126.",
+    at="‖x‖² = Σ αᵢ²", sides=(126, 117), alpha=[9, 6, 0],
+)  # fmt: skip
+orthonormal_eigenbasis.fails(
+    "The coordinates are Qᵀx. The vector Qx has the right length, but does not rebuild x.",
+    at="x = Σ αᵢqᵢ", sides=([3, 0, 0], ["1/3", "8/3", "-4/3"]), x=[3, 0, 0], alpha=lambda Q, x: Q @ x,
+)  # fmt: skip
+orthonormal_eigenbasis.fails(
+    "The transpose goes on the right.",
+    at="S = QΛQᵀ", sides=([["146/25", "72/25"], ["72/25", "104/25"]], [["146/25", "-72/25"], ["-72/25", "104/25"]]),
+    instead=lambda Q, lam: Q.T @ diag(lam) @ Q, S=symmetric([8, 2], axes=[W, W_NORMAL]), x=[1, 0],
+)  # fmt: skip
+orthonormal_eigenbasis.fails(
+    "The coordinates are squared.",
+    at="xᵀSx = Σ λᵢαᵢ²", sides=(1296, 648), instead=lambda lam, alpha: sum(lam * alpha), x=2 * Q1,
+)  # fmt: skip
+orthonormal_eigenbasis.fails(
+    "The eigenvalues are not.",
+    at="xᵀSx = Σ λᵢαᵢ²", sides=(1296, 419904), instead=lambda lam, alpha: sum(lam**2 * alpha**2), x=2 * Q1,
+)  # fmt: skip

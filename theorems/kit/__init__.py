@@ -1,0 +1,24 @@
+"""What a theorem is, how its steps are judged, and how it is run. No mathematics of PCA is here."""
+
+from typing import Any, TypeAlias
+
+from numpy.typing import NDArray
+
+from theorems.kit.catalogue import CHAPTERS, contents, discover, find, load, select
+from theorems.kit.claims import Claim, Pitfall, Theorem, Witness, pitfall, theorem
+from theorems.kit.literals import shown
+from theorems.kit.runner import ARITHMETICS, Failure, Result, arithmetics, check, run
+from theorems.kit.steps import Step, Steps, Verdict, at_most, equal, less, precedes, refuted
+from theorems.kit.trials import Trial, attempt, refutation, worked_example
+
+# A body is written once, and these hold floats, mpmath numbers or Fractions by turns.
+Scalar: TypeAlias = Any
+Vector: TypeAlias = NDArray[Any]
+Matrix: TypeAlias = NDArray[Any]
+
+__all__ = [
+    "ARITHMETICS", "CHAPTERS", "Claim", "Failure", "Matrix", "Pitfall", "Result", "Scalar", "Step", "Steps",
+    "Theorem", "Trial", "Vector", "Verdict", "Witness", "arithmetics", "at_most", "attempt", "check",
+    "contents", "discover", "equal", "find", "less", "load", "pitfall", "precedes", "refutation", "refuted",
+    "run", "select", "shown", "theorem", "worked_example",
+]  # fmt: skip

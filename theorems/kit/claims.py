@@ -1,0 +1,142 @@
+"""What a theorem is, and what a pitfall is."""
+
+import inspect
+import re
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import Any
+
+from hypothesis.strategies import SearchStrategy
+
+from theorems.kit.arguments import Argument, Drawn, Solved, parameters
+from theorems.kit.steps import Steps
+
+Body = Callable[..., Steps]
+
+_HEADING = re.compile(r"^(Claim|Proof|Remark|Tempting|Counterexample|Repair)\.\s+", re.MULTILINE)
+
+
+@dataclass(frozen=True, eq=False)
+class Witness:
+    """Exact inputs at which one named step of a theorem is false."""
+
+    why: str
+    at: str
+    changes: Mapping[str, Any]  # to the worked example's inputs
+    sides: tuple[Any, Any] | None
+    instead: Callable[..., Any] | None  # a wrong right-hand side for the step
+
+
+@dataclass(eq=False)
+class Claim:
+    """A body that yields steps. The docstring of its module says in words what they show."""
+
+    body: Body
+    arguments: Mapping[str, Argument]
+    inputs: Mapping[str, Any] | None  # of the worked example, or of the counterexample
+    name: str = ""  # the module's, once loaded
+
+    @property
+    def path(self) -> Path:
+        return Path(self.body.__code__.co_filename)
+
+    @property
+    def chapter(self) -> str:
+        """One of "derivation", "consequences" and "pitfalls", or "" for a file from outside the package."""
+        package, _, rest = self.body.__module__.partition(".")
+        return rest.partition(".")[0] if package == "theorems" else ""
+
+    @property
+    def text(self) -> str:
+        return inspect.cleandoc(self.body.__doc__ or self.body.__globals__.get("__doc__") or "")
+
+    @property
+    def idea(self) -> str:
+        """The first line of the text."""
+        return self.text.partition("\n")[0] or self.name
+
+    @property
+    def sections(self) -> dict[str, str]:
+        """The text under each heading, such as "Claim" and "Proof"."""
+        _, *parts = _HEADING.split(self.text)
+        return {heading: text.strip() for heading, text in zip(parts[::2], parts[1::2], strict=True)}
+
+
+@dataclass(eq=False)
+class Theorem(Claim):
+    uses: tuple[str, ...] = ()
+    witnesses: list[Witness] = field(default_factory=list)
+
+    @property
+    def takes_data(self) -> bool:
+        """Whether a user's rows can stand for its inputs."""
+        sources = self.arguments.values()
+        return any(isinstance(source, Drawn) and source.take for source in sources) and not any(
+            isinstance(source, SearchStrategy) for source in sources
+        )
+
+    def example(self, /, **inputs: Any) -> None:
+        """The worked example: tiny exact inputs at which every step holds."""
+        self._check_names(inputs)
+        self.inputs = inputs
+
+    def fails(
+        self,
+        why: str,
+        /,
+        *,
+        at: str,
+        sides: tuple[Any, Any] | None = None,
+        instead: Callable[..., Any] | None = None,
+        **changes: Any,
+    ) -> None:
+        """A witness: with these changes to the worked example, the step named `at` is exactly false.
+
+        To drop a hypothesis, change the inputs. To refute a variant of the step, give as `instead` a function
+        of the arguments that computes its wrong right-hand side; the true one must then still hold.
+        `sides` are the values that the false step must have, so that it cannot fail for some other reason.
+        """
+        self._check_names(changes)
+        self.witnesses.append(Witness(why, at, changes, sides, instead))
+
+    def _check_names(self, inputs: Mapping[str, Any]) -> None:
+        if unknown := inputs.keys() - self.arguments.keys():
+            raise TypeError(f"{self.body.__name__} has no argument named {', '.join(sorted(unknown))}")
+
+
+@dataclass(eq=False)
+class Pitfall(Claim):
+    of: tuple[str, ...] = ()
+
+
+def theorem(*, uses: Sequence[str] = (), **arguments: Argument) -> Callable[[Body], Theorem]:
+    """Make a theorem of a generator of steps. Each keyword says where the argument of that name comes from.
+
+    `uses` names the theorems that the proof rests on.
+    """
+    known: list[str] = []
+    for name, source in arguments.items():
+        if not isinstance(source, Drawn | Solved | SearchStrategy):
+            if not callable(source):
+                raise TypeError(f"{name} must come from `given`, a Hypothesis strategy or a function")
+            if missing := [needed for needed in parameters(source) if needed not in known]:
+                raise TypeError(f"{name} is a function of {missing[0]}, which is not an earlier argument")
+        known.append(name)
+    return lambda body: Theorem(_checked(body, arguments), arguments, None, uses=tuple(uses))
+
+
+def pitfall(*, of: Sequence[str] = (), **inputs: Any) -> Callable[[Body], Pitfall]:
+    """Make a pitfall of a generator of steps, which runs once, exactly, on these inputs.
+
+    Its plain steps are hypotheses and repairs, and must hold. At least one step must be `refuted`.
+    `of` names the theorems whose proofs it tempts.
+    """
+    arguments = {name: Drawn(lambda dice: None) for name in inputs}
+    return lambda body: Pitfall(_checked(body, arguments), arguments, inputs, of=tuple(of))
+
+
+def _checked(body: Body, arguments: Mapping[str, Argument]) -> Body:
+    if missing := [name for name in parameters(body) if name not in arguments]:
+        raise TypeError(f"the decorator of {body.__name__} does not say where {missing[0]} comes from")
+    return body

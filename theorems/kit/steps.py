@@ -1,0 +1,178 @@
+"""The steps of a proof, and the one rule by which every step is judged.
+
+    allowance = unit roundoff × growth × scale
+
+The arithmetic gives the unit roundoff, which is 0 for rationals. The step gives the scale: the size of the
+terms that its two sides were computed from. The growth is `GROWTH` for each row and column of the largest
+input. A step holds when its error is at most its allowance.
+"""
+
+import math
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
+from fractions import Fraction
+from typing import Any
+
+import numpy as np
+
+from reference.arithmetic import EXACT, FLOAT64, Arithmetic, Array, Rounded
+from reference.arrays import exact
+from theorems.kit.literals import numbers
+
+# A sum of m products errs by at most about m roundoffs, and a step chains only a few such sums. The rest is
+# for the solvers, whose constants are unpublished: LAPACK's SVD neglects entries below about 100 roundoffs.
+GROWTH = 64
+
+
+@dataclass(frozen=True, eq=False)
+class Step:
+    name: str
+    relation: str  # "=", "≤", "<" or "⪯"
+    left: Any
+    right: Any
+    scale: Any
+    refuted_by: tuple[Any, Any] | None = None  # the exact sides of a step that is meant to be false
+
+
+Steps = Iterator[Step]
+
+
+def equal(name: str, left: Any, right: Any, scale: Any = 0) -> Step:
+    """left = right, entry by entry. `scale` is what rounding is relative to, and 0 allows no error at all."""
+    return Step(name, "=", left, right, scale)
+
+
+def at_most(name: str, left: Any, right: Any, scale: Any = 0) -> Step:
+    """left ≤ right, entry by entry."""
+    return Step(name, "≤", left, right, scale)
+
+
+def less(name: str, left: Any, right: Any, scale: Any = 0) -> Step:
+    """left < right, entry by entry."""
+    return Step(name, "<", left, right, scale)
+
+
+def precedes(name: str, left: Any, right: Any, scale: Any = 0) -> Step:
+    """left ⪯ right for square matrices: xᵀ·left·x ≤ xᵀ·right·x for *every* x, and not for a sample of them."""
+    return Step(name, "⪯", left, right, scale)
+
+
+def refuted(step: Step, *, sides: tuple[Any, Any]) -> Step:
+    """A step of a pitfall that must be false, and must have exactly these two sides."""
+    return replace(step, refuted_by=sides)
+
+
+@dataclass(frozen=True, eq=False)
+class Verdict:
+    """How a step fared. `left` and `right` are its sides at the entry that came nearest to failing."""
+
+    step: Step
+    held: bool
+    ratio: float  # of error to allowance
+    left: Any
+    right: Any
+    problem: str = ""  # why the sides could not be compared
+
+    @property
+    def is_empty(self) -> bool:
+        """Whether the sides had no entries, so that the step says nothing."""
+        return self.held and self.left is None
+
+
+def judge(step: Step, arithmetic: Arithmetic, dimension: int) -> Verdict:
+    """Compare the sides of a step, whose largest input has `dimension` rows and columns in all."""
+    with np.errstate(all="ignore"):
+        try:
+            left, right, scale = _operands(step, arithmetic)
+        except _Malformed as problem:
+            return Verdict(step, False, math.inf, step.left, step.right, str(problem))
+        if not left.size:
+            return Verdict(step, True, 0.0, None, None)
+        if step.relation == "⪯":
+            error, at, scale = _excess_of_form(left - right, arithmetic), (left, right), scale.max()
+        else:
+            errors = np.abs(left - right) if step.relation == "=" else left - right
+            worst = _worst(errors, scale)
+            error, at = errors.flat[worst], (left.flat[worst], right.flat[worst])
+            scale = scale.flat[worst if scale.size > 1 else 0]
+    excess, allowance = exact(error), arithmetic.roundoff * GROWTH * dimension * exact(scale)
+    held = excess < allowance if step.relation == "<" else excess <= allowance
+    if held:
+        return Verdict(step, True, float(excess / allowance) if excess > 0 else 0.0, *at)
+    return Verdict(
+        step, False, float(min(excess / allowance, Fraction(10**300))) if allowance else math.inf, *at
+    )
+
+
+def has_sides(step: Step, sides: tuple[Any, Any]) -> bool:
+    """Whether the two sides of an exact step are the two literals given."""
+    return all(
+        np.shape(stated) in ((), np.shape(actual)) and bool(np.all(numbers(stated, EXACT) == actual))
+        for actual, stated in zip((step.left, step.right), sides, strict=True)
+    )
+
+
+class _Malformed(Exception):
+    """A step that can be neither true nor false."""
+
+
+def _operands(step: Step, arithmetic: Arithmetic) -> tuple[Array, Array, Array]:
+    left, right, scale = (_entries(side, arithmetic) for side in (step.left, step.right, step.scale))
+    if left.ndim and right.ndim and left.shape != right.shape:
+        raise _Malformed(f"its sides have the shapes {left.shape} and {right.shape}")
+    if arithmetic is not FLOAT64:
+        left, right = _without_floats(left, arithmetic), _without_floats(right, arithmetic)
+    left, right = (np.atleast_1d(side) for side in np.broadcast_arrays(left, right))
+    if not np.all((left - right) * 0 == 0):
+        raise _Malformed("a side is NaN or infinite")
+    if not np.all((scale * 0 == 0) & (scale >= 0)):
+        raise _Malformed("its scale is negative, NaN or infinite")
+    if step.relation == "⪯" and left.shape != (len(left), len(left)):
+        raise _Malformed(f"⪯ compares square matrices, not the shape {left.shape}")
+    if (
+        step.relation != "="
+        and left.dtype == object
+        and any(isinstance(x, complex) for x in (left - right).flat)
+    ):
+        raise _Malformed("complex numbers have no order")
+    return left, right, np.broadcast_to(scale, left.shape) if scale.size > 1 else scale
+
+
+def _entries(side: Any, arithmetic: Arithmetic) -> Array:
+    entries = np.asarray(side)
+    # Machine integers would wrap round, and Booleans cannot be subtracted.
+    return entries if arithmetic is FLOAT64 and entries.dtype == float else entries.astype(object)
+
+
+def _without_floats(side: Array, arithmetic: Arithmetic) -> Array:
+    """Python's complex numbers stand for Gaussian integers, and are exact while they stay whole."""
+    side = side.copy()
+    for i, entry in enumerate(side.flat):
+        if isinstance(entry, float | complex):
+            if not (
+                arithmetic is EXACT and entry.real % 1 == 0 and entry.imag % 1 == 0 and abs(entry) < 2**26
+            ):
+                raise _Malformed(f"a side holds the float64 {entry}, in {arithmetic.name} arithmetic")
+            side.flat[i] = entry if entry.imag else int(entry.real)
+    return side
+
+
+def _worst(errors: Array, scale: Array) -> int:
+    if scale.size == 1:
+        return int(errors.argmax())
+    unscaled = np.asarray(scale == 0)
+    ratios = np.where(unscaled, np.where(errors > 0, math.inf, errors), errors / np.where(unscaled, 1, scale))
+    return int(ratios.argmax())
+
+
+def _excess_of_form(M: Array, arithmetic: Arithmetic) -> Any:
+    """The most that xᵀMx reaches on the unit sphere. In exact arithmetic, only whether it is positive."""
+    M = arithmetic.array(M + M.T) / 2
+    if isinstance(arithmetic, Rounded):
+        return arithmetic.eigh(M)[0].max()
+    while M.size:  # complete one square at a time
+        pivot, row = M[0, 0], M[0, 1:]
+        if pivot > 0 or (pivot == 0 and row.any()):
+            return 1
+        M = M[1:, 1:] - np.outer(row, row) / (pivot or 1)
+    return 0

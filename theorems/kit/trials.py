@@ -1,0 +1,132 @@
+"""Run a claim's body once, on given inputs, and say what if anything went wrong."""
+
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass, field, replace
+from typing import Any
+
+import numpy as np
+from hypothesis.errors import UnsatisfiedAssumption
+
+from reference.arithmetic import EXACT, Arithmetic, Array, Irrational
+from reference.inputs import Recipe
+from theorems.kit.arguments import Drawn, Scene, draw, fill
+from theorems.kit.claims import Claim, Theorem, Witness
+from theorems.kit.literals import shown
+from theorems.kit.steps import Step, Verdict, has_sides, judge
+
+
+@dataclass(eq=False)
+class Trial:
+    """One run of a body. It is sound when `problem` is empty."""
+
+    scene: Scene
+    verdicts: list[Verdict] = field(default_factory=list)
+    problem: str = ""
+    step: str = ""  # the step at fault, if there is one
+    irrational: str = ""  # why exact arithmetic could go no further
+
+    @property
+    def values(self) -> dict[str, Any]:
+        """The arguments, as the body saw them."""
+        return self.scene.values
+
+    def _fault(self, problem: str, step: str = "") -> "Trial":
+        self.problem, self.step = problem, step
+        return self
+
+
+def attempt(claim: Claim, inputs: Mapping[str, Any], arithmetic: Arithmetic = EXACT) -> Trial:
+    """Every step must hold, but for those marked `refuted`. The trial stops at the first that does not."""
+    trial = Trial(Scene(claim.arguments, inputs))
+    for verdict in _verdicts(claim, trial, arithmetic):
+        trial.verdicts.append(verdict)
+        if verdict.step.refuted_by is not None:
+            problem = _unless_refuted(verdict, verdict.step.refuted_by)
+        else:
+            problem = "" if verdict.held else _why_false(verdict)
+        if problem:
+            return trial._fault(problem, verdict.step.name)
+    if not (trial.problem or trial.irrational) and all(verdict.is_empty for verdict in trial.verdicts):
+        return trial._fault("it yields no step, and so checks nothing")
+    return trial
+
+
+def worked_example(claim: Claim) -> Trial:
+    """A theorem's worked example, or a pitfall's counterexample. It must be exact to its end."""
+    trial = attempt(claim, claim.inputs or {})
+    if trial.problem:
+        return trial
+    if trial.irrational:
+        return trial._fault(f"it cannot be done exactly: {trial.irrational}")
+    if not isinstance(claim, Theorem) and all(verdict.held for verdict in trial.verdicts):
+        return trial._fault("it refutes nothing")
+    return trial
+
+
+def refutation(theorem: Theorem, witness: Witness) -> Trial:
+    """Run the body on a witness, as far as the step that it must break. That step's verdict comes last."""
+    trial = Trial(Scene(theorem.arguments, {**(theorem.inputs or {}), **witness.changes}))
+    for verdict in _verdicts(theorem, trial, EXACT):
+        if verdict.step.name == witness.at and witness.instead:
+            if not verdict.held:
+                return trial._fault(f"the true step is false here too: {_why_false(verdict)}", witness.at)
+            verdict = judge(replace(verdict.step, right=trial.scene.apply(witness.instead)), EXACT, 0)
+        trial.verdicts.append(verdict)
+        if verdict.step.name == witness.at and not verdict.held:
+            problem = _unless_refuted(verdict, witness.sides)
+            return trial._fault(problem, witness.at) if problem else trial
+    if trial.problem:
+        return trial
+    if any(verdict.step.name == witness.at for verdict in trial.verdicts):
+        return trial._fault("the step holds, so this witness refutes nothing", witness.at)
+    return trial._fault(
+        f"the step was never reached: {trial.irrational or 'no step has this name'}", witness.at
+    )
+
+
+def on_data(theorem: Theorem, rows: Array, arithmetic: Arithmetic, seed: int = 0) -> Trial:
+    """Run the body on a user's data, one sample per row. The other inputs are drawn to fit."""
+    rows, sources = arithmetic.array(rows), theorem.arguments.items()
+    taken = {name: source.take(rows) for name, source in sources if isinstance(source, Drawn) and source.take}
+    recipe = Recipe(*rows.shape, size=3, seed=seed)
+    return attempt(theorem, draw(theorem.arguments, recipe, taken), arithmetic)
+
+
+def _verdicts(claim: Claim, trial: Trial, arithmetic: Arithmetic) -> Iterator[Verdict]:
+    """An exception in the body is the trial's problem."""
+    try:
+        with np.errstate(all="ignore"):  # a NaN or an infinity fails the step that it reaches
+            fill(trial.scene, claim.body, arithmetic)
+            steps, dimension = iter(trial.scene.apply(claim.body) or ()), trial.scene.dimension
+        while True:
+            with np.errstate(all="ignore"):
+                step = next(steps, steps)
+            if step is steps:
+                return
+            if not isinstance(step, Step):
+                raise TypeError(f"a body yields steps such as equal(...), not {step!r}")
+            yield judge(step, arithmetic, dimension)
+    except Irrational as reason:
+        trial.irrational = str(reason)
+    except UnsatisfiedAssumption:
+        raise
+    except Exception as error:
+        trial._fault(f"it raised {type(error).__name__}: {error}")
+
+
+def _why_false(verdict: Verdict) -> str:
+    if verdict.problem:
+        return verdict.problem
+    sides = f"{shown(verdict.left, 25)} {verdict.step.relation} {shown(verdict.right, 25)} is false"
+    return sides + (f", by {verdict.ratio:.3g} times the allowance" if np.isfinite(verdict.ratio) else "")
+
+
+def _unless_refuted(verdict: Verdict, sides: tuple[Any, Any] | None) -> str:
+    if verdict.problem:
+        return verdict.problem
+    if verdict.held:
+        return "the step holds, so it is not refuted"
+    if sides is not None and not has_sides(verdict.step, sides):
+        actual = f"{shown(verdict.step.left)} and {shown(verdict.step.right)}"
+        return f"its sides are {actual}, not {shown(sides[0])} and {shown(sides[1])}"
+    return ""
