@@ -22,7 +22,7 @@ from reference.cli.flags import Reading
 from reference.cli.output import Progress
 from reference.cli.tables.decimals import as_numbers
 from reference.cli.tables.delimited import Delimited
-from reference.cli.tables.source import Source
+from reference.cli.tables.source import Source, ahead
 from reference.cli.tables.stored import NumPyFile, ParquetFile
 from reference.cli.tables.written import Written
 
@@ -59,7 +59,7 @@ def rows_of(source: Source, max_cells: int) -> Array:
 def scatter_of(source: Source, progress: Progress) -> Scatter:
     """The exact summary of a table, in memory that does not grow with its rows."""
     total = None
-    for block in source.blocks():
+    for block in ahead(source.blocks()):
         part = Scatter.of(block.numbers, source.names)
         total = part if total is None else total + part
         progress("reading", int(1000 * source.done), 1000)

@@ -23,6 +23,7 @@ import pyarrow.csv
 from reference.cli.flags import Reading
 from reference.cli.tables.grid import Cells, Row, head_of, is_comment
 from reference.cli.tables.notation import is_number
+from reference.cli.tables.source import ahead
 
 CHUNK = 2**22  # characters
 LONGEST_LINE = 2**24
@@ -42,11 +43,15 @@ class Delimited:
             self.head = head_of(self._rows(_lines(text), 1))
 
     def body(self, start: int, width: int) -> Iterator[Cells | list[Row]]:
+        return ahead(self._chunks(start, width))
+
+    def _chunks(self, start: int, width: int) -> Iterator[Cells | list[Row]]:
+        length = min(max(CHUNK, 100 * width**2), 16 * CHUNK)  # enough rows to repay a block's d² costs
         size = self._path.stat().st_size
         with self._open() as (text, raw):
             for _ in islice(_lines(text), start - 1):
                 pass
-            while chunk := text.read(min(max(CHUNK, 4096 * width), 8 * CHUNK)):
+            while chunk := text.read(length):
                 if not chunk.endswith("\n"):
                     chunk += next(_lines(text), "").removesuffix("\n") + "\n"
                 self.done = raw.tell() / size

@@ -10,7 +10,7 @@ import pyarrow as pa
 from reference.arrays import Array
 
 MOST_COLUMNS = 200_000
-HEAD_ROWS, HEAD_CELLS = 1000, 20_000  # the top of the table, from which its layout is read
+HEAD_ROWS, HEAD_CELLS = 1000, 10_000  # the top of the table, from which its layout is read
 
 
 class Row(NamedTuple):

@@ -20,7 +20,7 @@ NUMBER = (
     r"(?:[eE][-+−]?\d+|[dD][-+]\d+)?|[-+−]?(?:[iI]nf(?:inity)?|INF|∞)"
 )
 _NUMBER = re.compile(NUMBER)
-_QUANTITY = re.compile(r"([^\w#]{0,3}|R\$ ?|[A-Z]{3} )(?:\d[\d.,' ]*)?\d([^\d]{0,12}[23]?)")
+_QUANTITY = re.compile(r"([^\w#]{0,3}|R\$ ?|(?:USD|EUR|GBP|CHF) ?)(?:\d[\d.,' ]*)?\d([^\d]{0,12}[23]?)")
 
 
 def is_number(cell: str) -> bool:
@@ -31,10 +31,6 @@ def is_word(cell: str) -> bool:
     return cell not in MISSING and not is_number(cell)
 
 
-def starts_as_number(cell: str) -> bool:
-    return re.match(r"[-+−]?[.,]?\d", cell) is not None
-
-
 def unit_of(cell: str) -> str | None:
     """What stands beside the number in a cell such as '39.1 mm', '$5' or '45%'."""
     match = _QUANTITY.fullmatch(cell.lstrip("-+−"))
@@ -43,8 +39,10 @@ def unit_of(cell: str) -> str | None:
 
 def roughly(cell: str) -> float:
     """The size of a number whose notation is not yet known."""
-    ways = Notation("."), Notation(","), Notation(".", grouped=True), Notation(",", grouped=True)
-    return float(next(filter(None, (way.plain(cell) for way in ways)), "nan"))
+    try:
+        return float(cell)
+    except ValueError:
+        return float(next(filter(None, (way.plain(cell) for way in _WAYS[::-1])), "nan"))
 
 
 @dataclass(frozen=True)
@@ -67,24 +65,28 @@ class Notation:
             rf"(?P<sign>[-+]?)(?P<whole>{whole})(?:[{self.mark}](?P<part>\d*))?(?:[eEdD](?P<power>[-+]?\d{{1,9}}))?"
         )
 
+    def reads(self, cell: str) -> re.Match[str] | None:
+        return self._pattern.fullmatch(cell.replace("−", "-")) if is_number(cell) else None
+
     def plain(self, cell: str) -> str | None:
         """The number as a program would write it, or None if it is not a finite number in this notation."""
-        match = self._pattern.fullmatch(cell.replace("−", "-"))
-        if not (match and is_number(cell)):
+        if not (match := self.reads(cell)):
             return None
         whole = match["whole"].replace(match["by"] or "_", "")
         return str(Decimal(f"{match['sign']}{whole}.{match['part'] or ''}e{match['power'] or 0}"))
+
+
+_WAYS = Notation(".", grouped=True), Notation(",", grouped=True)
 
 
 def notation_of(cells: Iterable[tuple[str, int]], delimiter: str | None, decimal: str | None) -> Notation:
     """The notation of a table's numbers, each given with its line. 1,234 alone does not decide it."""
     if decimal:
         return Notation(decimal, grouped=True)
-    ways = Notation(".", grouped=True), Notation(",", grouped=True)
     votes, grouped, doubtful = {".": 0, ",": 0}, set(), {}
     for cell, line in cells:
         marks = cell.count(".") + cell.count(",")
-        fitting = [way.mark for way in ways if marks and way.plain(cell)]
+        fitting = [way.mark for way in _WAYS if marks and way.reads(cell)]
         if len(fitting) == 2:
             doubtful.setdefault("," if "," in cell else ".", (cell, line))
         elif fitting:

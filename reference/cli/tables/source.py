@@ -2,14 +2,15 @@
 
 from abc import ABC, abstractmethod
 from collections.abc import Iterator
-from typing import NamedTuple
+from concurrent.futures import ThreadPoolExecutor
+from typing import NamedTuple, TypeVar
 
 import numpy as np
 
 from reference.arrays import Array, FixedPoint
 from reference.cli.flags import Reading, listing
 
-DROP_HINT = "--drop-incomplete drops such rows"
+T = TypeVar("T")
 
 
 class Block(NamedTuple):
@@ -76,7 +77,9 @@ class Source(ABC):
         incomplete: Array = missing.any(axis=1)
         if incomplete.any() and not self.reading.drop_incomplete:
             row, column = np.argwhere(missing)[0]
-            raise ValueError(f"{self._place(lines[row], column)}: the value is missing; {DROP_HINT}")
+            raise ValueError(
+                f"{self._place(lines[row], column)}: the value is missing; --drop-incomplete drops such rows"
+            )
         self._dropped += int(incomplete.sum())
         self._first_dropped = (self._first_dropped + lines[incomplete][:10].tolist())[:10]
         return ~incomplete
@@ -84,6 +87,15 @@ class Source(ABC):
     def _place(self, line: int, column: int) -> str:
         name = self.names[column]
         return f"{self.unit} {line}, " + (name if name.startswith("column ") else f"column {name!r}")
+
+
+def ahead(items: Iterator[T]) -> Iterator[T]:
+    """The same items, each made in another thread while the one before is in use."""
+    with ThreadPoolExecutor(1) as pool:
+        coming = pool.submit(next, items, None)
+        while (item := coming.result()) is not None:
+            coming = pool.submit(next, items, None)
+            yield item
 
 
 def default_names(names: list[str]) -> list[str]:

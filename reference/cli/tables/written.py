@@ -13,7 +13,7 @@ from reference.arrays import MOST_DECADES, Array
 from reference.cli.flags import Reading, listing
 from reference.cli.tables.decimals import exact_decimals
 from reference.cli.tables.grid import Cells, Grid, Row, is_comment
-from reference.cli.tables.layout import layout_of
+from reference.cli.tables.layout import Layout
 from reference.cli.tables.notation import (
     MISSING,
     NUMBER,
@@ -35,7 +35,7 @@ class Written(Source):
         super().__init__(reading)
         self._grid, self._notes = grid, notes
         self.unit = "row" if grid.delimiter is None else "line"
-        self._layout = layout = layout_of(grid, reading.header)
+        self._layout = layout = Layout(grid, reading.header)
         header = layout.header or [""] * layout.width
         self._all_names = default_names(header)
         self._ignored = 0
@@ -75,8 +75,8 @@ class Written(Source):
 
     @property
     def notes(self) -> list[str]:
-        ignored = [f"Skipped among the data: {self._ignored:,} empty or comment rows."] * bool(self._ignored)
-        return super().notes + ignored
+        note = f"Skipped among the data: {self._ignored:,} empty or comment row{'s' * (self._ignored > 1)}."
+        return super().notes + [note] * bool(self._ignored)
 
     def _blocks(self) -> Iterator[Block]:
         self._ignored = 0
