@@ -3,6 +3,7 @@
 Hard inputs are built, never filtered for. Every strategy shrinks towards a few small whole numbers.
 """
 
+from collections.abc import Sequence
 from fractions import Fraction
 from typing import Any
 
@@ -21,16 +22,16 @@ _SEEDS = st.integers(0, 2**16)
 
 def recipes(*, max_rows: int = 6, max_columns: int = 4, min_columns: int = 1) -> st.SearchStrategy[Recipe]:
     """Recipes for ties, near-ties, low rank, graded spectra, n ≤ d, large offsets and scalings by 2^±k."""
-    return st.builds(
-        Recipe,
-        n=st.sampled_from(range(2, max_rows + 1)),
-        d=st.sampled_from(range(min_columns, max_columns + 1)),
-        spectrum=st.sampled_from(SPECTRA),
-        size=st.sampled_from((0, 1, 2, 3, 5)),
-        offset=st.sampled_from(_OFFSETS),
-        unit=st.sampled_from(_UNITS),
-        seed=_SEEDS,
-    )
+    rows, columns = range(2, max_rows + 1), range(min_columns, max_columns + 1)
+    fields: list[Sequence[Any]] = [rows, columns, SPECTRA, (0, 1, 1, 2, 3, 5), _OFFSETS, _UNITS]
+
+    def recipe(choice: bytes) -> Recipe:
+        chosen = [options[byte * len(options) // 256] for byte, options in zip(choice, fields, strict=False)]
+        return Recipe(*chosen, seed=int.from_bytes(choice[len(fields) :]))  # type: ignore[misc]
+
+    # One draw, with a byte for each field. Given a draw for each, Hypothesis would spend most examples on
+    # copies of earlier ones with one field changed.
+    return st.binary(min_size=len(fields) + 3, max_size=len(fields) + 3).map(recipe)
 
 
 def planted_data(

@@ -3,17 +3,37 @@
 As in the derivation, a data matrix X is d×n, with one sample per column.
 """
 
+import math
 from typing import Any
 
 import numpy as np
 from numpy import diag, outer, trace
 
-from reference.arithmetic import EXACT, arithmetic_of
+from reference.arithmetic import EXACT, FLOAT64, arithmetic_of
 from theorems.kit import Matrix, Scalar, Vector
 
 __all__ = [
-    "centred", "det", "diag", "dot", "exactly", "identity", "inverse", "length", "mean", "norm2", "outer",
-    "rounding_error", "size", "sqrt", "trace",
+    "centred",
+    "det",
+    "diag",
+    "distance_to_others",
+    "dot",
+    "exact_product",
+    "exactly",
+    "fl",
+    "gamma",
+    "identity",
+    "inverse",
+    "length",
+    "mean",
+    "norm2",
+    "outer",
+    "rounding_error",
+    "side_by_side",
+    "size",
+    "sqrt",
+    "trace",
+    "turn",
 ]  # fmt: skip
 
 
@@ -57,6 +77,22 @@ def centred(X: Matrix) -> Matrix:
     return np.asarray(shifted - mean(shifted.T)).T
 
 
+def side_by_side(A: Matrix, B: Matrix) -> Matrix:
+    return np.hstack([A, B])
+
+
+def turn(Q: Matrix, i: int, j: int) -> Matrix:
+    """Q with its column i turned towards its column j, by the angle whose sine is 3/5."""
+    turned = Q.copy()
+    turned[:, i], turned[:, j] = (4 * Q[:, i] + 3 * Q[:, j]) / 5, (4 * Q[:, j] - 3 * Q[:, i]) / 5
+    return turned
+
+
+def distance_to_others(x: Vector, y: Vector) -> Vector:
+    """For each i, the least |xᵢ − yⱼ| with j ≠ i."""
+    return np.array([min(abs(np.delete(y, i) - value)) for i, value in enumerate(x)])
+
+
 def det(A: Matrix) -> Scalar:
     """The determinant of a small square matrix, expanded along its first row."""
     if A.shape != (len(A), len(A)):
@@ -76,11 +112,29 @@ def inverse(A: Matrix) -> Matrix:
     return rows[:, len(A) :]
 
 
-def exactly(A: Vector | Matrix) -> Matrix:
+def fl(A: Any) -> Any:
+    """Each exact entry rounded to the nearest float64, and given as the Fraction that this float is."""
+    return exactly(FLOAT64.array(A))
+
+
+def gamma(n: int, eps: Scalar) -> Scalar:
+    """γₙ, the most that n roundings can change a number by, relative to its size."""
+    return n * eps / (1 - n * eps)
+
+
+def exactly(A: Any) -> Any:
     """The same entries as Fractions, so that whatever is computed from them is not rounded."""
-    return EXACT.array(A)
+    return EXACT.array(A)[()]
+
+
+def exact_product(A: Matrix, B: Matrix) -> Matrix:
+    """AB with no rounding. It is summed in integers, which is far quicker than in Fractions."""
+    A, B = exactly(A), exactly(B)
+    common = math.lcm(*(x.denominator for x in (*A.flat, *B.flat)))
+    whole = np.frompyfunc(lambda x: x.numerator * (common // x.denominator), 1, 1)
+    return EXACT.array(whole(A) @ whole(B)) / common**2
 
 
 def rounding_error(computed: Any, true: Any) -> Any:
     """|computed − true| for each entry, found exactly and then given in the arithmetic of `computed`."""
-    return arithmetic_of(computed).array(abs(exactly(computed) - exactly(true)))[()]
+    return arithmetic_of(computed).array(abs(exactly(computed) - true))[()]

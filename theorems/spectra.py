@@ -12,7 +12,7 @@ import numpy as np
 from reference import minimal
 from reference.arithmetic import EXACT, Irrational, Rounded, arithmetic_of
 from theorems.kit import Matrix, Scalar, Vector
-from theorems.notation import identity, inverse, size, sqrt
+from theorems.notation import centred, identity, inverse, size, sqrt
 
 Method = Callable[..., minimal.PCA]
 
@@ -44,6 +44,14 @@ def singular_values(A: Matrix) -> Vector:
     if isinstance(arithmetic, Rounded):
         return arithmetic.array(about_origin(minimal.by_svd, tall, arithmetic)[0].singular_values)
     return np.asarray(sqrt(_rational_eigenvalues(tall.T @ tall)))
+
+
+def variances(X: Matrix) -> Vector:
+    """The min(d, n) greatest variances of the samples that are the columns of X, with the divisor n − 1."""
+    arithmetic = arithmetic_of(X)
+    if isinstance(arithmetic, Rounded):
+        return arithmetic.array(minimal.by_svd(X.T, digits=arithmetic.digits).explained_variance)
+    return _rational_eigenvalues(centred(X) @ centred(X).T / (len(X.T) - 1))[: len(X.T)]
 
 
 def norm(A: Matrix) -> Scalar:

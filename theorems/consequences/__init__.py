@@ -1,6 +1,7 @@
 """What follows: optimality, how far an error can move the answer, rounding, and transfer components.
 
-‖·‖ is the 2-norm, and ‖·‖_F the Frobenius norm. The certified reference and the oracle rest on these bounds.
+‖·‖ is the 2-norm, and ‖·‖_F the Frobenius norm. The certified reference and the oracle rest on these
+bounds.
 """
 
 ORDER = (

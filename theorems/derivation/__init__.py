@@ -1,7 +1,7 @@
 """From raw data to the retained ratio, one claim a module.
 
-X is d×n, with one sample xᵢ per column. S = XXᵀ is its scatter matrix, with eigenvalues λ₁ ≥ … ≥ λ_d and
-orthonormal eigenvectors q₁, …, q_d. "Centred" means that the samples sum to 0.
+X is d×n, with one sample xᵢ per column. S = XXᵀ is its scatter matrix, with eigenvalues λ₁ ≥ … ≥ λ_d
+and orthonormal eigenvectors q₁, …, q_d. "Centred" means that the samples sum to 0.
 """
 
 ORDER = (

@@ -1,14 +1,14 @@
 """Of all parallel planes, the one through the mean fits the data best.
 
-Claim.  Let `m` be the mean of the samples `x₁, …, xₙ`, and let `P` project orthogonally on a subspace. The
-plane through a point `c`, parallel to that subspace, misses the samples by
+Claim.  Let `m` be the mean of the samples `x₁, …, xₙ`, and let `P` project orthogonally on a subspace.
+The plane through a point `c`, parallel to that subspace, misses the samples by
 
     misfit(c) = Σᵢ ‖(I − P)(xᵢ − c)‖².
 
 Then `misfit(m) ≤ misfit(c)`, with equality exactly when the plane through `c` contains `m`.
 
-Proof.  Write `xᵢ − c = dᵢ + (m − c)`, where `dᵢ = xᵢ − m`. The deviations `dᵢ` sum to 0, so the cross terms
-vanish from
+Proof.  Write `xᵢ − c = dᵢ + (m − c)`, where `dᵢ = xᵢ − m`. The deviations `dᵢ` sum to 0, so the cross
+terms vanish from
 
     Σᵢ (xᵢ − c)(xᵢ − c)ᵀ = Σᵢ dᵢdᵢᵀ + n(m − c)(m − c)ᵀ.
 
@@ -56,11 +56,13 @@ def centring_is_optimal(X: Matrix, m: Vector, D: Matrix, c: Vector, U: Matrix) -
 centring_is_optimal.example(
     X=points([[2, 1], [2, -1]], eigenvalues=[2, 0], axes=[[0, 1], [1, 0]]), c=[1, 3], U=columns([0, 1])
 )
+
+# fmt: off
 centring_is_optimal.fails(
     "The origin cannot stand in for the mean: the line through it misses two points that a line can fit.",
     at="misfit(m) ≤ misfit(c)", sides=(8, 2), m=[0, 0],
-)  # fmt: skip
+)
 centring_is_optimal.fails(
     "Centring takes the mean of each feature over the samples, not of each sample over its features.",
     at="Σ dᵢ = 0", sides=([2, -2], 0), D=lambda X: X - mean(X.T),
-)  # fmt: skip
+)

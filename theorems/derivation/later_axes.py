@@ -1,18 +1,19 @@
 """Each later axis is the best of those perpendicular to the earlier ones.
 
-Claim.  Let `q₁, …, qₖ` be orthonormal eigenvectors for the `k` greatest eigenvalues of a symmetric `S`, counted
-with multiplicity. If `v` is perpendicular to them all, then
+Claim.  Let `q₁, …, qₖ` be orthonormal eigenvectors for the `k` greatest eigenvalues of a symmetric `S`,
+counted with multiplicity. If `v` is perpendicular to them all, then
 
     vᵀSv ≤ λₖ₊₁‖v‖²,
 
-with equality at an eigenvector `qₖ₊₁`. If `S` is positive semidefinite, `qₖ₊₁` is also a top eigenvector of the
-deflated matrix `D = S − λ₁q₁q₁ᵀ − … − λₖqₖqₖᵀ`.
+with equality at an eigenvector `qₖ₊₁`. If `S` is positive semidefinite, `qₖ₊₁` is also a top
+eigenvector of the deflated matrix `D = S − λ₁q₁q₁ᵀ − … − λₖqₖqₖᵀ`.
 
-Proof.  If `v·qᵢ = 0` then `Sv·qᵢ = v·Sqᵢ = λᵢv·qᵢ = 0`. So `S` maps the space of these `v` into itself, and
-there it is again symmetric, with the remaining eigenvalues `λₖ₊₁, …, λ_d`. Apply the result for the first axis
-within that space.
+Proof.  If `v·qᵢ = 0` then `Sv·qᵢ = v·Sqᵢ = λᵢv·qᵢ = 0`. So `S` maps the space of these `v` into itself,
+and there it is again symmetric, with the remaining eigenvalues `λₖ₊₁, …, λ_d`. Apply the result for the
+first axis within that space.
 
-`D` agrees with `S` on that space, and sends `q₁, …, qₖ` to 0. Its greatest eigenvalue is thus `λₖ₊₁ ≥ 0`.
+`D` agrees with `S` on that space, and sends `q₁, …, qₖ` to 0. Its greatest eigenvalue is thus
+`λₖ₊₁ ≥ 0`.
 
 Remark.  This chooses the axes greedily. That they also span the best plane is Ky Fan's theorem.
 """
@@ -49,20 +50,22 @@ def later_axes(S: Matrix, lam: Vector, Q: Matrix, k: int, u: Vector, v: Vector, 
 
 
 later_axes.example(X=G, k=1, u=[3, 3, 0])
+
+# fmt: off
 later_axes.fails(
     "The second axis must be perpendicular to the first. Any axis near the first would do better.",
     at="vᵀSv ≤ λₖ₊₁‖v‖²", sides=("146/25", 2), X=CROSS, u=W, v=W,
-)  # fmt: skip
+)
 later_axes.fails(
     "Eigenvalues count with multiplicity. After the 2 of a round cloud in space comes 2 again, not 0.",
     at="vᵀSv ≤ λₖ₊₁‖v‖²", sides=(2, 0), u=[0, 1, 0], lam=[2, 0, 0],
     X=points([[1, 0, 0], [-1, 0, 0], [0, 1, 0], [0, -1, 0]], eigenvalues=[2, 2, 0]),
-)  # fmt: skip
+)
 later_axes.fails(
     "It is the top eigenvector that must be removed. Removing the second leaves the first on top.",
     at="q₁ᵀDq₁ ≤ λₖ₊₁", sides=(324, 144), D=lambda S: S - 144 * outer(Q2, Q2),
-)  # fmt: skip
+)
 later_axes.fails(
     "Deflation subtracts the eigenvalue, not the singular value.",
     at="q₁ᵀDq₁ ≤ λₖ₊₁", sides=(306, 144), D=lambda S, lam, Q: S - sqrt(lam[0]) * outer(Q[:, 0], Q[:, 0]),
-)  # fmt: skip
+)

@@ -12,7 +12,8 @@ Proof.  For a real vector `y`, `‖y‖² = Σᵢ yᵢ² = yᵀy`. Take `y = Au`
 
 A length is never negative, so `‖Au‖` and its square put the axes in the same order.
 
-Remark.  This opens a second way to the answer, with no calculus in it. It works on `X`, and never forms `XXᵀ`.
+Remark.  This opens a second way to the answer, with no calculus in it. It works on `X`, and never forms
+`XXᵀ`.
 """
 
 from theorems import given
@@ -32,15 +33,17 @@ def objective_is_squared_norm(X: Matrix, u: Vector) -> Steps:
 
 
 objective_is_squared_norm.example(X=CROSS, u=W)
+
+# fmt: off
 objective_is_squared_norm.fails(
     "The vector must be real: y = (1, i) has yᵀy = 0.",
     at="‖y‖² = yᵀy", sides=(2, 0), X=[[1, 1j]], u=[1],
-)  # fmt: skip
+)
 objective_is_squared_norm.fails(
     "yᵀy is the square of the length, and so the form is not the length of Xᵀu.",
     at="uᵀXXᵀu = ‖Xᵀu‖²", sides=(324, 18), instead=lambda X, u: length(X.T @ u), X=G, u=Q1,
-)  # fmt: skip
+)
 objective_is_squared_norm.fails(
     "The order matters: ‖Au‖² is the form of AᵀA, not of AAᵀ.",
     at="‖Au‖² = uᵀ(AᵀAu)", sides=(0, 1), instead=lambda X, u: u @ X.T @ X @ u, X=J.T, u=[1, 0],
-)  # fmt: skip
+)

@@ -1,7 +1,7 @@
 """A real symmetric matrix has an orthonormal basis of eigenvectors.
 
-Claim.  For real symmetric `S` there is a square `Q` with `QᵀQ = I` and `SQ = QΛ`, where `Λ` is diagonal and real.
-In that basis a vector `x` has the coordinates `α = Qᵀx`, and
+Claim.  For real symmetric `S` there is a square `Q` with `QᵀQ = I` and `SQ = QΛ`, where `Λ` is diagonal
+and real. In that basis a vector `x` has the coordinates `α = Qᵀx`, and
 
     x = Σᵢ αᵢqᵢ,   ‖x‖² = Σᵢ αᵢ²,   xᵀSx = Σᵢ λᵢαᵢ².
 
@@ -11,9 +11,10 @@ Proof.  Eigenvectors for different eigenvalues are orthogonal of their own accor
 
     (λᵢ − λⱼ)qᵢᵀqⱼ = (Sqᵢ)ᵀqⱼ − qᵢᵀ(Sqⱼ) = 0.
 
-For a repeated eigenvalue they must be chosen so. Maximise `uᵀSu` on the unit sphere to get `q₁`, then among the
-unit vectors perpendicular to `q₁` to get `q₂`, and so on. Each is an eigenvector, and after `d` steps they are a
-basis. The three expansions follow from `QQᵀ = I`. The last shows that `xᵀSx ≥ λ_d‖x‖²`, with equality at `q_d`.
+For a repeated eigenvalue they must be chosen so. Maximise `uᵀSu` on the unit sphere to get `q₁`, then
+among the unit vectors perpendicular to `q₁` to get `q₂`, and so on. Each is an eigenvector, and after
+`d` steps they are a basis. The three expansions follow from `QQᵀ = I`. The last shows that
+`xᵀSx ≥ λ_d‖x‖²`, with equality at `q_d`.
 """
 
 from theorems import given
@@ -45,37 +46,41 @@ def orthonormal_eigenbasis(S: Matrix, lam: Vector, Q: Matrix, x: Vector, alpha: 
 
 
 orthonormal_eigenbasis.example(S=scatter(G), x=[10, 5, -1])
+
+# fmt: off
 orthonormal_eigenbasis.fails(
     "S must be symmetric. Every eigenvector of this one lies on a single line, so they are not a basis.",
     at="QᵀQ = I", sides=(1, [[1, 0], [0, 1]]), S=J, lam=[0, 0], Q=columns([1, 0], [1, 0]), x=[1, 0],
-)  # fmt: skip
+)
 orthonormal_eigenbasis.fails(
     "Without symmetry, even eigenvectors for different eigenvalues may be skew.",
-    at="(λᵢ − λⱼ)qᵢᵀqⱼ = 0", sides=([[0, 1], [-1, 0]], 0),
-    S=[[1, 1], [0, 0]], lam=[1, 0], Q=columns([1, 0], [1, -1]), x=[1, 0],
-)  # fmt: skip
+    at="(λᵢ − λⱼ)qᵢᵀqⱼ = 0", sides=([[0, 1], [-1, 0]], 0), S=[[1, 1], [0, 0]], lam=[1, 0],
+    Q=columns([1, 0], [1, -1]), x=[1, 0],
+)
 orthonormal_eigenbasis.fails(
     "When an eigenvalue repeats, not every basis of unit eigenvectors is orthonormal.",
-    at="‖x‖² = Σ αᵢ²", sides=("18/5", 2), S=scatter(ISO), Q=columns([1, 0], W), x=["9/5", "3/5"], alpha=[1, 1],
-)  # fmt: skip
+    at="‖x‖² = Σ αᵢ²", sides=("18/5", 2), S=scatter(ISO), Q=columns([1, 0], W), x=["9/5", "3/5"],
+    alpha=[1, 1],
+)
 orthonormal_eigenbasis.fails(
     "The basis must be complete: two of the three coordinates hold only 117 of 126.",
     at="‖x‖² = Σ αᵢ²", sides=(126, 117), alpha=[9, 6, 0],
-)  # fmt: skip
+)
 orthonormal_eigenbasis.fails(
     "The coordinates are Qᵀx. The vector Qx has the right length, but does not rebuild x.",
     at="x = Σ αᵢqᵢ", sides=([3, 0, 0], ["1/3", "8/3", "-4/3"]), x=[3, 0, 0], alpha=lambda Q, x: Q @ x,
-)  # fmt: skip
+)
 orthonormal_eigenbasis.fails(
     "The transpose goes on the right.",
-    at="S = QΛQᵀ", sides=([["146/25", "72/25"], ["72/25", "104/25"]], [["146/25", "-72/25"], ["-72/25", "104/25"]]),
+    at="S = QΛQᵀ",
+    sides=([["146/25", "72/25"], ["72/25", "104/25"]], [["146/25", "-72/25"], ["-72/25", "104/25"]]),
     instead=lambda Q, lam: Q.T @ diag(lam) @ Q, S=symmetric([8, 2], axes=[W, W_NORMAL]), x=[1, 0],
-)  # fmt: skip
+)
 orthonormal_eigenbasis.fails(
     "The coordinates are squared.",
     at="xᵀSx = Σ λᵢαᵢ²", sides=(1296, 648), instead=lambda lam, alpha: sum(lam * alpha), x=2 * Q1,
-)  # fmt: skip
+)
 orthonormal_eigenbasis.fails(
     "The eigenvalues are not.",
     at="xᵀSx = Σ λᵢαᵢ²", sides=(1296, 419904), instead=lambda lam, alpha: sum(lam**2 * alpha**2), x=2 * Q1,
-)  # fmt: skip
+)

@@ -6,13 +6,14 @@ Claim.  For real samples `xᵢ`, the columns of `X`, and any real vector `u`,
 
 The scatter matrix `S` is symmetric, and does not depend on `u`.
 
-Proof.  Take one sample `x`, and put `s = x·u`. It is real, so `|s|² = s²`. It is also the one entry of the
-`1×1` matrix `xᵀu`, which equals its own transpose. Hence
+Proof.  Take one sample `x`, and put `s = x·u`. It is real, so `|s|² = s²`. It is also the one entry of
+the `1×1` matrix `xᵀu`, which equals its own transpose. Hence
 
     s² = (xᵀu)ᵀ(xᵀu) = uᵀ(xxᵀ)u.
 
-Sum over the samples, and take the common factors outside, to get `uᵀ(Σᵢ xᵢxᵢᵀ)u`. The entry in row `a` and
-column `b` of that sum is the dot product of rows `a` and `b` of `X`. So the sum is `XXᵀ`, and is symmetric.
+Sum over the samples, and take the common factors outside, to get `uᵀ(Σᵢ xᵢxᵢᵀ)u`. The entry in row `a`
+and column `b` of that sum is the dot product of rows `a` and `b` of `X`. So the sum is `XXᵀ`, and is
+symmetric.
 
 Remark.  Nothing here needs centred data or a unit vector. The data now matter only through `S`.
 """
@@ -41,23 +42,25 @@ def projection_is_quadratic_form(X: Matrix, u: Vector, t: Scalar) -> Steps:
 
 
 projection_is_quadratic_form.example(X=CROSS, u=[1, 2], t=3)
+
+# fmt: off
 projection_is_quadratic_form.fails(
     "The data must be real: the square of i is −1.",
     at="|s|² = s²", sides=(1, -1), X=[[1j]], u=[1],
-)  # fmt: skip
+)
 projection_is_quadratic_form.fails(
     "The bars come off only under the square, for |s| is not s.",
     at="|s|² = s²", sides=(1, -1), instead=lambda X, u: abs(u @ X) * (u @ X), X=[[-1]], u=[1],
-)  # fmt: skip
+)
 projection_is_quadratic_form.fails(
     "With samples as columns the scatter is XXᵀ, not XᵀX. When X is square, the shape does not give it away.",
     at="Σ xᵢxᵢᵀ = XXᵀ", sides=([[1, 0], [0, 0]], [[0, 0], [0, 1]]), instead=lambda X: X.T @ X, X=J,
-)  # fmt: skip
+)
 projection_is_quadratic_form.fails(
     "A sum of products is not the product of the sums, which for centred data is 0.",
     at="Σ xᵢxᵢᵀ = XXᵀ", sides=([[8, 0], [0, 2]], 0), instead=lambda X: outer(sum(X.T), sum(X.T)),
-)  # fmt: skip
+)
 projection_is_quadratic_form.fails(
     "The form has cross terms. S is not diagonal when features are correlated.",
     at="Σ |xᵢ·u|² = uᵀSu", sides=(468, 292), instead=lambda X, u: diag(X @ X.T) @ u**2, X=G, u=[1, 1, 0],
-)  # fmt: skip
+)

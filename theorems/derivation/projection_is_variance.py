@@ -1,15 +1,15 @@
 """For centred data, the mean squared projection is the variance along the axis.
 
-Claim.  Let the samples sum to 0, and let `pᵢ = xᵢ·u` for a unit vector `u`. The variance of the `pᵢ`, with the
-divisor `n`, is
+Claim.  Let the samples sum to 0, and let `pᵢ = xᵢ·u` for a unit vector `u`. The variance of the `pᵢ`,
+with the divisor `n`, is
 
     Var p = (1/n) Σᵢ (xᵢ·u)².
 
-Proof.  The mean of the projections is `(1/n) Σᵢ xᵢ·u = 0·u = 0`. The variance is the mean of the squared
-deviations from that mean, and so is the mean of the squares.
+Proof.  The mean of the projections is `(1/n) Σᵢ xᵢ·u = 0·u = 0`. The variance is the mean of the
+squared deviations from that mean, and so is the mean of the squares.
 
-Remark.  "Least squared distance" and "greatest variance" are thus one problem. With the divisor `n − 1` every
-variance grows by the same factor, and the best axis stays where it was.
+Remark.  "Least squared distance" and "greatest variance" are thus one problem. With the divisor `n − 1`
+every variance grows by the same factor, and the best axis stays where it was.
 """
 
 from theorems import given
@@ -33,19 +33,21 @@ def projection_is_variance(X: Matrix, u: Vector, p: Vector) -> Steps:
 
 
 projection_is_variance.example(X=CROSS, u=[1, 0])
+
+# fmt: off
 projection_is_variance.fails(
     "The data must be centred: two points that both project to 2 have no variance at all.",
     at="Var p = mean of (xᵢ·u)²", sides=(0, 4), X=columns([2, 1], [2, -1]),
-)  # fmt: skip
+)
 projection_is_variance.fails(
     "The divisor is n on both sides. Dividing one of them by n − 1 gives the sample variance.",
     at="Var p = mean of (xᵢ·u)²", sides=(81, 108), instead=lambda p: sum(p**2) / (len(p) - 1), X=G, u=Q1,
-)  # fmt: skip
+)
 projection_is_variance.fails(
     "The variance is not the square of the mean absolute projection.",
     at="Var p = mean of (xᵢ·u)²", sides=(2, 1), instead=lambda p: mean(abs(p)) ** 2,
-)  # fmt: skip
+)
 projection_is_variance.fails(
     "Nor is it the square of the mean projection, which is 0 on every axis.",
     at="Var p = mean of (xᵢ·u)²", sides=(81, 0), instead=lambda p: mean(p) ** 2, X=G, u=Q1,
-)  # fmt: skip
+)

@@ -11,8 +11,8 @@ Now let `Sξ = λξ` with `ξ ≠ 0`. If `ξ` is real, multiply by `ξᵀ`:
 
     ‖Xᵀξ‖² = ξᵀSξ = λξᵀξ = λ‖ξ‖².
 
-So `λ = ‖Xᵀξ‖²/‖ξ‖²`, which is real and not negative. If `ξ` is complex, multiplying by its conjugate transpose
-gives the same formula. Then `λ` is real after all, and so `ξ` can be chosen real.
+So `λ = ‖Xᵀξ‖²/‖ξ‖²`, which is real and not negative. If `ξ` is complex, multiplying by its conjugate
+transpose gives the same formula. Then `λ` is real after all, and so `ξ` can be chosen real.
 """
 
 from theorems import given
@@ -46,41 +46,43 @@ def scatter_is_psd(X: Matrix, S: Matrix, u: Vector, lam: Vector, Q: Matrix, t: S
 
 
 scatter_is_psd.example(X=CROSS, u=[1, -1], t=2)
+
+# fmt: off
 scatter_is_psd.fails(
     "The data must be real: for X = [i] the scatter is −1.",
     at="0 ≤ uᵀSu", sides=(0, -1), X=[[1j]], u=[1], lam=[-1], Q=[[1]],
-)  # fmt: skip
+)
 scatter_is_psd.fails(
     "S must have the form XXᵀ. To be symmetric is not enough.",
     at="0 ≤ λ", sides=(0, [1, -2]), S=[[1, 0], [0, -2]], lam=[1, -2],
-)  # fmt: skip
+)
 scatter_is_psd.fails(
     "Nor is it enough that no eigenvalue be negative, in a matrix that is not symmetric.",
     at="0 ≤ uᵀSu", sides=(0, -1), S=J,
-)  # fmt: skip
+)
 scatter_is_psd.fails(
     "Nor that no entry be negative.",
     at="0 ≤ uᵀSu", sides=(0, -2), S=[[1, 2], [2, 1]],
-)  # fmt: skip
+)
 scatter_is_psd.fails(
     "And a scatter matrix may well have negative entries.",
     at="0 ≤ uᵀSu", sides=(0, -12), instead=lambda S: S.min(), X=columns([3, -4]), lam=[25, 0],
     Q=columns(["3/5", "-4/5"], ["4/5", "3/5"]),
-)  # fmt: skip
+)
 scatter_is_psd.fails(
     "An eigenvector must not be 0, for 0 solves Sξ = λξ even with λ = −1.",
     at="0 < ‖ξ‖²", sides=(0, [4, 0]), lam=[8, -1], Q=columns([1, 0], [0, 0]),
-)  # fmt: skip
+)
 scatter_is_psd.fails(
     "The eigenvector must be real, or its transpose must be conjugated.",
     at="ξᵀξ = ‖ξ‖²", sides=(0, 2), X=ISO, Q=[[1, 1], [1j, -1j]], t=1,
-)  # fmt: skip
+)
 scatter_is_psd.fails(
     "An eigenvalue is a squared length, not a length.",
     at="λ = ‖Xᵀξ‖²/‖ξ‖²", sides=([324, 144, 36], [18, 12, 6]), X=G, u=[1, 0, 0],
     instead=lambda X, Q: [length(X.T @ q) for q in Q.T],
-)  # fmt: skip
+)
 scatter_is_psd.fails(
     "The division by ‖ξ‖² can be dropped only for a unit vector.",
     at="λ = ‖Xᵀξ‖²/‖ξ‖²", sides=([8, 2], [32, 8]), instead=lambda X, Q, t: norm2(X.T @ Q * t, axis=0),
-)  # fmt: skip
+)

@@ -1,7 +1,7 @@
 """Along the principal axes the data are uncorrelated, and nothing is lost.
 
-Claim.  Let `D` be the data less their mean `m`, and let the columns of `Q` be the principal axes. The scores
-`Z = QᵀD` have the mean 0 and a diagonal covariance matrix,
+Claim.  Let `D` be the data less their mean `m`, and let the columns of `Q` be the principal axes. The
+scores `Z = QᵀD` have the mean 0 and a diagonal covariance matrix,
 
     ZZᵀ/(n − 1) = Λ/(n − 1),
 
@@ -13,7 +13,8 @@ Proof.  The columns of `D` sum to 0, and hence so do those of `Z`. With `S = DD�
 
 The axes span every deviation, so `QZ = QQᵀD = D`.
 
-Remark.  This is what PCA set out to do: to replace correlated features by uncorrelated ones, in order of size.
+Remark.  This is what PCA set out to do: to replace correlated features by uncorrelated ones, in order
+of size.
 """
 
 from reference.minimal import by_eigenvectors
@@ -46,12 +47,15 @@ def scores_are_uncorrelated(X: Matrix, Q: Matrix, variances: Vector, Z: Matrix, 
 
 
 scores_are_uncorrelated.example(X=G)
+
+# fmt: off
 scores_are_uncorrelated.fails(
     "Not every orthonormal basis will do. Along turned axes the scores are correlated.",
     at="QᵀSQ = Λ", sides=([["146/25", "-72/25"], ["-72/25", "104/25"]], [["146/25", 0], [0, "104/25"]]),
     X=CROSS, Q=columns(W, W_NORMAL), variances=["146/75", "104/75"],
-)  # fmt: skip
+)
 scores_are_uncorrelated.fails(
     "The scores do not have unit variance. To make it so is a further step, called whitening.",
-    at="ZZᵀ/(n − 1) is diagonal", sides=(diag([108, 48, 12]), identity(3)), instead=lambda Z: identity(len(Z)),
-)  # fmt: skip
+    at="ZZᵀ/(n − 1) is diagonal", sides=(diag([108, 48, 12]), identity(3)),
+    instead=lambda Z: identity(len(Z)),
+)

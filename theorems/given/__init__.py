@@ -18,7 +18,7 @@ from theorems.given.drawn import (
     symmetric_near,
     unit_vector,
     vector,
-)  # fmt: skip
+)
 from theorems.given.solved import (
     eigenbasis,
     eigenvalues,
@@ -28,11 +28,32 @@ from theorems.given.solved import (
     singular_values,
     singular_vectors,
     spectrum,
-)  # fmt: skip
+)
 
 __all__ = [
-    "cloud", "count", "data", "descending", "eigenbasis", "eigenvalues", "eigenvectors", "frame", "linear_map",
-    "matrix", "number", "orthogonal", "pca", "permutation", "perturbation", "positive_definite", "roundoff",
-    "singular_values", "singular_vectors", "spectrum", "spread_columns", "symmetric", "symmetric_near",
-    "unit_vector", "vector",
-]  # fmt: skip
+    "cloud",
+    "count",
+    "data",
+    "descending",
+    "eigenbasis",
+    "eigenvalues",
+    "eigenvectors",
+    "frame",
+    "linear_map",
+    "matrix",
+    "number",
+    "orthogonal",
+    "pca",
+    "permutation",
+    "perturbation",
+    "positive_definite",
+    "roundoff",
+    "singular_values",
+    "singular_vectors",
+    "spectrum",
+    "spread_columns",
+    "symmetric",
+    "symmetric_near",
+    "unit_vector",
+    "vector",
+]

@@ -84,7 +84,7 @@ def number() -> Drawn:
 
 
 def vector(length: Extent = "d", *, like: str | None = None) -> Drawn:
-    """A vector that is not 0. Its entries are small rationals, or of the size of those of the argument named."""
+    """A vector that is not 0, with small entries or with entries like those of the argument named."""
 
     def draw(dice: Dice) -> Any:
         x = _nonzero(dice, getattr(dice.recipe, length))

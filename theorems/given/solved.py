@@ -1,4 +1,4 @@
-"""Answers about an earlier argument: those planted in it when exact, the minimal reference's when rounding."""
+"""Answers about an earlier argument: planted when exact, and the minimal reference's when rounding."""
 
 from collections.abc import Callable
 from typing import Any

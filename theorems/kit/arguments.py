@@ -94,6 +94,8 @@ def examples(arguments: Mapping[str, Argument]) -> st.SearchStrategy[dict[str, A
     if not any(isinstance(source, Drawn) for source in arguments.values()):
         return st.fixed_dictionaries(own)
     recipe = recipes(min_columns=min_columns(arguments))
+    if not own:
+        return recipe.map(lambda chosen: draw(arguments, chosen, {}))
     return st.tuples(recipe, st.fixed_dictionaries(own)).map(lambda chosen: draw(arguments, *chosen))
 
 
@@ -107,7 +109,7 @@ def draw(arguments: Mapping[str, Argument], recipe: Recipe, fixed: Mapping[str, 
 
 
 def fill(scene: Scene, body: Callable[..., Any], arithmetic: Arithmetic) -> None:
-    """Give each argument its value. Those that the body annotates as `int` or `list[int]` are not converted."""
+    """Give each argument its value. One that the body annotates as `int` or `list[int]` stays so."""
     for name, source in scene.sources.items():
         value = scene.inputs.get(name, source)
         if isinstance(value, Solved):

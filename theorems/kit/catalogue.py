@@ -5,6 +5,7 @@ import importlib
 import pkgutil
 import sys
 import traceback
+from collections import Counter
 from collections.abc import Iterable
 from pathlib import Path
 from types import ModuleType
@@ -40,14 +41,26 @@ def find(name: str) -> Claim:
 
 
 def select(targets: Iterable[str]) -> list[Claim]:
-    """The claims that each target stands for: a claim's name, a chapter, or the path of a Python file."""
+    """The claims that each target stands for: a claim's name, a chapter, FILE.py or FILE.py:function."""
     claims: list[Claim] = []
     for target in dict.fromkeys(targets):
         if target in CHAPTERS:
             claims += [c for name, chapter in contents().items() if chapter == target for c in _named(name)]
+        elif target.endswith(".py"):
+            claims += load(target)
+        elif ".py:" in target:
+            path, _, function = target.rpartition(":")
+            if not (chosen := [claim for claim in load(path) if claim.body.__name__ == function]):
+                raise ValueError(f"{path} defines no theorem or pitfall named {function!r}")
+            claims += chosen
         else:
-            claims += load(target) if target.endswith(".py") else _named(target)
-    return list(dict.fromkeys(claims))
+            claims += _named(target)
+    claims = list(dict.fromkeys(claims))
+    names = Counter(claim.name for claim in claims)
+    for claim in claims:
+        if names[claim.name] > 1 and not claim.chapter:  # as two students' files may be
+            claim.name = str(claim.path.with_name(claim.name))
+    return claims
 
 
 def load(path: str | Path) -> list[Claim]:

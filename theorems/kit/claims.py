@@ -42,6 +42,14 @@ class Claim:
         return Path(self.body.__code__.co_filename)
 
     @property
+    def target(self) -> str:
+        """What selects this claim, and no other, on the command line."""
+        if self.chapter:
+            return self.name
+        function = self.body.__name__
+        return f"{self.path}:{function}" if self.name.endswith(f".{function}") else str(self.path)
+
+    @property
     def chapter(self) -> str:
         """One of "derivation", "consequences" and "pitfalls", or "" for a file from outside the package."""
         package, _, rest = self.body.__module__.partition(".")

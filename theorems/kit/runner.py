@@ -7,6 +7,7 @@ from dataclasses import dataclass, field
 from typing import Any
 
 from hypothesis.errors import HypothesisException
+from hypothesis.strategies import SearchStrategy
 
 from reference.arithmetic import EXACT, FLOAT64, Arithmetic, rounded
 from reference.search import search
@@ -41,6 +42,11 @@ class Result:
     witnesses: int = 0  # refuted exactly
     seconds: float = 0.0
     failure: Failure | None = None
+
+    @property
+    def says_something(self) -> bool:
+        """False for an exact run in which no example had a rational step."""
+        return bool(self.examples or self.witnesses or self.failure)
 
     def add(self, trial: Trial) -> None:
         checked = [verdict for verdict in trial.verdicts if not verdict.is_empty]
@@ -89,7 +95,7 @@ def run(
 def check(claim: Claim, *, examples: int = 100, digits: int = 50, seed: int = 0) -> list[Result]:
     """`run` in each arithmetic. One in which nothing could be checked, for want of rationals, is left out."""
     results = [run(claim, name, examples=examples, digits=digits, seed=seed) for name in arithmetics(claim)]
-    return [result for result in results if result.examples or result.witnesses or result.failure]
+    return [result for result in results if result.says_something]
 
 
 def replay(
@@ -98,7 +104,12 @@ def replay(
     """Run the body once more, on the literal inputs of a failure."""
     if unknown := inputs.keys() - claim.arguments.keys():
         raise ValueError(f"{claim.name} has no argument named {', '.join(sorted(unknown))}")
+    for name, source in claim.arguments.items():
+        if name not in inputs and isinstance(source, arguments.Drawn | SearchStrategy):
+            raise ValueError(f"{claim.name} needs a value for {name}")
     trial = attempt(claim, inputs, arithmetic_named(arithmetic, digits))
+    if trial.irrational and not trial.verdicts:
+        raise ValueError(f"no step can be checked exactly: {trial.irrational}")
     return summary(claim, arithmetic, trial, "the input given"), trial
 
 

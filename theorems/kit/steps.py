@@ -53,7 +53,7 @@ def less(name: str, left: Any, right: Any, scale: Any = 0) -> Step:
 
 
 def precedes(name: str, left: Any, right: Any, scale: Any = 0) -> Step:
-    """left ⪯ right for square matrices: xᵀ·left·x ≤ xᵀ·right·x for *every* x, and not for a sample of them."""
+    """left ⪯ right for square matrices: xᵀ·left·x ≤ xᵀ·right·x for every x, not just a sample."""
     return Step(name, "⪯", left, right, scale)
 
 

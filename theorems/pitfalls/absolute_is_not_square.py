@@ -1,18 +1,18 @@
 """The greatest mean |x·u| and the greatest mean (x·u)² lie on different axes.
 
-Tempting.  Squaring keeps the order of positive numbers. So the axis `u` that maximises the mean of `|xᵢ·u|` also
-maximises the mean of `(xᵢ·u)²`.
+Tempting.  Squaring keeps the order of positive numbers. So the axis `u` that maximises the mean of
+`|xᵢ·u|` also maximises the mean of `(xᵢ·u)²`.
 
-Counterexample.  Squaring keeps the order of single terms, not of sums. Take the four points `(±2, 0)` and
-`(0, ±1)`. The mean square is greatest at `u = (1, 0)`, and nowhere else but at `−u`. Turning to
+Counterexample.  Squaring keeps the order of single terms, not of sums. Take the four points `(±2, 0)`
+and `(0, ±1)`. The mean square is greatest at `u = (1, 0)`, and nowhere else but at `−u`. Turning to
 `w = (4/5, 3/5)` lowers it from 2 to `73/50`, yet raises the mean absolute value from 1 to `11/10`.
 
 Repair.  Start from the squares. All that ties the two together is
 
     (mean |p|)² ≤ mean p² ≤ n·(mean |p|)².
 
-To maximise the absolute values is another method, L1-PCA. Its optimum is the greatest `‖Xs‖/n` over all vectors
-`s` of signs: here `√5/2`, along `(2, ±1)`.
+To maximise the absolute values is another method, L1-PCA. Its optimum is the greatest `‖Xs‖/n` over all
+vectors `s` of signs: here `√5/2`, along `(2, ±1)`.
 """
 
 from itertools import product

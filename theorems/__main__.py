@@ -1,0 +1,96 @@
+"""The command `python -m theorems`. It imports little until it has work to do, so that --help is quick."""
+
+import argparse
+import io
+import os
+import sys
+from collections.abc import Callable, Sequence
+
+from reference.cli.flags import add_table_flags
+
+BOOK_COMMANDS = ("explain", "book", "exercises", "mark")
+
+_EPILOG = """\
+further commands, each with its own --help:
+  python -m theorems explain NAME     a theorem's page, in the terminal
+  python -m theorems book DIR         all the pages, as a web site
+  python -m theorems exercises DIR    exercises to work on
+  python -m theorems mark DIR         marks and hints for them
+
+examples:
+  python -m theorems                              check everything
+  python -m theorems ky_fan --digits 200          one theorem, with more digits
+  python -m theorems mine.py                      a theorem of your own
+  python -m theorems derivation --data iris.csv   both sides of each step, on your data
+
+exit status: 0 all is well, 1 a claim failed, 2 bad input or usage"""
+
+
+def main(argv: Sequence[str] | None = None) -> int:
+    words = list(sys.argv[1:] if argv is None else argv)
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(errors="backslashreplace")  # not every terminal has a σ
+    if words and words[0] in BOOK_COMMANDS:
+        from theorems.book import commands
+
+        return commands.main(words)
+
+    options = _parser().parse_intermixed_args(words)
+    from theorems import command
+
+    try:
+        status = command.run(options)
+        sys.stdout.flush()
+    except BrokenPipeError:  # as from `| head`; Python would complain again as it exits
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        return 141
+    except (ValueError, OSError) as error:
+        command.complain(error)
+        return 2
+    except KeyboardInterrupt:
+        return 130
+    return status
+
+
+def _parser() -> argparse.ArgumentParser:
+    parser = argparse.ArgumentParser(
+        prog="python -m theorems",
+        usage="%(prog)s [NAME | CHAPTER | FILE.py ...] [options]",
+        description="Check each step of the derivation of PCA in float64, in mpmath and in exact rationals.",
+        epilog=_EPILOG,
+        formatter_class=argparse.RawDescriptionHelpFormatter,
+    )
+    add = parser.add_argument
+    add("targets", nargs="*", metavar="NAME", help="a theorem, a pitfall, a Python file, or one of the "
+        "chapters derivation, consequences and pitfalls (default: all three)")  # fmt: skip
+    add("--digits", type=_between(10, 2_000), metavar="N", help="of mpmath (default: 50)")
+    add(
+        "--examples",
+        type=_between(1, 10**7),
+        default=100,
+        metavar="N",
+        help="in each arithmetic (default: 100)",
+    )
+    add("--seed", type=int, default=0, metavar="N", help="of the search (default: 0)")
+    add("--jobs", type=_between(1, 61), metavar="N", help="processes to use (default: one a core)")
+    add("--arithmetic", choices=["float64", "mpmath", "exact"], help="use this one alone")
+    add("--json", action="store_true", help="print the results as JSON")
+    add("--list", action="store_true", help="print each name and its claim, and check nothing")
+    inputs = parser.add_mutually_exclusive_group().add_argument
+    inputs("--data", metavar="FILE", help="walk through the steps on a table with one sample per row")
+    inputs("--replay", metavar="JSON", help="run one theorem on these inputs, as a failure prints them")
+    add_table_flags(parser)
+    return parser
+
+
+def _between(least: int, most: int) -> Callable[[str], int]:
+    def whole_number(text: str) -> int:
+        if not least <= int(text) <= most:
+            raise argparse.ArgumentTypeError(f"expected a number from {least} to {most:,}, not {text}")
+        return int(text)
+
+    return whole_number
+
+
+if __name__ == "__main__":
+    sys.exit(main())

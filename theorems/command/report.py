@@ -1,0 +1,169 @@
+"""Results as text and as JSON."""
+
+import json
+import math
+import shlex
+import shutil
+import textwrap
+from collections.abc import Sequence
+from dataclasses import asdict
+from typing import Any
+
+import numpy as np
+
+from theorems.kit import ARITHMETICS, Claim, Failure, Result, Theorem, Trial, Verdict, shown
+
+_TITLES = {
+    "derivation": "The derivation",
+    "consequences": "Consequences",
+    "pitfalls": "Pitfalls",
+    "": "Your files",
+}
+_LEGEND = """\
+float64, mpmath: sampled. The examples run, and the worst ratio of error to allowance; over 1 fails.
+exact: exact on samples, in rationals.{partial}
+refuted: false steps and dropped hypotheses, each refuted exactly. Only these are proofs."""
+_PARTIAL = " * Some examples stopped at a step that needs an irrational number."
+
+
+def summary(claims: Sequence[Claim], results: Sequence[Result], digits: int) -> str:
+    """A table in reading order, what its columns mean, each failure, and a last line that sums up."""
+    by_name = {claim.name: {r.arithmetic: r for r in results if r.name == claim.name} for claim in claims}
+    claims = [claim for claim in claims if by_name[claim.name]]
+    width = max(16, *(len(claim.name) for claim in claims)) + 2
+    lines, heading = [], None
+    for claim in claims:
+        if heading != (claim.chapter, type(claim)):
+            heading = (claim.chapter, type(claim))
+            columns = ["float64", f"mpmath, {digits} digits", "exact", "refuted"]
+            lines += [
+                "",
+                _row(
+                    _TITLES[claim.chapter],
+                    columns if isinstance(claim, Theorem) else ["", "", "", "refuted"],
+                    width,
+                ),
+            ]
+        lines.append(_row(f"  {claim.name}", _cells(claim, by_name[claim.name]), width))
+        lines += _wrapped(claim.idea, "      ")
+    lines += ["", _LEGEND.format(partial=_PARTIAL if any(result.partial for result in results) else "")]
+
+    for claim in claims:
+        # A step that fails in several arithmetics is shown once, in the last, which rounds least.
+        failures = {r.failure.step: (r, r.failure) for r in by_name[claim.name].values() if r.failure}
+        for result, failure in failures.values():
+            lines += ["", *_failure(claim, result, failure, digits)]
+    return "\n".join([*lines[1:], "", tally(results)])
+
+
+def tally(results: Sequence[Result]) -> str:
+    failed = {result.name for result in results if result.failure}
+    held, refuted = (
+        {r.name for r in results if r.status == status} - failed for status in ("held", "refuted")
+    )
+    parts = [
+        (len(failed), "claim", "FAILED"),
+        (len(held), "theorem", "held"),
+        (len(refuted), "pitfall", "refuted"),
+    ]
+    return (
+        ", ".join(f"{count} {noun}{'s' * (count > 1)} {verb}" for count, noun, verb in parts if count) + "."
+    )
+
+
+def steps(claim: Claim, result: Result, trial: Trial, digits: int) -> str:
+    """Both sides of each step of one trial."""
+    verdicts = [verdict for verdict in trial.verdicts if not verdict.is_empty]
+    width = max((len(verdict.step.name) for verdict in verdicts), default=0)
+    lines = [f"{claim.name} ({result.arithmetic})", *_wrapped(claim.idea, "  ")]
+    for verdict in verdicts:
+        mark = "ok  " if verdict.held else "FAIL"
+        lines.append(f"  {mark}  {verdict.step.name:{width}}  {_sides(verdict, digits)}")
+    if trial.problem or trial.irrational:
+        lines.append(f"  FAILED: {trial.problem}" if trial.problem else f"  Stopped: {trial.irrational}.")
+    return "\n".join(lines)
+
+
+def as_json(result: Result, trial: Trial | None = None) -> dict[str, Any]:
+    """`worst_ratio` is null for a failure that no allowance could cover."""
+    document = {
+        "name": result.name,
+        "arithmetic": result.arithmetic,
+        "status": result.status,
+        "examples": result.examples,
+        "worst_ratio": _finite(result.worst_ratio),
+        "worst_step": result.worst_step or None,
+        "partial": result.partial,
+        "witnesses": result.witnesses,
+        "failure": asdict(result.failure) if result.failure else None,
+    }
+    if trial is None:
+        return document
+    return document | {
+        "steps": [
+            {
+                "name": verdict.step.name,
+                "left": shown(verdict.left, 2_000),
+                "relation": verdict.step.relation,
+                "right": shown(verdict.right, 2_000),
+                "held": verdict.held,
+                "ratio": _finite(verdict.ratio),
+            }
+            for verdict in trial.verdicts
+            if not verdict.is_empty
+        ]
+    }
+
+
+def _finite(ratio: float) -> float | None:
+    return ratio if math.isfinite(ratio) else None
+
+
+def _row(label: str, cells: Sequence[str], width: int) -> str:
+    return label.ljust(width) + "".join(
+        cell.rjust(room) for cell, room in zip(cells, (15, 19, 8, 9), strict=False)
+    )
+
+
+def _wrapped(text: str, indent: str) -> list[str]:
+    columns = max(shutil.get_terminal_size((110, 24)).columns, 40)
+    return textwrap.wrap(text, columns, initial_indent=indent, subsequent_indent=indent)
+
+
+def _cells(claim: Claim, results: dict[str, Result]) -> list[str]:
+    if not isinstance(claim, Theorem):
+        return ["", "", "", "FAILED" if results["exact"].failure else "exactly"]
+    witnesses = results["exact"].witnesses if "exact" in results else 0
+    return [*(_cell(results.get(arithmetic)) for arithmetic in ARITHMETICS), str(witnesses or "-")]
+
+
+def _cell(result: Result | None) -> str:
+    if result is None or result.failure:
+        return "FAILED" if result else "- "
+    if result.arithmetic == "exact":
+        return f"{result.examples}{'*' if result.partial else ' '}"
+    return f"{result.examples}  {result.worst_ratio:.3f}"
+
+
+def _sides(verdict: Verdict, digits: int) -> str:
+    """Of arrays, the entry that came nearest to failing."""
+    step = verdict.step
+    if verdict.problem:
+        return verdict.problem
+    if step.relation == "⪯":
+        return f"two {len(verdict.left)}×{len(verdict.left)} forms, compared along every direction"
+    entries = max(np.size(step.left), np.size(step.right))
+    note = f"  (the worst of {entries:,} entries)" if entries > 1 else ""
+    return f"{shown(verdict.left, digits)} {step.relation} {shown(verdict.right, digits)}{note}"
+
+
+def _failure(claim: Claim, result: Result, failure: Failure, digits: int) -> list[str]:
+    lines = [f"FAILED {claim.name} in {result.arithmetic}, on {failure.where}"]
+    lines += [f"  step:    {failure.step}"] if failure.step else []
+    lines += [f"  problem: {failure.problem}"]
+    words = ["python", "-m", "theorems", claim.target, "--arithmetic", result.arithmetic]
+    words += ["--digits", str(digits)] if result.arithmetic == "mpmath" else []
+    if failure.inputs is not None:
+        lines += [f"  input:   {name} = {json.dumps(value)}" for name, value in failure.inputs.items()]
+        words += ["--replay", json.dumps(failure.inputs, separators=(",", ":"))]
+    return [*lines, f"  replay:  {shlex.join(words)}"]
