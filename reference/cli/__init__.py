@@ -10,7 +10,7 @@ from reference.cli.parser import build_parser
 
 
 def main(argv: Sequence[str] | None = None) -> int:
-    """Run a command. The status is 0 if all is well, 1 if a PCA did not pass, and 2 for bad input or usage."""
+    """Run a command. The status is 0 if all is well, 1 if a PCA did not pass, and 2 for bad input."""
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(errors="backslashreplace")
     try:

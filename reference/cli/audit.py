@@ -10,6 +10,7 @@ from pathlib import Path
 from typing import Any
 
 from reference.cli.output import Progress, print_json, print_lines, print_table, progress_bar
+from reference.cli.processes import interruptible
 from reference.cli.results import declared
 from reference.cli.supervisor import split, supervise
 
@@ -23,7 +24,7 @@ def run(args: argparse.Namespace) -> int:
     if args.targets and (args.axes_as_columns or args.standard_deviations):
         raise ValueError("--axes-as-columns and --standard-deviations describe what a --command prints")
     targets = [match for target in args.targets for match in _matches(target)] or [args.command]
-    with progress_bar() as progress:
+    with interruptible(), progress_bar() as progress:
         results = (
             _audit_functions(targets, args, progress) if args.targets else [_audit_program(args, progress)]
         )

@@ -1,4 +1,4 @@
-"""A choice among tied axes that depends on their span alone, so that an export is the same on every machine."""
+"""A choice among tied axes by their span alone, so that an export does not depend on LAPACK's choice."""
 
 from decimal import Context, Decimal, localcontext
 
@@ -13,7 +13,7 @@ from reference.conventions import signs
 def canonical_axes(truth: Truth, count: int) -> list[Array]:
     """The first `count` axes, as Decimals, of a PCA that kept all its components.
 
-    Within a cluster, each axis is the coordinate vector that lies most in what is left of the span, projected.
+    In a cluster, each axis is the projection of the coordinate vector nearest to what is left of the span.
     """
     axes = decimals_of(truth.proven["components"].precise)
     chosen: list[Array] = []

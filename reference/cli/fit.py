@@ -2,7 +2,7 @@
 
 import argparse
 from contextlib import ExitStack
-from decimal import Context, Decimal
+from decimal import Context
 from itertools import accumulate
 from pathlib import Path
 
@@ -10,7 +10,7 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.csv
 
-from reference.arrays import Array, FixedPoint
+from reference.arrays import Array
 from reference.certified.analysis import pca
 from reference.certified.result import Truth
 from reference.cli.flags import Reading
@@ -18,7 +18,6 @@ from reference.cli.numerals import decimals_of, spelled, to_decimals, to_digits,
 from reference.cli.output import Progress, check_outputs, print_lines, print_table, progress_bar, replacing
 from reference.cli.results import result_of
 from reference.cli.tables import blaming, open_table, scatter_of
-from reference.cli.tables.decimals import as_numbers
 from reference.cli.tables.source import Source
 from reference.conventions import check_digits
 
@@ -61,17 +60,12 @@ def _project(table: Source, truth: Truth, path: Path | None, progress: Progress)
         path.write_text(",".join(header) + "\n", encoding="ascii")
     for numbers, lines in table.blocks():
         progress("scores", int(1000 * table.done), 1000)
-        chosen = chance.random(len(lines)) < rate
+        scores = truth.transform(numbers)
+        sample.append(scores[chance.random(len(lines)) < rate, :2])
         if path:
-            scores = truth.transform(as_numbers(numbers))
             with path.open("ab") as file:
                 options = pyarrow.csv.WriteOptions(include_header=False)
                 pyarrow.csv.write_csv(pa.table([lines, *scores.T], header), file, options)
-            sample.append(scores[chosen, :2])
-        elif chosen.any():
-            packed = isinstance(numbers, FixedPoint)
-            rows = FixedPoint(numbers.words[chosen], numbers.decimals) if packed else numbers[chosen]
-            sample.append(truth.transform(as_numbers(rows))[:, :2])
     return np.concatenate(sample)
 
 
@@ -102,12 +96,10 @@ def _print(truth: Truth, names: list[str], notes: list[str], digits: int) -> Non
         print_table([["loadings", *labels[start : start + step]], *panel])
     print()
     for cluster in tied:
-        print(
-            f"* PC{cluster.start + 1} to PC{cluster.stop} are tied: only the span of their axes is determined."
-        )
+        print(f"* PC{cluster.start + 1} to PC{cluster.stop} are tied: only their span is determined.")
     print("Every figure is proven to within one unit in its last place.")
 
 
-def _running_sums(shares: Array, digits: int) -> list[Decimal]:
+def _running_sums(shares: Array, digits: int) -> Array:
     """A sum of positive numbers is as accurate, relatively, as they are."""
-    return list(accumulate(shares, Context(prec=digits + 20).add))
+    return np.array(list(accumulate(shares, Context(prec=digits + 20).add)))

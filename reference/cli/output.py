@@ -39,7 +39,7 @@ def print_json(document: object) -> None:
 
 
 def print_table(rows: Iterable[Sequence[str]], left: int = 1) -> None:
-    """Aligned columns, the first `left` of them flush left. Nothing is cut or wrapped, least of all a digit."""
+    """Aligned columns, the first `left` of them flush left. Nothing is ever cut or wrapped."""
     table = [[printable(cell) for cell in row] for row in rows]
     widths = [max(map(cell_len, column)) for column in zip(*table, strict=True)]
     for row in table:

@@ -31,7 +31,7 @@ def draw(truth: Truth, points: Array, path: Path) -> list[str]:
     from matplotlib.figure import Figure
 
     shares = truth.explained_variance_ratio
-    style = {"text.parse_math": False, "text.usetex": False, "svg.fonttype": "none"}
+    style: Any = {"text.parse_math": False, "text.usetex": False, "svg.fonttype": "none"}
     with matplotlib.rc_context(style), warnings.catch_warnings(record=True) as caught:
         warnings.simplefilter("always")
         figure = Figure(figsize=(12, 5.2), layout="constrained")

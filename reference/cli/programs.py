@@ -17,7 +17,7 @@ DECLINED = 77
 
 
 class Hung(BaseException):
-    """The time limit passed. It is no Exception, so it ends an audit, which would wait as long on each case."""
+    """A limit was passed. This is no Exception, so it ends an audit that would wait as long on each case."""
 
 
 @dataclass(frozen=True)

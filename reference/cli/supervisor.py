@@ -1,4 +1,4 @@
-"""Audits of Python implementations, each in a worker that may hang, crash or exit without harm to the rest."""
+"""Audits of Python implementations, each in a worker that may hang, crash or exit harmlessly."""
 
 import json
 import os

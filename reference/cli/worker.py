@@ -13,7 +13,6 @@ import os
 import sys
 import traceback
 from collections.abc import Callable
-from functools import reduce
 from pathlib import Path
 from typing import Any
 
@@ -61,7 +60,7 @@ def reported(result: Audit) -> dict[str, Any]:
     }
 
 
-def _load(source: str, function: str, is_file: bool) -> Callable[[Array, int], Any]:
+def _load(source: str, function: str, is_file: bool) -> Any:
     """A file is imported with its neighbours in reach, and not as __main__."""
     sys.path.insert(0, str(Path(source).resolve().parent if is_file else Path.cwd()))
     if is_file:
@@ -73,10 +72,12 @@ def _load(source: str, function: str, is_file: bool) -> Callable[[Array, int], A
         loader.exec_module(module)
     else:
         module = importlib.import_module(source)
-    fit: Any = reduce(lambda owner, name: getattr(owner, name, None), function.split("."), module)
+    fit: Any = module
+    for name in function.split("."):
+        fit = getattr(fit, name, None)
     if not callable(fit):
         raise LookupError(f"it has no function {function}(X, k)")
-    return fit  # type: ignore[no-any-return]
+    return fit
 
 
 def _described(error: BaseException, source: str) -> str:

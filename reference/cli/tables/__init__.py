@@ -1,6 +1,6 @@
 """Tables as people save them, read as exact numbers. A file is known by its first bytes, not by its name.
 
-Text and sheets:  delimited, workbook -> grid -> layout -> written (notation, decimals, totals) -> Source
+Text and sheets:  delimited, workbook -> grid -> layout -> written (kinds, decimals, totals) -> Source
 Arrays:           stored -> Source
 """
 

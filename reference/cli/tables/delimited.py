@@ -13,7 +13,7 @@ from collections.abc import Iterable, Iterator
 from contextlib import contextmanager, suppress
 from itertools import chain, islice
 from pathlib import Path
-from typing import IO
+from typing import IO, Any
 
 import numpy as np
 import pyarrow as pa
@@ -83,7 +83,7 @@ class Delimited:
 
     def _top(self, text: IO[str]) -> list[str]:
         """Enough lines to tell the delimiter by."""
-        top, size = [], 0
+        top, size = list[str](), 0
         for number, line in enumerate(_lines(text), 1):
             if line.strip() and not self._reading.skips(number) and not (top and line.startswith("# ")):
                 top.append(line)
@@ -149,7 +149,7 @@ def _single_spaced(line: str) -> str:
     return " ".join(filter(None, line.rstrip("\n").replace("\t", " ").split(" "))) + "\n"
 
 
-def _reader(lines: Iterable[str], delimiter: str, strict: bool = True) -> "csv.Reader":
+def _reader(lines: Iterable[str], delimiter: str, strict: bool = True) -> Any:
     if delimiter == " ":
         return csv.reader(map(_single_spaced, lines), delimiter=" ", strict=strict)
     padded = re.compile(rf'(?<=[^"{re.escape(delimiter)} ]") +(?={re.escape(delimiter)}|$)')  # "a" , "b"

@@ -113,12 +113,12 @@ class Layout:
         line, cells = above[-1]
         if len(cells) != self.width and _filled(above[-1]) > 1:
             raise ValueError(f"{self._misfit(above[-1])}; if it is a title, give --skip {line}")
-        if len(cells) == 1 and self.width == 2 and all(is_number(",".join(row)) for row in self._body):
-            if self._grid.delimiter == ",":
-                raise ValueError(
-                    f"line {line} may name one column with decimal commas (give --delimiter ';'), "
-                    f"or be a title over two columns (give --skip {line})"
-                )
+        pairs = len(cells) == 1 and self.width == 2 and self._grid.delimiter == ","
+        if pairs and all(is_number(",".join(row)) for row in self._body):
+            raise ValueError(
+                f"line {line} may name one column with decimal commas (give --delimiter ';'), "
+                f"or be a title over two columns (give --skip {line})"
+            )
 
     def _start(self, above: list[Row], first: Row, has_header: bool | None) -> int:
         """Without a header, a row that holds any value is data, however broken."""

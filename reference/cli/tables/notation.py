@@ -6,11 +6,10 @@ from dataclasses import dataclass
 from decimal import Decimal
 from functools import cached_property
 
+_MARKS = "", "-", "--", "–", "—", ".", "?", "<NA>", "#N/A", "#NA", "\\N"
+_WORDS = "na", "n/a", "n.a.", "NaN", "-nan", "null", "none", "missing"
 MISSING = frozenset(
-    spelling
-    for word in ("", "-", "--", "–", "—", ".", "?", "<NA>", "#N/A", "#NA", "\\N", "-nan", "NaN", "n.a.")
-    + ("na", "n/a", "nan", "null", "none", "missing")
-    for spelling in (word, word.lower(), word.upper(), word.title())
+    spelling for word in _MARKS + _WORDS for spelling in (word, word.lower(), word.upper(), word.title())
 )
 
 # A number in anyone's notation. Arrow matches this too, and there \d is ASCII.
@@ -29,6 +28,10 @@ def is_number(cell: str) -> bool:
 
 def is_word(cell: str) -> bool:
     return cell not in MISSING and not is_number(cell)
+
+
+def counts_rows(column: list[str]) -> bool:
+    return any(column == [str(start + i) for i in range(len(column))] for start in (0, 1))
 
 
 def unit_of(cell: str) -> str | None:
@@ -79,16 +82,16 @@ class Notation:
 _WAYS = Notation(".", grouped=True), Notation(",", grouped=True)
 
 
-def notation_of(cells: Iterable[tuple[str, int]], delimiter: str | None, decimal: str | None) -> Notation:
-    """The notation of a table's numbers, each given with its line. 1,234 alone does not decide it."""
+def notation_of(cells: Iterable[tuple[str, str]], delimiter: str | None, decimal: str | None) -> Notation:
+    """The notation of a table's numbers, each given with its place. 1,234 alone does not decide it."""
     if decimal:
         return Notation(decimal, grouped=True)
-    votes, grouped, doubtful = {".": 0, ",": 0}, set(), {}
-    for cell, line in cells:
+    votes, grouped, doubtful = {".": 0, ",": 0}, set[str](), dict[str, tuple[str, str]]()
+    for cell, place in cells:
         marks = cell.count(".") + cell.count(",")
         fitting = [way.mark for way in _WAYS if marks and way.reads(cell)]
         if len(fitting) == 2:
-            doubtful.setdefault("," if "," in cell else ".", (cell, line))
+            doubtful.setdefault("," if "," in cell else ".", (cell, place))
         elif fitting:
             votes[fitting[0]] += 1
             grouped |= set(fitting if marks > 1 else ())
@@ -97,7 +100,7 @@ def notation_of(cells: Iterable[tuple[str, int]], delimiter: str | None, decimal
         return Notation(mark, mark in grouped)
     usual = "," if delimiter == ";" else "."  # semicolons are what spreadsheets use beside decimal commas
     if unusual := doubtful.get(".,".replace(usual, "")):
-        raise ValueError(f"line {unusual[1]}: {ambiguity(unusual[0])}")
+        raise ValueError(f"{unusual[1]}: {ambiguity(unusual[0])}")
     return Notation(usual)
 
 

@@ -4,7 +4,7 @@ import re
 from itertools import pairwise
 
 from reference.cli.tables.grid import Row
-from reference.cli.tables.notation import is_number, is_word, roughly
+from reference.cli.tables.notation import counts_rows, is_number, is_word, roughly
 
 SETTLE = "give --header if it holds names, or --no-header if it holds data"
 
@@ -60,8 +60,7 @@ def holds_names(first: Row, below: list[list[str]], numeric: list[int]) -> bool:
 
 
 def _is_index(labels: list[str]) -> bool:
-    counts = [[str(start + i) for i in range(len(labels))] for start in (0, 1)]
-    return labels in counts or (len(set(labels)) == len(labels) and all(map(is_word, labels)))
+    return counts_rows(labels) or (len(set(labels)) == len(labels) and all(map(is_word, labels)))
 
 
 def _is_ordered(numbers: list[float] | tuple[float, ...]) -> bool:

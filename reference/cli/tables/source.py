@@ -74,7 +74,7 @@ class Source(ABC):
 
     def _complete(self, missing: Array, lines: Array) -> Array:
         """Which rows to keep, given which cells are missing. It raises unless dropping was asked for."""
-        incomplete: Array = missing.any(axis=1)
+        incomplete = np.asarray(missing.any(axis=1))
         if incomplete.any() and not self.reading.drop_incomplete:
             row, column = np.argwhere(missing)[0]
             raise ValueError(

@@ -6,7 +6,6 @@ from pathlib import Path
 
 import numpy as np
 import pyarrow as pa
-import pyarrow.compute
 
 from reference.arrays import Array, join
 from reference.cli.flags import Reading, listing
@@ -97,13 +96,18 @@ class ParquetFile(Stored):
         for batch in self._file.iter_batches(BLOCK_CELLS // len(self.names) + 1, columns=self.names):
             columns = [batch.column(name) for name in self.names]
             missing = np.array([column.is_null().to_numpy(zero_copy_only=False) for column in columns]).T
-            filled = [
-                pa.compute.fill_null(c, pa.scalar(0).cast(c.type)) if c.null_count else c for c in columns
-            ]
-            numbers = join([column.to_numpy(zero_copy_only=False)[None] for column in filled]).T
+            numbers = join([_filled(column)[None] for column in columns]).T
             yield self._checked(numbers, missing, start)
             start += len(batch)
             self.done = start / self._file.metadata.num_rows
+
+
+def _filled(column: pa.Array) -> Array:
+    """The column with numbers in place of its nulls, which would turn integers into floats."""
+    if pa.types.is_decimal(column.type):
+        return np.array([number or 0 for number in column.to_pylist()], object)
+    column = column.fill_null(0) if pa.types.is_integer(column.type) else column
+    return np.asarray(column.to_numpy(zero_copy_only=False))
 
 
 def open_npz(path: Path) -> np.lib.npyio.NpzFile:

@@ -31,7 +31,7 @@ class Totals:
             self._tail = [*self._tail[1 - _LAST :], (int(cells.lines[i]), numbers[:, i].copy(), labelled)]
 
     def line(self) -> int | None:
-        """The first of the last rows to hold the sums of those above it; or their means, if it is so labelled."""
+        """The first of the last rows to hold the sums of those above, or their means if so labelled."""
         found, sums, n = None, self._sums, self._n
         with np.errstate(all="ignore"):
             for line, numbers, labelled in reversed(self._tail):

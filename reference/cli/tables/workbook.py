@@ -35,9 +35,8 @@ class Workbook:
             if reading.sheet is not None and reading.sheet not in titles:
                 raise ValueError(f"--sheet: there is no sheet {reading.sheet!r}, only {listing(titles)}")
             visible = [sheet.title for sheet in book.worksheets if sheet.sheet_state == "visible"]
-            heads = {
-                title: self._head(book[title]) for title in [reading.sheet] * bool(reading.sheet) or visible
-            }
+            wanted = [reading.sheet] if reading.sheet else visible
+            heads = {title: self._head(book[title]) for title in wanted}
         tables = [t for t, head in heads.items() if sum(any(map(is_number, row.cells)) for row in head) > 1]
         if len(tables) > 1:
             raise ValueError(f"several sheets hold numbers ({listing(tables)}); choose one with --sheet")

@@ -1,7 +1,6 @@
 """A grid of written cells as a Source: which columns hold numbers, and the numbers in them."""
 
 import re
-from collections import Counter
 from collections.abc import Iterator
 from decimal import Decimal
 
@@ -13,21 +12,20 @@ from reference.arrays import MOST_DECADES, Array
 from reference.cli.flags import Reading, listing
 from reference.cli.tables.decimals import exact_decimals
 from reference.cli.tables.grid import Cells, Grid, Row, is_comment
+from reference.cli.tables.kinds import Watch, refuse_disguised_numbers, unusable_columns
 from reference.cli.tables.layout import Layout
 from reference.cli.tables.notation import (
     MISSING,
-    NUMBER,
     Notation,
     ambiguity,
+    counts_rows,
     is_number,
     notation_of,
-    unit_of,
 )
 from reference.cli.tables.source import Block, Source, default_names
 from reference.cli.tables.totals import Totals
 
 LONGEST_NUMBER = 5_000  # characters
-_NUMBER_SHARE = 0.2  # a column with this share of numbers is one of numbers, and its words are mistakes
 
 
 class Written(Source):
@@ -49,28 +47,25 @@ class Written(Source):
         rows = [row for row in layout.data if len(row.cells) == layout.width]
         columns = [[row.cells[j] for row in rows] for j in range(layout.width)]
         self._needed = max((j + 1 for j in range(layout.width) if header[j] or any(columns[j])), default=0)
-        unusable = _unusable(layout.header, columns)
+        unusable = unusable_columns(layout.header, columns)
         self._used = self._choose_among(columns, unusable)
         passed_over = set(unusable) - reading.excluded(self._all_names) - set(self._used)
         self._words = sorted(
             j for j in passed_over if unusable[j] != "row labels" and reading.columns is None
         )
         self._labels = sorted(set(unusable) - set(self._used))[:3]
-        cells = ((row.cells[j], row.line) for row in rows for j in self._used)
+        cells = ((row.cells[j], f"{self.unit} {row.line}") for row in rows for j in self._used)
         self._notation = notation_of(cells, grid.delimiter, reading.decimal)
 
     def _choose_among(self, columns: list[list[str]], unusable: dict[int, str]) -> list[int]:
         if self.reading.columns is None:
             for j in sorted(set(unusable) - self.reading.excluded(self._all_names)):
                 if unusable[j] == "text":
-                    _refuse_disguised_numbers(self._all_names[j], columns[j])
+                    refuse_disguised_numbers(self._all_names[j], columns[j])
         used = self._choose(self._all_names, unusable)
         first = columns[used[0]]
-        if self.reading.columns is None and len(first) >= 10 and first[0] in ("0", "1"):
-            if all(cell == str(i) for i, cell in enumerate(first, int(first[0]))):
-                self._notes.append(
-                    f"Used, though it seems to count the rows (see --exclude): {self.names[0]}."
-                )
+        if self.reading.columns is None and len(first) >= 10 and counts_rows(first):
+            self._notes.append(f"Used, though it seems to count the rows (see --exclude): {self.names[0]}.")
         return used
 
     @property
@@ -80,13 +75,15 @@ class Written(Source):
 
     def _blocks(self) -> Iterator[Block]:
         self._ignored = 0
-        totals, watch = Totals(len(self._used)), _Watch()
+        totals, watch = Totals(len(self._used)), Watch()
         for cells in self._batches():
             self.done = self._grid.done
             numerals, nearest, missing = self._numerals(cells)
             watch.add(cells, self._words)
             totals.add(nearest, cells, self._labels)
             if missing is not None:
+                if cells.lines[missing.any(axis=0).argmax()] == totals.line():  # they often leave cells empty
+                    self._refuse_totals(totals)
                 keep = self._complete(missing.T, cells.lines)
                 numerals = numerals.filter(pa.array(np.tile(keep, len(self._used))))
                 nearest, cells = nearest[:, keep], Cells(cells.lines[keep], [])
@@ -97,6 +94,9 @@ class Written(Source):
                 f"column {self._all_names[j]!r} starts without numbers, but has many from {self.unit} {line} "
                 "on; name it in --columns to use it, or in --exclude to leave it out"
             )
+        self._refuse_totals(totals)
+
+    def _refuse_totals(self, totals: Totals) -> None:
         if not self.reading.keep_totals and (line := totals.line()):
             raise ValueError(
                 f"{self.unit} {line} looks like a row of totals; give --skip {line}- to leave it out, "
@@ -136,14 +136,14 @@ class Written(Source):
         return row if len(cells) == width else Row(row.line, (cells + [""] * width)[:width])
 
     def _numerals(self, cells: Cells) -> tuple[pa.Array, Array, Array | None]:
-        """The used cells in plain notation, the nearest floats, and which are missing; column after column."""
+        """The used cells, column after column: in plain notation, as floats, and which are missing."""
         numerals = pa.concat_arrays([cells.columns[j] for j in self._used])
         shape = len(self._used), len(cells.lines)
         lengths = pc.binary_length(numerals).to_numpy()
         self._refuse_first(numerals, lengths > LONGEST_NUMBER, cells)
-        if self._notation.mark == "." and (nearest := _floats(numerals)) is not None:
-            if np.isfinite(nearest).all() and _only_zeros(numerals, nearest == 0):
-                return numerals, nearest.reshape(shape), None
+        nearest = _floats(numerals) if self._notation.mark == "." else None
+        if nearest is not None and np.isfinite(nearest).all() and _only_zeros(numerals, nearest == 0):
+            return numerals, nearest.reshape(shape), None
 
         written = pc.utf8_trim_whitespace(numerals)
         missing = pc.is_in(written, pa.array(MISSING))
@@ -180,7 +180,7 @@ class Written(Source):
         if Notation(mark, grouped=True).plain(cell):
             return ambiguity(cell)
         if Notation(other, grouped=True).plain(cell):
-            return f"{shown} has '{other}' where the decimal mark is '{mark}'; mend it, or give --decimal '{other}'"
+            return f"{shown} has '{other}' where the decimal mark is '{mark}'; mend it, or see --decimal"
         if "inf" in cell.lower() and is_number(cell):
             return f"{shown} is not a finite number"
         advice = f"mend it, or leave out its column (--exclude) or its {self.unit} (--skip {line})"
@@ -189,60 +189,6 @@ class Written(Source):
         elif line == self._layout.data[0].line:
             advice += ". A header has one row: skip any row of units or groups"
         return f"{shown} is not a number; {advice}"
-
-
-class _Watch:
-    """Counts the numbers in columns that were left out for what their first rows held."""
-
-    def __init__(self) -> None:
-        self._numbers, self._filled, self._first = Counter[int](), Counter[int](), dict[int, int]()
-
-    def add(self, cells: Cells, columns: list[int]) -> None:
-        for j in columns:
-            column = pc.utf8_trim_whitespace(cells.columns[j])
-            numbers = pc.match_substring_regex(column, f"^(?:{NUMBER})$")
-            self._filled[j] += len(column) - pc.is_in(column, pa.array(MISSING)).true_count
-            if numbers.true_count:
-                self._numbers[j] += numbers.true_count
-                self._first.setdefault(j, int(cells.lines[_mask(numbers).argmax()]))
-
-    def mostly_numbers(self) -> list[tuple[int, int]]:
-        """Each such column, with the line of its first number."""
-        return [
-            (j, line)
-            for j, line in self._first.items()
-            if self._numbers[j] >= _NUMBER_SHARE * self._filled[j]
-        ]
-
-
-def _unusable(header: list[str] | None, columns: list[list[str]]) -> dict[int, str]:
-    """Why each column that is not one of numbers is left out; no reason is given for mere padding."""
-    reasons = {}
-    leading = header is not None
-    for j, column in enumerate(columns):
-        name = header[j] if header else ""
-        filled = [cell for cell in column if cell not in MISSING]
-        leading = leading and re.fullmatch(r"|Unnamed: \d+(\.\d+)?|\.\.\.1", name) is not None
-        if not filled:
-            reasons[j] = "empty" if name or any(column) else ""
-        elif leading:
-            reasons[j] = "row labels"
-        elif sum(map(is_number, filled)) < _NUMBER_SHARE * len(filled):
-            reasons[j] = "text"
-    return reasons
-
-
-def _refuse_disguised_numbers(name: str, column: list[str]) -> None:
-    """A column of '39.1 mm' or '=A2*2' was meant as numbers, so leaving it out is the user's decision."""
-    filled = [cell for cell in column if cell not in MISSING]
-    kinds = ["=" if cell.startswith("=") else unit_of(cell) for cell in filled]
-    kind, count = Counter(kinds).most_common(1)[0]
-    if kind and count >= 0.8 * len(filled):
-        example = listing([filled[kinds.index(kind)]])
-        what = "formulas with no saved value" if kind == "=" else "numbers with a unit or a sign beside them"
-        raise ValueError(
-            f"column {name!r} holds {what} ({example!r}); make them plain numbers, or --exclude it"
-        )
 
 
 def _floats(numerals: pa.Array) -> Array | None:

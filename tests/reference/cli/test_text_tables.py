@@ -203,6 +203,7 @@ def test_first_column(read, content, options, column):
         ('a,b,note\n1,2,"x\ny"\n3,z,w\n', "line 4, column 'b'"),
         ("n,a,b\nx,1,2\ny,3,5\nTotal,4,7\n", "line 4 looks like a row of totals.*--skip 4-"),
         ("n,a,b\nx,1,2\ny,3,5\nMean,2,3.5\nSD,1.4,2.1\n", "line 4 looks like a row of totals"),
+        ("n,a,b\nx,1,2\ny,3,5\nTotal,4,\n", "line 4 looks like a row of totals"),
         ("a,b\n11,2\n13,5\n17,8\n41,15\n", "line 5 looks like a row of totals"),
         ("Study\n7\n" + "of mice, and men\n" * 5 + "1\n2\n" * 5, "--skip 1-7"),
         ("name,pop\nA,1,234\nB,2,345\n", "line 1 has 2 cells"),
@@ -286,7 +287,7 @@ class TestFarDownALongFile:
 
     def test_a_column_that_starts_empty_is_not_lost(self, read):
         content = "a,b\n" + "1,\n" * 30 + "2,7\n3,8\n"
-        with pytest.raises(ValueError, match="column 'b' starts without numbers.*line 32"):
+        with pytest.raises(ValueError, match=r"column 'b' starts without numbers.*line 32"):
             read(content)
         assert read(content, columns="a,b", drop_incomplete=True).rows.tolist() == [[2, 7], [3, 8]]
 
