@@ -16,7 +16,7 @@ from benchmarks.timing import duration, print_table, race
 
 OUTPUTS = "components", "explained_variance", "explained_variance_ratio", "singular_values", "mean"
 
-# Rows, columns, components, and the most that our time may be over the full solver's. The rest are neighbours.
+# Rows, columns, components, and the goal for our time over the full solver's. The rest are neighbours.
 SHAPES = [
     (1_000_000, 50, None, 1 / 3),
     (100_000, 100, None, 1 / 1.5),

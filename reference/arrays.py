@@ -41,7 +41,7 @@ def exact(number: Any) -> Fraction:
         return number
     if isinstance(number, Rational):
         return Fraction(int(number.numerator), int(number.denominator))
-    if problem := _problem_with(number):
+    if problem := _problem_with(number, leeway=20):  # results and their errors range wider than data
         raise problem[0](f"expected a finite real number, not {problem[1]}")
     if hasattr(number, "_mpf_"):
         negative, mantissa, exponent, _ = number._mpf_
@@ -52,14 +52,14 @@ def exact(number: Any) -> Fraction:
 def as_array(values: Any) -> Array:
     """`values` in a native dtype where that is exact, and otherwise as objects. Entries are not checked."""
     if isinstance(values, np.ma.MaskedArray):
-        return np.where(values.mask, None, values.data) if np.ma.is_masked(values) else as_array(values.data)
+        return np.array(values.tolist(), object) if np.ma.is_masked(values) else as_array(values.data)
     if isinstance(values, np.ndarray | np.generic):
-        array = np.asarray(values)
+        array: Any = np.asarray(values)
         if array.dtype.names and array.ndim == 1:
             return join([as_array(array[name]).reshape(len(array), -1) for name in array.dtype.names], axis=1)
         if array.dtype.kind == "V" and "float" in array.dtype.name:  # JAX's bfloat16 and smaller
-            return array.astype(np.float32)
-        return _narrowed(array) if array.dtype == object else array
+            return np.asarray(array, np.float32)
+        return _narrowed(array) if array.dtype == object else np.asarray(array)
     if hasattr(values, "detach"):  # PyTorch
         tensor = values.detach().cpu().to_dense().resolve_conj().resolve_neg()
         short = tensor.is_floating_point() and tensor.element_size() < 4
@@ -186,7 +186,7 @@ class Table:
             check_not_empty(self.n, self.d)
 
     def blocks(self) -> Iterator[Array]:
-        """The rows in order, as checked matrices. A tall block has at least 16d rows, to repay its d² costs."""
+        """The rows in order, as checked matrices. A block has at least 16d rows, to repay its d² costs."""
         if hasattr(self._X, "to_delayed"):
             start = 0
             for part in partitions(self._X):
@@ -289,13 +289,13 @@ def _is_scalar_array(value: Any) -> bool:
     )
 
 
-def _problem_with(value: Any) -> tuple[type[Exception], str] | None:
+def _problem_with(value: Any, leeway: int = 1) -> tuple[type[Exception], str] | None:
     """What keeps `value` from being a usable number, found without converting it."""
     if isinstance(value, Decimal):
         nan, finite, size = value.is_nan(), value.is_finite(), abs(value.adjusted()) if value else 0
         length = 4 * len(str(value))
     elif isinstance(value, float | np.floating):
-        nan, finite, size, length = bool(value != value), bool(abs(value) < math.inf), 0, 0
+        nan, finite, size, length = bool(value != value), bool(np.isfinite(value)), 0, 0
     elif isinstance(value, Rational):
         above, below = int(value.numerator).bit_length(), int(value.denominator).bit_length()
         nan, finite, size, length = False, True, int(abs(above - below) * math.log10(2)), max(above, below)
@@ -315,8 +315,8 @@ def _problem_with(value: Any) -> tuple[type[Exception], str] | None:
         return TypeError, f"a {type(value).__name__}, which is not a number,"
     if not finite:
         return ValueError, "NaN (a missing value)" if nan else "an infinity"
-    if size > MOST_DECADES:
+    if size > leeway * MOST_DECADES:
         return ValueError, f"a number whose exponent is past the limit of 10^±{MOST_DECADES}"
-    if length > MOST_BITS:
+    if length > leeway * MOST_BITS:
         return ValueError, f"a number whose numerator or denominator is past the limit of {MOST_BITS:,} bits"
     return None

@@ -5,10 +5,9 @@ from fractions import Fraction
 from typing import Any
 
 import numpy as np
-from flint import fmpq
 
-from reference.arrays import Array, FixedPoint, Table, check_not_empty
-from reference.certified.binary import Binary, magnitude
+from reference.arrays import FixedPoint, Table, check_not_empty
+from reference.certified.binary import Binary
 from reference.certified.mean import Mean
 from reference.certified.result import Bounded, Truth
 from reference.certified.scatter import Progress, Scatter
@@ -57,51 +56,46 @@ def pca(
 
 def _truth(solution: Solution, data: Scatter, request: Request, ddof: int, center: bool) -> Truth:
     spectrum, n, bits = solution.spectrum, data.n, request.accuracy + 24
-    (total, most), count = spectrum.trace, request.asked
-    if not isinstance(count, int):
-        *retained, whole = (Fraction(int(x.p), int(x.q)) for x in [*(v[1] for v in spectrum.values), total])
-        count = count_to_keep(count, retained, whole)
+    total, most = spectrum.trace
+    count = count_to_keep(request.asked, (value for _, value, _ in spectrum.values), total)
     values = [value for _, value, _ in spectrum.values[:count]]
-    # Each value is off by less than one part in 2^right. A root halves that; dividing by the total adds to it.
-    right = np.array([_right_bits(low, high, bits) for low, _, high in spectrum.values[:count]])
-    # A spread is n(n − ddof) times a column's variance, and the spectrum is of n times the scatter.
-    to_scatter = fmpq(n - ddof) if solution.spreads else fmpq(1, n)
-    to_variance = to_scatter / (n - ddof)
-    variances = [value * to_variance for value in values]
+    # Each value is off by under one part in 2^right. A root halves that; dividing by the total adds to it.
+    right = [_right_bits(low, high, bits) for low, _, high in spectrum.values[:count]]
+    # A spread is n(n − ddof) times a column's variance.
+    p, q = n * (n - ddof) if solution.spreads else 1, solution.multiple
+    scatters, variances = ([(value * p, q * divisor) for value in values] for divisor in (1, n - ddof))
     ints, exponent = spectrum.axes.ints[:count].copy(), spectrum.axes.exponents
     flipped = signs(Binary(ints, exponent).floats()) < 0
     ints[flipped] = -ints[flipped]
     mean = Mean(Binary(solution.sums.ints * center, solution.sums.exponents), solution.denominators * n)
-    errors = Binary.below(spectrum.errors[:count], 16)
     proven = {
         "components": Bounded(
-            Binary(ints, exponent), Binary(errors.ints + (errors.ints > 0), errors.exponents)
+            Binary(ints, exponent), Binary(np.array(spectrum.errors[:count], object), exponent)
         ),
-        "explained_variance": _bounded(Binary.below(variances, bits), right),
-        "singular_values": _bounded(
-            Binary.below([value * to_scatter for value in values], bits, root=True), right
-        ),
-        "standard_deviation": _bounded(Binary.below(variances, bits, root=True), right),
+        "explained_variance": _bounded(Binary.below(variances, bits, spectrum.unit), right),
+        "singular_values": _bounded(Binary.below(scatters, bits, spectrum.unit, root=True), right),
+        "standard_deviation": _bounded(Binary.below(variances, bits, spectrum.unit, root=True), right),
         "mean": Bounded(*mean.rounded(bits)),
     }
     if total:
-        ratios = Binary.below([value / total for value in values], bits)
-        proven["explained_variance_ratio"] = _bounded(
-            ratios, np.minimum(right, _right_bits(total, most, bits)) - 1
+        ratios, total_right = (
+            Binary.below([(value, total) for value in values], bits),
+            _right_bits(total, most, bits),
         )
+        proven["explained_variance_ratio"] = _bounded(ratios, [min(own, total_right) - 1 for own in right])
     if solution.spreads:
-        deviations = Binary.below([spread / (n * (n - ddof)) for spread in solution.spreads], bits, root=True)
-        proven["scale"] = _bounded(deviations, bits)
+        deviations = Binary.below([(r, s * p) for r, s in solution.spreads], bits, root=True)
+        proven["scale"] = _bounded(deviations, [bits] * data.d)
     clusters = tuple(cluster for cluster in spectrum.clusters if cluster.start < count)
     return Truth(proven, mean, spectrum.rank, clusters, n, data.names, request.digits, ddof, center)
 
 
-def _right_bits(low: fmpq, high: fmpq, most: int) -> int:
+def _right_bits(low: int, high: int, most: int) -> int:
     """A b such that any number between the bounds is within one part in 2^b of any other."""
-    return min(-magnitude((high - low) / low), most) if high > low else most
+    return min(low.bit_length() - 1 - (high - low).bit_length(), most) if low else most
 
 
-def _bounded(values: Binary, right: Array | int) -> Bounded:
+def _bounded(values: Binary, right: list[int]) -> Bounded:
     """`values` were rounded down by under a unit, from numbers that are off by under one part in 2^right."""
-    units = np.where(values.ints == 0, 0, (values.ints >> right) + 2)
-    return Bounded(values, Binary(units, values.exponents))
+    units = [(x >> bits) + 2 if x else 0 for x, bits in zip(values.ints.tolist(), right, strict=True)]
+    return Bounded(values, Binary(np.array(units, object), values.exponents))

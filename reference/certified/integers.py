@@ -31,6 +31,11 @@ def shifted(ints: Array, by: Any) -> Array:
     return np.asarray(ints << by if least >= 0 else ints << np.maximum(by, 0) >> np.maximum(-by, 0))
 
 
+def up(x: int, by: int) -> int:
+    """⌈x · 2^by⌉."""
+    return x << by if by >= 0 else -(-x >> -by)
+
+
 def bit_length(ints: Array) -> int:
     """The bits in the largest magnitude."""
     return max(map(int.bit_length, ints.ravel().tolist()))
@@ -54,7 +59,7 @@ class Factor:
 
     @cached_property
     def flint(self) -> fmpz_mat:
-        return fmpz_mat(*self.ints.shape, self.ints.ravel().tolist())
+        return fmpz_mat(len(self.ints), len(self.ints.T), self.ints.ravel().tolist())
 
     def slices(self, width: int) -> tuple[Array, int]:
         if width not in self._slices:

@@ -1,14 +1,14 @@
 """The symmetric matrix whose eigenpairs are wanted. It is known exactly, and handed out to any precision."""
 
+import math
 from abc import ABC, abstractmethod
 from collections.abc import Sequence
 from functools import cached_property
 
 import numpy as np
-from flint import fmpq
 
 from reference.arrays import Array
-from reference.certified.binary import Binary, magnitude, power
+from reference.certified.binary import Binary, Ratio
 from reference.certified.integers import Factor, shifted
 from reference.certified.rank import exact_rank
 
@@ -30,11 +30,11 @@ class Symmetric(ABC):
             self._last = exponents.tobytes(), used, Factor(self._round(exponents, used))
         return self._last[2], bits - used
 
-    def trace(self, bits: int) -> tuple[fmpq, fmpq]:
-        """Bounds on the trace."""
+    def trace(self, bits: int) -> tuple[int, int, int]:
+        """low, high and unit, with low·2^unit ≤ trace ≤ high·2^unit."""
         C, lift = self.rounded(self.flat, bits)
-        total, unit = C.ints.trace() << lift, power(2 * int(self.flat[0]) - bits)
-        return (total - ROUNDING * self.size) * unit, (total + ROUNDING * self.size) * unit
+        total, error = sum(C.ints.diagonal()) << lift, ROUNDING * self.size
+        return total - error, total + error, 2 * int(self.flat[0]) - bits
 
     def _exact_bits(self, exponents: Array, bits: int) -> int:
         """The bits at which nothing is rounded, or `bits` if there are none."""
@@ -63,7 +63,7 @@ class Rational(Symmetric):
         denominators: Array,
         most_rank: int,
         rank_limit: int,
-        spreads: Sequence[fmpq] | None = None,
+        spreads: Sequence[Ratio] | None = None,
     ) -> None:
         self._ints, self._exponents, self._denominators, self._spreads = (
             ints,
@@ -74,8 +74,8 @@ class Rational(Symmetric):
         self._rank_limit, self._fractional = min(most_rank, rank_limit), max(denominators) > 1
         diagonal = squares_in_units(ints.diagonal(), exponents, denominators)
         if spreads:
-            diagonal = [entry / spread for entry, spread in zip(diagonal, spreads, strict=True)]
-        halves = [(magnitude(entry) + 1) // 2 if entry else None for entry in diagonal]
+            diagonal = [(p * s, q * r) for (p, q), (r, s) in zip(diagonal, spreads, strict=True)]
+        halves = [magnitude(p, q) if p else None for p, q in diagonal]
         beneath_all = min((half for half in halves if half is not None), default=0) - 32
         super().__init__(np.array([beneath_all if half is None else half for half in halves]), most_rank)
 
@@ -96,12 +96,21 @@ class Rational(Symmetric):
         return exact_rank(self._ints, self._rank_limit)
 
 
-def squares_in_units(ints: Array, exponents: Array, denominators: Array) -> list[fmpq]:
-    """Each of `ints` times the square of its unit."""
-    triples = zip(ints, exponents.tolist(), denominators, strict=True)
-    return [fmpq(count, q * q) * power(2 * e) for count, e, q in triples]
+def squares_in_units(ints: Array, exponents: Array, denominators: Array) -> list[Ratio]:
+    """Each of `ints` times the square of its unit, in lowest terms."""
+    ratios = []
+    for count, exponent, q in zip(ints, exponents.tolist(), denominators, strict=True):
+        p, q = count << max(2 * exponent, 0), q * q << max(-2 * exponent, 0)
+        common = math.gcd(p, q)
+        ratios.append((p // common, q // common))
+    return ratios
 
 
-def inverse_roots(squares: Sequence[fmpq], bits: int) -> Binary:
+def magnitude(p: int, q: int) -> int:
+    """An m with 4^(m − 2) < p/q < 4^m."""
+    return (p.bit_length() - q.bit_length() + 2) // 2
+
+
+def inverse_roots(squares: Sequence[Ratio], bits: int) -> Binary:
     """1/√square for each of `squares`, to one part in 2^bits."""
-    return Binary.below([1 / square for square in squares], max(bits, 16), root=True)
+    return Binary.below([(q, p) for p, q in squares], max(bits, 16), root=True)

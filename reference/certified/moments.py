@@ -19,7 +19,7 @@ from reference.certified.integers import assemble, convolve, gram, product, shif
 
 @dataclass(frozen=True, eq=False)
 class Moments:
-    """The sums and products of integers. Column j's integers count in units of 2^exponents[j]/denominators[j]."""
+    """Sums and products of integers, which in column j count units of 2^exponents[j]/denominators[j]."""
 
     n: int
     sums: Array
@@ -67,7 +67,7 @@ class Moments:
         return Moments(self.n, sums, products, exponents, denominators)
 
     def __add__(self, other: "Moments") -> "Moments":
-        denominators = np.frompyfunc(common_denominator, 2, 1)(self.denominators, other.denominators)
+        denominators = np.array(list(map(common_denominator, self.denominators, other.denominators)), object)
         a, b = (m.in_units(np.minimum(self.exponents, other.exponents), denominators) for m in (self, other))
         return Moments(a.n + b.n, a.sums + b.sums, a.products + b.products, a.exponents, denominators)
 

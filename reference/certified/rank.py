@@ -31,7 +31,7 @@ def _columns_depend(M: Array, echelon: nmod_mat, rank: int, prime: int) -> bool:
     """Whether, over the rationals too, the pivot columns give all the others."""
     pivots: list[int] = []
     for column in range(len(M)):
-        if len(pivots) < rank and echelon[len(pivots), column] != 0:
+        if len(pivots) < rank and int(echelon[len(pivots), column]):
             pivots.append(column)
     others = sorted(set(range(len(M))) - set(pivots))
 
@@ -44,7 +44,7 @@ def _columns_depend(M: Array, echelon: nmod_mat, rank: int, prime: int) -> bool:
         return True
     # M is symmetric, so the pivot rows and columns form a block that is invertible.
     block, sides = (fmpq_mat(fmpz_mat(M[np.ix_(pivots, part)].tolist())) for part in (pivots, others))
-    numerators, denominator = block.solve(sides, algorithm="dixon").numer_denom()
+    numerators, denominator = block.solve(sides).numer_denom()
     return gives_others(np.frompyfunc(int, 1, 1)(np.array(numerators.tolist(), object)), int(denominator))
 
 

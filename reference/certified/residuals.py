@@ -45,7 +45,7 @@ def _by_slices(A: Factor, C: Factor, lift: int, m: Array, B: Factor) -> tuple[Ar
 
 
 def _scale_rows(m: Array, slices: Array, width: int) -> Array:
-    """The levels of diag(m) @ B, from B's slices: each row is a product with a Toeplitz matrix of m's digits."""
+    """The levels of diag(m) @ B: each row's slices times a Toeplitz matrix of the digits of its m."""
     count = bit_length(m) // width + 1
     digits = (np.abs(m)[:, None] >> width * np.arange(count) & (1 << width) - 1) * np.sign(m)[:, None]
     padded = np.pad(digits.astype(np.float64), [(0, 0), (len(slices) - 1,) * 2])

@@ -46,7 +46,7 @@ class Scatter(Stored):
 
     @classmethod
     def of(cls, rows: Any, names: Sequence[str] | None = None, progress: Progress | None = None) -> "Scatter":
-        """The summary of an array, a data frame, a sparse matrix or a Dask collection, read a block at a time.
+        """The summary of an array, data frame, sparse matrix or Dask collection, read a block at a time.
 
         `progress(stage, done, total)` is called after each block.
         """

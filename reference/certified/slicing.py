@@ -19,7 +19,7 @@ _ONE_CORE = 439_776  # OpenBLAS shares out a larger XᵀX among threads, at a lo
 
 
 def most_rows(d: int) -> int:
-    """The rows that `sums_and_products` takes at once. A row adds at most 5·4^(width − 1) to an int64 level."""
+    """The most that `sums_and_products` takes. A row adds at most 5·4^(width − 1) to an int64 level."""
     return 1 << 61 - 2 * slice_width(_batch_rows(d))
 
 
@@ -29,7 +29,7 @@ def is_narrow(d: int) -> bool:
 
 
 def sums_and_products(X: Array) -> tuple[Array, Array, Array]:
-    """Integers s and P, and exponents e, such that column j sums to s[j]·2^e[j] and XᵀX = P·2^(e[i] + e[j])."""
+    """Integers s, P and e, where column j sums to s[j]·2^e[j], and XᵀX is P[i, j]·2^(e[i] + e[j])."""
     sums = _Sums(X)
     rest = X[sums.add(X, depth=2 if X.dtype.kind == "f" and X.dtype.itemsize <= 4 else 3)].astype(np.float64)
     long = np.flatnonzero(_too_long(rest, sums.tops, sums.width))
@@ -160,7 +160,7 @@ def _tops(X: Array) -> Array:
     parts = [X[: n - n % fold].reshape(-1, fold * d), X[n - n % fold :]] if fold else [X]
     ends = [end(part, axis=0).reshape(-1, d) for part in parts if part.size for end in (np.min, np.max)]
     largest = np.abs(np.concatenate(ends).astype(np.float64)).max(axis=0)
-    return np.maximum(np.frexp(largest)[1], -990).astype(np.int64)
+    return np.asarray(np.maximum(np.frexp(largest)[1], -990), np.int64)
 
 
 def _too_long(X: Array, tops: Array, width: int) -> Array:

@@ -53,7 +53,7 @@ def approx_graded(matrix: Symmetric) -> Start | None:
 
     closed -= closed.max() // 2
     L = np.linalg.cholesky(C)
-    # The jobs: relative accuracy, left vectors only, the whole exponent range, no perturbing of small entries.
+    # The jobs: relative accuracy, left vectors only, the whole exponent range, no perturbing.
     sigma, Z, _, work, _, failed = dgejsv(
         np.ldexp(L.T, closed), joba=0, jobu=0, jobv=3, jobr=0, jobt=0, jobp=0
     )

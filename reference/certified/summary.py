@@ -30,7 +30,8 @@ def summary(truth: "Truth") -> str:
         ", scaled" if "scale" in truth.proven else ""
     )
     lines = [
-        f"PCA of {truth.n:,} × {d:,} ({treatment}, ddof={truth.ddof}): rank {truth.rank}, proven to {truth.digits} digits"
+        f"PCA of {truth.n:,} × {d:,} ({treatment}, ddof={truth.ddof}): "
+        f"rank {truth.rank}, proven to {truth.digits} digits"
     ]
     lines += ["  ".join([row[0].ljust(widths[0]), *map(str.rjust, row[1:], widths[1:])]) for row in table]
     if count > len(shown) or d > len(loadings):

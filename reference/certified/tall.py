@@ -2,10 +2,8 @@
 
 from dataclasses import dataclass
 
-from flint import fmpq
-
 from reference.arrays import Array, Names, column_label
-from reference.certified.binary import Binary
+from reference.certified.binary import Binary, Ratio
 from reference.certified.matrices import Rational, squares_in_units
 from reference.certified.moments import Moments
 from reference.certified.spectrum import Request, Spectrum, solve
@@ -13,15 +11,16 @@ from reference.certified.spectrum import Request, Spectrum, solve
 
 @dataclass(frozen=True)
 class Solution:
-    """The spectrum of n times the scatter, of data whose columns may each be divided by √spread.
+    """The spectrum of `multiple` times the scatter, of data whose columns may each be divided by √spread.
 
     A column's spread is n times its sum of squares about the mean, and it sums to sums/denominators.
     """
 
     spectrum: Spectrum
+    multiple: int
     sums: Binary
     denominators: Array
-    spreads: list[fmpq] | None
+    spreads: list[Ratio] | None
 
 
 def solve_tall(
@@ -32,16 +31,16 @@ def solve_tall(
     ints = moments.centred() if center else n * moments.products
     matrix = Rational(ints, *units, min(d, n - center), distinct - center, spreads)
     return Solution(
-        solve(matrix, request), Binary(moments.sums, moments.exponents), moments.denominators, spreads
+        solve(matrix, request), n, Binary(moments.sums, moments.exponents), moments.denominators, spreads
     )
 
 
 def spreads_of(
     n: int, sums: Array, squares: Array, exponents: Array, denominators: Array, names: Names
-) -> list[fmpq]:
+) -> list[Ratio]:
     """Each column's spread, which scaling needs to be positive."""
     spreads = squares_in_units(n * squares - sums * sums, exponents, denominators)
-    if not all(spreads):
-        column = column_label(spreads.index(fmpq()), names)
+    if (0, 1) in spreads:
+        column = column_label(spreads.index((0, 1)), names)
         raise ValueError(f"{column} is constant, so it has no standard deviation to scale by: leave it out")
     return spreads

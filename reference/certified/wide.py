@@ -4,18 +4,18 @@ Let A be n times the centred data, with each column divided by √spread if scal
 then Aᵀu/√λ is a unit axis. An error in u grows by at most σ₁/√λ on the way.
 """
 
+import math
 import operator
 from collections.abc import Iterator
 from dataclasses import replace
 from functools import cached_property, cmp_to_key, reduce
 
 import numpy as np
-from flint import fmpq
 
 from reference.arrays import Array, Names, exact, fits_float64
-from reference.certified.binary import Binary, magnitude, power, root_above
-from reference.certified.integers import gram, shifted
-from reference.certified.matrices import Rational, Symmetric, inverse_roots
+from reference.certified.binary import Binary, Ratio
+from reference.certified.integers import gram, shifted, up
+from reference.certified.matrices import Rational, Symmetric, inverse_roots, magnitude, squares_in_units
 from reference.certified.moments import Moments, common_denominator, integers_of, times
 from reference.certified.spectrum import Request, Spectrum, solve
 from reference.certified.tall import Solution, solve_tall, spreads_of
@@ -31,19 +31,21 @@ def solve_wide(rows: Array, names: Names, center: bool, scale: bool, request: Re
     tighter = replace(request, accuracy=request.accuracy + 2, stretched=True)
     while True:
         spectrum = _carried_over(solve(matrix, tighter), rows, center, spreads, tighter)
-        if max(spectrum.errors) <= power(-request.accuracy):
+        if max(spectrum.errors) << request.accuracy <= 1 << -int(spectrum.axes.exponents):
             break
         tighter = replace(tighter, accuracy=tighter.accuracy + 32)
-    # AᵀA is n² times the scatter, and a Solution is of n times the scatter.
-    values = [(low / n, value / n, high / n) for low, value, high in spectrum.values]
     clusters = [range(c.start, d) if c.start == spectrum.rank else c for c in spectrum.clusters]
-    trace = spectrum.trace[0] / n, spectrum.trace[1] / n
-    spectrum = replace(spectrum, values=values, clusters=clusters, trace=trace)
-    return Solution(spectrum, Binary(sums.ints[0], sums.exponents), denominators, spreads)
+    return Solution(
+        replace(spectrum, clusters=clusters),
+        n * n,
+        Binary(sums.ints[0], sums.exponents),
+        denominators,
+        spreads,
+    )
 
 
 def _sorted(rows: Array) -> Array:
-    """The rows in an order that depends on their values alone, so that any order of merging gives equal bits."""
+    """The rows in an order set by their values alone, so that any order of merging gives equal bits."""
     if rows.dtype == object:
         rows = np.frompyfunc(exact, 1, 1)(rows)
 
@@ -81,7 +83,7 @@ def _in_blocks(rows: Array) -> Iterator[tuple[slice, Binary, Array]]:
         yield slice(start, start + step), *integers_of(rows[:, start : start + step])
 
 
-def _spreads(rows: Array, names: Names) -> list[fmpq]:
+def _spreads(rows: Array, names: Names) -> list[Ratio]:
     blocks = [
         (block.ints.sum(axis=0), (block.ints * block.ints).sum(axis=0), block.exponents, denominators)
         for _, block, denominators in _in_blocks(rows)
@@ -93,16 +95,17 @@ def _spreads(rows: Array, names: Names) -> list[fmpq]:
 class _ScaledGram(Symmetric):
     """AAᵀ with scaling. It is rational, but its denominator is too long to write down, so A is rounded."""
 
-    def __init__(self, rows: Array, center: bool, spreads: list[fmpq]) -> None:
+    def __init__(self, rows: Array, center: bool, spreads: list[Ratio]) -> None:
         self._rows, self._center, self._spreads = rows, center, spreads
         n, d = rows.shape
-        if center:
-            trace = fmpq(n * d)
-        else:  # each column of A has squared length n + (n·sum)²/(n·spread)
+        trace = n * d
+        if not center:  # a column of A then has the squared length n + n·sum²/spread
             sums, denominators = times(np.ones((1, n), object), rows)
-            columns = zip(sums.ints[0], sums.exponents.tolist(), denominators, spreads, strict=True)
-            trace = fmpq(n * sum(2 + (fmpq(s, q) ** 2 * power(2 * e) / N).floor() for s, e, q, N in columns))
-        self._root = (magnitude(trace) + 1) // 2  # ‖A‖ < 2^root, in the Frobenius norm
+            squares = zip(
+                squares_in_units(sums.ints[0] ** 2, sums.exponents, denominators), spreads, strict=True
+            )
+            trace += n * sum(p * s // (q * r) + 1 for (p, q), (r, s) in squares)
+        self._root = magnitude(trace, 1)  # ‖A‖ < 2^root, in the Frobenius norm
         self._kept: tuple[int, Array] = 0, np.empty(0)
         super().__init__(np.full(n, self._root), n - center)
 
@@ -128,7 +131,7 @@ class _ScaledGram(Symmetric):
         return _gram(self._rows, self._center).rank
 
 
-def _scaled(numbers: Binary, denominators: Array, spreads: list[fmpq] | None, point: int) -> Array:
+def _scaled(numbers: Binary, denominators: Array, spreads: list[Ratio] | None, point: int) -> Array:
     """Integers within 2 of x·2^point, for x = number/(denominator·√spread) with |x| ≤ 2."""
     ints, exponents = numbers.ints, numbers.exponents
     if spreads:
@@ -139,36 +142,33 @@ def _scaled(numbers: Binary, denominators: Array, spreads: list[fmpq] | None, po
 
 
 def _carried_over(
-    left: Spectrum, rows: Array, center: bool, spreads: list[fmpq] | None, request: Request
+    left: Spectrum, rows: Array, center: bool, spreads: list[Ratio] | None, request: Request
 ) -> Spectrum:
     """The spectrum of AᵀA from that of AAᵀ."""
     (n, d), count = rows.shape, len(left.values)
     positive, point = min(count, left.rank), request.accuracy + 24 + d.bit_length()
-    ints, distances, errors = np.zeros((count, d), object), [], []
+    ints, distances = np.zeros((count, d), object), []
     if positive:
-        U = left.axes.ints[:positive]
+        U, left_point = left.axes.ints[:positive], -int(left.axes.exponents)
         images, denominators = times(n * U - (U.sum(axis=1, keepdims=True) if center else 0), rows)
-        inverses = inverse_roots([value for _, value, _ in left.values[:positive]], point)
-        exponents = images.exponents + inverses.exponents[:, None] + left.axes.exponents
-        ints[:positive] = _scaled(
-            Binary(images.ints * inverses.ints[:, None], exponents), denominators, spreads, point
+        values = [value for _, value, _ in left.values[:positive]]
+        inverses = Binary.below([(1, value) for value in values], point, -left.unit, root=True)  # ≤ 1/√τ
+        images = Binary(
+            images.ints * inverses.ints[:, None], images.exponents + inverses.exponents[:, None] - left_point
         )
-        sigma, rounding = root_above(left.values[0][2]), root_above(fmpq(4 * d)) * power(-point)
-        for inverse, exponent, distance in zip(
-            inverses.ints, inverses.exponents.tolist(), left.distances, strict=False
-        ):
-            distances.append(sigma * inverse * power(exponent) * distance + rounding)
+        ints[:positive] = _scaled(images, denominators, spreads, point)
+        for value, distance in zip(values, left.distances, strict=False):
+            stretched = math.isqrt(distance**2 * left.values[0][2] // value) + 1
+            distances.append(up(stretched, point - left_point) + math.isqrt(4 * d) + 1)
     if count > positive:
-        # The first `count` columns have no greater rank than all of them, so they alone hold enough null axes.
-        exact_enough = replace(request, asked=count, stretched=False)
-        narrow = solve_tall(
-            Moments.of(rows[:, :count]), n, None, center, bool(spreads), exact_enough
-        ).spectrum
-        ints[positive:, :count] = shifted(narrow.axes.ints[positive:], point + int(narrow.axes.exponents))
-        distances += [
-            distance + root_above(fmpq(count)) * power(-point) for distance in narrow.distances[positive:]
-        ]
-    for cluster in left.clusters:
-        kept = slice(cluster.start, cluster.stop)
-        errors += map(axis_error, distances[kept], skewness(Binary(ints[kept], np.array(-point))))
+        # The first `count` columns have no greater rank than all of them, so they hold enough null axes.
+        request = replace(request, asked=count, stretched=False)
+        narrow = solve_tall(Moments.of(rows[:, :count]), n, None, center, bool(spreads), request).spectrum
+        lift = point + int(narrow.axes.exponents)
+        ints[positive:, :count] = shifted(narrow.axes.ints[positive:], lift)
+        distances += [up(distance, lift) + math.isqrt(count) + 1 for distance in narrow.distances[positive:]]
+    skews = [
+        skew for cluster in left.clusters for skew in skewness(ints[cluster.start : cluster.stop], point)
+    ]
+    errors = [axis_error(distance, skew, point) for distance, skew in zip(distances, skews, strict=True)]
     return replace(left, axes=Binary(ints, np.array(-point)), distances=distances, errors=errors)

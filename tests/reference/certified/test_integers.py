@@ -1,16 +1,16 @@
 """The sliced arithmetic equals Python's own."""
 
+import math
 from fractions import Fraction
 from random import Random
 
 import numpy as np
 import pytest
-from flint import fmpq
 from hypothesis import given
 from hypothesis import strategies as st
 
-from reference.certified.binary import Binary, magnitude, root_above
-from reference.certified.integers import Factor, assemble, gram, product, shifted, squared_lengths
+from reference.certified.binary import Binary
+from reference.certified.integers import Factor, assemble, gram, product, shifted, squared_lengths, up
 from reference.certified.residuals import LEADING, leading_bits
 
 SIDES = st.sampled_from((1, 2, 9, 16, 17, 33, 64))
@@ -89,18 +89,12 @@ def test_floats_survive_the_round_trip(floats):
     assert binary.floats().ravel().tolist() == floats
 
 
-@given(st.fractions(min_value=0), st.integers(-3000, 3000), st.integers(1, 200))
-def test_roundings_go_the_way_they_say(number, exponent, bits):
-    number *= Fraction(2) ** exponent
-    rational = fmpq(number.numerator, number.denominator)
-    assert rational <= root_above(rational) ** 2 <= rational * fmpq(25, 16)
-    if number:
-        assert Fraction(2) ** (magnitude(rational) - 2) < number < Fraction(2) ** magnitude(rational)
-    for degree in 1, 2:
-        below = Binary.below([rational], bits, root=degree == 2)
-        assert (
-            below.fractions()[0] ** degree
-            <= number
-            < Binary(below.ints + 1, below.exponents).fractions()[0] ** degree
-        )
-        assert number == 0 or below.ints[0] >= 2**bits
+@given(st.fractions(min_value=0), st.integers(-3000, 3000), st.integers(1, 200), st.sampled_from((1, 2)))
+def test_roundings_go_the_way_they_say(number, exponent, bits, degree):
+    below = Binary.below([number.as_integer_ratio()], bits, exponent, root=degree == 2)
+    above = Binary(below.ints + 1, below.exponents)
+    assert below.fractions()[0] ** degree <= number * Fraction(2) ** exponent < above.fractions()[0] ** degree
+    assert number == 0 or below.ints[0] >= 2**bits
+    assert up(number.numerator, exponent % 9 - 6) == math.ceil(
+        number.numerator * Fraction(2) ** (exponent % 9 - 6)
+    )

@@ -200,3 +200,24 @@ def test_progress_is_reported_and_can_interrupt():
 
     with pytest.raises(KeyboardInterrupt):
         reference.pca(noise(9, 3), progress=interrupt)
+
+
+def test_a_solver_that_misleads_changes_no_answer(monkeypatch):
+    """LAPACK is not trusted, even for how many components hold a share."""
+    eigh, (X, known) = np.linalg.eigh, with_deviations([3, 2, 1])
+
+    def exaggerating(S):
+        values, vectors = eigh(S)
+        return values * (1 + 1e-7 * np.arange(len(values))), vectors
+
+    monkeypatch.setattr(np.linalg, "eigh", exaggerating)
+    truth = reference.pca(X, 9 / 14 + 1e-12)
+    assert len(truth.components) == 2
+    assert_within_bounds(truth, known)
+
+
+@pytest.mark.parametrize("value", [0, 1])
+def test_a_solver_that_fails_ends_in_an_error(monkeypatch, value):
+    monkeypatch.setattr(np.linalg, "eigh", lambda S: (np.full(len(S), float(value)), np.ones(S.shape) / 2))
+    with pytest.raises(ArithmeticError, match="nothing is proven"):
+        reference.pca(noise(9, 4))

@@ -42,8 +42,11 @@ def test_iris():
 def test_nist_to_every_certified_digit(public_data, name):
     header, column = re.split(r"^-{5,}\s*$", (public_data / "nist" / f"{name}.dat").read_text(), flags=re.M)
     truth = reference.pca([[Decimal(word)] for word in column.split()], digits=30).precise
-    for label, found in ("ybar", truth.mean[0]), (" s", truth.standard_deviation[0]):
-        certified = Decimal(re.search(label + r":?\s+(\d\S*)", header)[1])
+    for label, found in (
+        ("Sample Mean", truth.mean[0]),
+        ("Sample Standard Deviation", truth.standard_deviation[0]),
+    ):
+        certified = Decimal(re.search(label + r".*:\s+(\S+)", header)[1])
         last_place = Fraction(10) ** (-20 if "NumAcc" in name else certified.as_tuple().exponent)
         assert abs(exact(found) - Fraction(certified)) <= last_place / 2
 

@@ -1,29 +1,20 @@
 """Given a bad guess, the verifier widens its bounds or refuses. It is never wrong."""
 
+import itertools
 import math
 from fractions import Fraction
 from random import Random
 
 import numpy as np
 import pytest
-from flint import fmpq
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from reference.certified.binary import Binary
 from reference.certified.matrices import ROUNDING, Rational
-from reference.certified.verifier import Guess, Verifier, axis_error, skewness, stacked
+from reference.certified.verifier import Guess, Verifier, axis_error, skewness
 from reference.inputs.orthogonal import orthonormal_rows
 
 TWO = Fraction(2)
-
-
-def fraction(number):
-    return Fraction(int(number.p), int(number.q))
-
-
-def rational(number):
-    return fmpq(*Fraction(number).as_integer_ratio())
 
 
 def symmetric(S):
@@ -68,7 +59,7 @@ def guesses(draw):
     )
     bits = random.randint(10, 70)
     verifier = measured(symmetric(S), values, vectors, bits, weights, scales, bits + random.choice((0, 9)))
-    return S, spectrum, Q, np.array([TWO**w for w in weights]), verifier, TWO ** random.randint(-12, 3)
+    return S, spectrum, Q, np.array([TWO**w for w in weights]), verifier, random.randint(-12, 3)
 
 
 def vector_of(pair):
@@ -79,95 +70,94 @@ def vector_of(pair):
 @given(guesses())
 def test_what_it_concludes_is_true(guess):
     _, spectrum, Q, _, verifier, shift = guess
-    if enclosure := verifier.enclose(rational(shift)):
-        for low, true, high in zip(enclosure.lower, spectrum, enclosure.upper, strict=True):
-            assert low <= rational(true) <= high
-        for cluster in enclosure.clusters(fmpq(1, 10**9)):
-            skews = skewness(stacked(enclosure.pairs[cluster.start : cluster.stop]))
-            for j, skew in zip(cluster, skews, strict=True):
-                v, distance = vector_of(enclosure.pairs[j]), enclosure.distance(j, cluster)
-                inside = sum((Q[i] @ v) ** 2 for i in cluster)
-                assert v @ v - inside <= fraction(distance) ** 2
-                # The nearest unit vector of the span is at distance² ‖v‖² + 1 − 2√inside.
-                assert max(v @ v + 1 - fraction(axis_error(distance, skew)) ** 2, 0) ** 2 <= 4 * inside
+    if not (enclosure := verifier.enclose(shift)):
+        return
+    unit, point = TWO**enclosure.unit, enclosure.point
+    for low, true, high in zip(enclosure.lower, spectrum, enclosure.upper, strict=True):
+        assert low * unit <= true <= high * unit
+    for cluster in enclosure.clusters(10**9):
+        vectors = enclosure.vectors(slice(cluster.start, cluster.stop))
+        for j, v, skew in zip(cluster, vectors * TWO**-point, skewness(vectors, point), strict=True):
+            distance, inside = enclosure.distance(j, cluster), sum((Q[i] @ v) ** 2 for i in cluster)
+            assert v @ v - inside <= (distance * TWO**-point) ** 2
+            # The nearest unit vector of the span is at distance² ‖v‖² + 1 − 2√inside.
+            assert (
+                max(v @ v + 1 - (axis_error(distance, skew, point) * TWO**-point) ** 2, 0) ** 2 <= 4 * inside
+            )
 
 
 @settings(max_examples=400)
 @given(guesses())
 def test_each_bound_is_at_least_what_the_theorem_says(guess):
     """The theorem's quantities, computed from their definitions with nothing rounded."""
-    S, _, _, D, verifier, mu = guess
-    enclosure, d = verifier.enclose(rational(mu)), len(S)
+    S, _, _, D, verifier, shift = guess
+    enclosure, d, mu = verifier.enclose(shift), len(S), TWO**shift
     pairs = enclosure.pairs if enclosure else list(verifier.pairs.values())
-    V, tau = np.array([vector_of(pair) for pair in pairs]), np.array([fraction(pair.value) for pair in pairs])
+    V, tau = np.array([vector_of(pair) for pair in pairs]), np.array([p.value * TWO**p.unit for p in pairs])
     weighted, residual = ((V * D) ** 2).sum(axis=1), (((V @ S - tau[:, None] * V) / D) ** 2).sum(axis=1)
-    for pair, v, own_weighted, own_residual in zip(pairs, V, weighted, residual, strict=True):
-        assert fraction(pair.length) == v @ v
-        assert TWO**pair.weighted >= own_weighted
-        assert TWO**pair.residual >= own_residual
+    for j, pair in enumerate(pairs):
+        assert pair.stretch * TWO ** (-2 * pair.point) == V[j] @ V[j] - 1
+        assert TWO**pair.weighted >= weighted[j]
+        assert TWO**pair.residual >= residual[j]
     if not enclosure:
         return
-    t, eta = tau + mu, np.array([fraction(x) for x in enclosure.eta])
-    K2 = sum(TWO**pair.weighted / tj for pair, tj in zip(pairs, t, strict=True))
+    lower, upper = (
+        np.array(ends, object) * TWO**enclosure.unit for ends in (enclosure.lower, enclosure.upper)
+    )
+    t, eta2 = tau + mu, np.array([TWO**x for x in enclosure.eta2])
+    K2 = sum(TWO ** pairs[j].weighted / t[j] for j in range(d))
+    assert list(tau) == sorted(tau, reverse=True) == [x * TWO**enclosure.unit for x in enclosure.tau]
     assert min(t) > 0
-    assert all(x * x >= 2 * K2 * TWO**pair.residual / tj for x, pair, tj in zip(eta, pairs, t, strict=True))
-    assert eta @ eta <= Fraction(1, 16)
+    assert all(eta2[j] >= 2 * K2 * TWO ** pairs[j].residual / t[j] for j in range(d))
+    assert sum(eta2) <= Fraction(1, 16)
     assert abs(V @ V.T - np.eye(d, dtype=int)).sum(axis=1).max() <= Fraction(1, 4)
-    g = 2 * Fraction(math.isqrt(d << 120), 1 << 60) * eta
-    assert all(
-        fraction(x) <= y for x, y in zip(enclosure.lower, sorted(tau - g * (1 + g) * t)[::-1], strict=True)
-    )
-    assert all(
-        fraction(x) >= y for x, y in zip(enclosure.upper, sorted(tau + g * (1 + g) * t)[::-1], strict=True)
-    )
-    for cluster in enclosure.clusters(fmpq()):
-        outside = enclosure.lower[: cluster.start] + enclosure.upper[cluster.stop :]
-        for j in cluster:
-            for z in map(fraction, outside):
-                assert (
-                    fraction(enclosure.distance(j, cluster)) ** 2
-                    >= eta[j] ** 2 * (z + mu) * t[j] / (z - tau[j]) ** 2
-                )
+    g = np.array([Fraction(math.isqrt(int(4 * d * x * 4**200)), 2**200) for x in eta2])
+    assert (lower <= sorted(tau - g * (1 + g) * t, reverse=True)).all()
+    assert (upper >= sorted(tau + g * (1 + g) * t, reverse=True)).all()
+    for cluster in enclosure.clusters(10**30):
+        for j, z in itertools.product(cluster, [*lower[: cluster.start], *upper[cluster.stop :]]):
+            distance = enclosure.distance(j, cluster) * TWO**-enclosure.point
+            assert distance**2 >= eta2[j] * (z + mu) * t[j] / (z - tau[j]) ** 2
 
 
 def test_a_good_guess_gets_tight_bounds_and_a_worse_one_wider():
     matrix, widths = symmetric([[4, 0], [0, 1]]), []
     for error in 0, 2**-40, 2**-20:
-        enclosure = measured(matrix, [4, 1], [[1, error], [-error, 1]]).enclose(fmpq(1))
-        widths.append(enclosure.upper[1] - enclosure.lower[1])
-        assert enclosure.clusters(fmpq(1, 100)) == [range(1), range(1, 2)]
-    assert widths[0] < fmpq(1, 2**45) < widths[1] < widths[2] < fmpq(1, 2**10)
+        enclosure = measured(matrix, [4, 1], [[1, error], [-error, 1]]).enclose(0)
+        widths.append((enclosure.upper[1] - enclosure.lower[1]) * TWO**enclosure.unit)
+        assert enclosure.clusters(100) == [range(1), range(1, 2)]
+    assert widths[0] < 2**-45 < widths[1] < widths[2] < 2**-10
 
 
 @pytest.mark.parametrize(
-    ("values", "vectors", "shift"),
+    ("values", "vectors"),
     [
-        pytest.param([4, 4], [[1, 0], [1, 0]], 1, id="one pair twice, with no residual"),
-        pytest.param([4, 9], [[1, 0], [0, 0]], 1, id="a zero vector, with no residual"),
-        pytest.param([4], [[1, 0]], 1, id="a pair missing"),
-        pytest.param([1, 4], [[1, 0], [0, 1]], 1, id="values swapped"),
-        pytest.param([4, 1], [[2**2000, 0], [0, 1]], 1, id="a huge vector"),
-        pytest.param([4, 1], [[1.2, 0], [0, 1]], 1, id="a long vector"),
-        pytest.param([4, 1], [[0.8, 0], [0, 1]], 1, id="a short vector"),
-        pytest.param([4, 1], [[1, 0], [0, 1]], -1, id="a shift that reaches zero"),
-        pytest.param([4, 1], [[1, 0], [0, 1]], -2, id="a shift past zero"),
+        pytest.param([4, 4], [[1, 0], [1, 0]], id="one pair twice, with no residual"),
+        pytest.param([4, 9], [[1, 0], [0, 0]], id="a zero vector, with no residual"),
+        pytest.param([4], [[1, 0]], id="a pair missing"),
+        pytest.param([1, 4], [[1, 0], [0, 1]], id="values swapped"),
+        pytest.param([4, 1], [[2**2000, 0], [0, 1]], id="a huge vector"),
+        pytest.param([4, 1], [[1.2, 0], [0, 1]], id="a long vector"),
+        pytest.param([4, 1], [[0.8, 0], [0, 1]], id="a short vector"),
+        pytest.param([4, -1], [[1, 0], [0, 1]], id="a value that the shift brings to zero"),
+        pytest.param([4, -3], [[1, 0], [0, 1]], id="a value that the shift leaves negative"),
     ],
 )
-def test_it_refuses(values, vectors, shift):
-    assert measured(symmetric([[4, 0], [0, 1]]), values, vectors).enclose(fmpq(shift)) is None
+def test_it_refuses(values, vectors):
+    assert measured(symmetric([[4, 0], [0, 1]]), values, vectors).enclose(0) is None
 
 
 def test_small_overlaps_that_add_up_are_refused():
     V = np.eye(12) + 0.012 * (1 - np.eye(12))
-    assert measured(symmetric(np.eye(12, dtype=int)), [1] * 12, V).enclose(fmpq(1)) is None
+    assert measured(symmetric(np.eye(12, dtype=int)), [1] * 12, V).enclose(0) is None
 
 
 def test_skewness_counts_lengths_and_overlaps():
-    assert skewness(Binary(np.array([[4, 0], [-1, 3]], object), np.array(-2))) == [
-        fmpq(4, 16),
-        fmpq(4 + 6, 16),
-    ]
-    assert axis_error(fmpq(1, 3), fmpq(1, 5)) == fmpq(1, 3) + fmpq(1, 9) + fmpq(1, 5)
+    assert skewness(np.array([[4, 0], [-1, 3]], object), 2) == [
+        1,
+        3,
+    ]  # 4/16 and 10/16, rounded up to quarters
+    assert axis_error(5, 100, 2) == 5 + 7 + 100
 
 
 @given(st.integers(0, 999), st.integers(1, 120), st.booleans())
@@ -178,7 +168,12 @@ def test_the_matrix_is_rounded_within_its_allowance(seed, bits, scaled):
     denominators = np.array(random.choice([[1, 1, 1], [1, 3, 25]]), object)
     roots = [Fraction(random.randint(1, 10**6), 7) if scaled else 1 for _ in range(3)]
     matrix = Rational(
-        A @ A.T, exponents, denominators, 3, 3, [rational(x * x) for x in roots] if scaled else None
+        A @ A.T,
+        exponents,
+        denominators,
+        3,
+        3,
+        [(x * x).as_integer_ratio() for x in roots] if scaled else None,
     )
     units = np.array([TWO**e for e in exponents.tolist()]) / denominators / roots
     S, D = A @ A.T * np.outer(units, units), np.array([TWO**w for w in weights.tolist()])
@@ -187,5 +182,5 @@ def test_the_matrix_is_rounded_within_its_allowance(seed, bits, scaled):
     assert all(
         entry <= Fraction(4) ** m for entry, m in zip(S.diagonal(), matrix.magnitudes.tolist(), strict=True)
     )
-    low, high = matrix.trace(bits)
-    assert low <= rational(S.trace()) <= high
+    low, high, unit = matrix.trace(bits)
+    assert low <= S.trace() / TWO**unit <= high

@@ -1,0 +1,34 @@
+"""Time and memory as the rows grow, from a memory-mapped file: `python -m benchmarks.scale`."""
+
+import tempfile
+import tracemalloc
+from pathlib import Path
+
+import numpy as np
+
+import reference
+from benchmarks.certified import certified, data
+from benchmarks.timing import duration, print_table, race
+
+
+def peak(call):
+    """The most memory that Python and NumPy held during the call."""
+    tracemalloc.start()
+    call()
+    most = tracemalloc.get_traced_memory()[1]
+    tracemalloc.stop()
+    return f"{most / 1e6:.0f} MB"
+
+
+def row(path, n, d=40):
+    X = np.lib.format.open_memmap(path, "w+", np.float64, (n, d))
+    X.reshape(-1, 200_000, d)[:] = data(200_000, d)
+    candidate = reference.Candidate(explained_variance=certified(X).explained_variance)
+    calls = lambda: certified(X), lambda: reference.check(X, candidate)
+    return f"{n:,} × {d}", *map(duration, race(*calls, rounds=3, patience=30)), *map(peak, calls)
+
+
+if __name__ == "__main__":
+    with tempfile.TemporaryDirectory() as folder:
+        rows = (row(Path(folder) / f"{n}.npy", n) for n in (200_000, 2_000_000, 20_000_000))
+        print_table(["Data", "`pca`", "`check`", "`pca` memory", "`check` memory"], rows)
