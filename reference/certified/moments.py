@@ -48,9 +48,7 @@ class Moments:
 
     def centred(self) -> Array:
         """n·XᵀX − ssᵀ, which is n times the scatter about the mean. Integers lose nothing in cancelling."""
-        return _symmetric(
-            lambda i, j: self.n * self.products[i, j] - self.sums[i] * self.sums[j], len(self.sums)
-        )
+        return np.asarray(self.n * self.products - self.sums[:, None] * self.sums)
 
     def select(self, columns: Array) -> "Moments":
         products = self.products[np.ix_(columns, columns)]
@@ -78,21 +76,25 @@ def integers_of(rows: Array) -> tuple[Binary, Array]:
         return Binary.of(rows), _ones(rows.shape[1])
     ints, exponents, odd_parts = np.empty(rows.shape, object), [], []
     for j, column in enumerate(rows.T.tolist()):
-        ratios = [(x if hasattr(x, "as_integer_ratio") else exact(x)).as_integer_ratio() for x in column]
-        common = common_denominator(*{q for _, q in ratios})
-        ints[:, j] = [int(p * (common // q)) for p, q in ratios]
+        ints[:, j], common = over_one_denominator(column)
         twos = (common & -common).bit_length() - 1
         exponents.append(-twos)
         odd_parts.append(common >> twos)
     return Binary(ints, np.array(exponents, np.int64)), np.array(odd_parts, object)
 
 
-def times(ints: Array, rows: Array) -> tuple[Binary, Array]:
-    """ints @ rows for checked rows, in the form that `integers_of` returns."""
+def over_one_denominator(numbers: list[Any]) -> tuple[list[int], int]:
+    ratios = [(x if hasattr(x, "as_integer_ratio") else exact(x)).as_integer_ratio() for x in numbers]
+    common = common_denominator(*{q for _, q in ratios})
+    return [int(p * (common // q)) for p, q in ratios], common
+
+
+def times(ints: Array, rows: Array) -> Binary:
+    """ints @ rows, for rows of floats or integers."""
     if rows.size > 400 and fits_float64(rows):
-        return slicing.times(ints, rows), _ones(rows.shape[1])
-    columns, denominators = integers_of(rows)
-    return Binary(product(ints, columns.ints), columns.exponents), denominators
+        return slicing.times(ints, rows)
+    columns, _ = integers_of(rows)
+    return Binary(product(ints, columns.ints), columns.exponents)
 
 
 def common_denominator(*denominators: int) -> int:
@@ -134,15 +136,6 @@ def _of_words(words: Array, decimals: Any) -> Moments:
         return Moments(len(piece), sums, products, exponents, denominators)
 
     return reduce(operator.add, (moments(words[start : start + step]) for start in range(0, n, step)))
-
-
-def _symmetric(entries: Any, d: int) -> Array:
-    """The symmetric matrix with `entries(i, j)` at arrays of indices, of which half are computed."""
-    if d < 16:
-        return np.asarray(entries(np.arange(d)[:, None], np.arange(d)))
-    matrix, upper = np.empty((d, d), object), np.triu_indices(d)
-    matrix[upper] = matrix.T[upper] = entries(*upper)
-    return matrix
 
 
 def _ones(d: int) -> Array:

@@ -127,7 +127,8 @@ def _of_fixed_point(rows: FixedPoint) -> Scatter:
         return Scatter(n, d, None, None, _distinct(rows.words.reshape(n, -1), d), Moments.of(rows))
     slices, low = slice_words(rows.words, 32)
     tens = np.array([10 ** int(k) for k in rows.decimals], object)
-    return Scatter.of(np.frompyfunc(Fraction, 2, 1)(assemble(slices.astype(np.int64), 32, low), tens))
+    fractions = np.frompyfunc(Fraction, 2, 1)(assemble(slices.astype(np.int64), 32, low), tens)
+    return Scatter(n, d, None, None, n, np.asarray(fractions))
 
 
 def _of_dask(X: Any, progress: Progress | None) -> Scatter:

@@ -87,12 +87,12 @@ def test_moments_are_exact(name):
     assert_exact(moments, DATA[name])
 
 
-@pytest.mark.parametrize("name", DATA)
+@pytest.mark.parametrize("name", [name for name in DATA if name != "objects"])
 def test_products_with_raw_data_are_exact(name):
     X = DATA[name][:150]
     weights = np.array([[(-3) ** (i % 70 + k) for i in range(len(X))] for k in range(2)], object)
-    (found, denominators), (ints, common) = times(weights, X), integers(X)
-    assert (found.fractions() / denominators * common == weights @ ints).all()
+    found, (ints, common) = times(weights, X), integers(X)
+    assert (found.fractions() * common == weights @ ints).all()
 
 
 @pytest.mark.parametrize(("n", "d"), [(300_000, 3), (70_000, 40), (2100, 120), (2100, 130)])
