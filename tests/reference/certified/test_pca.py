@@ -93,7 +93,7 @@ HARD = {
     "wide with repeated rows": noise(2, 7)[[0, 1, 0, 1, 1]],
     "wide and graded": noise(4, 120) * np.logspace(-50, 50, 120),
     "wide Fractions": np.array([[Fraction(i * i - j, i + j + 1) for j in range(5)] for i in range(3)]),
-    "wide Decimals": [[Decimal(i * j**3 % 7) / 10**j + 10**30 for j in range(4)] for i in range(1, 4)],
+    "wide Decimals": [[Decimal(i * j**3 % 7) / 10**j + 10**20 for j in range(1, 5)] for i in range(1, 4)],
     "two rows": noise(2, 3),
     "one column": noise(7, 1),
     "an offset of 1e15": noise(8, 3) + 1e15,
