@@ -8,6 +8,7 @@ from reference.arrays import Array
 from reference.certified.matrices import Symmetric
 
 BITS = 104  # enough to see 50 bits of the residual of a float64 guess
+_MOST_RANGE = 1400  # bits between the sizes of columns, past which LAPACK's Jacobi SVD drops the smallest
 
 
 @dataclass(frozen=True)
@@ -47,7 +48,7 @@ def approx_graded(matrix: Symmetric) -> Start | None:
     # Columns 2⁶⁴ apart do not interact in float64, so closing wider gaps to that changes nothing.
     steps, places = np.unique(weights, return_inverse=True)
     closed = np.concatenate([[0], np.minimum(np.diff(steps), 64).cumsum()])[places]
-    if spectrum[0] < 2.0**-36 * spectrum[-1] or closed.max() > 1900:
+    if spectrum[0] < 2.0**-36 * spectrum[-1] or closed.max() > _MOST_RANGE:
         return None
     from scipy.linalg.lapack import dgejsv
 
