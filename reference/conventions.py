@@ -48,7 +48,7 @@ def check_n_components(n_components: Any, n: int, d: int) -> int | Fraction:
             )
         return int(n_components)
     expected = f"n_components must be a whole number, a fraction in (0, 1) or None, not {n_components!r}"
-    if isinstance(n_components, bool | np.bool_ | complex) or not hasattr(n_components, "real"):
+    if isinstance(n_components, bool | np.bool_ | complex | np.ndarray) or not hasattr(n_components, "real"):
         raise TypeError(expected)
     if n_components != n_components or not 0 < n_components < 1:
         raise ValueError(expected)

@@ -86,7 +86,7 @@ class _Deviations:
 
     def summarise(self, scatter: Array, axes: Array) -> PCA:
         """The result, from each axis and the sum of the squares of `rows` along it."""
-        order = conventions.descending(scatter)
+        order = conventions.descending(scatter)[: len(self.rows)]  # n samples span at most n axes
         kept = order[: conventions.count_to_keep(self.asked, scatter[order])]
         export, total = self.arithmetic.export, scatter.sum()
         return PCA(

@@ -104,7 +104,7 @@ def inverse(A: Matrix) -> Matrix:
     """A⁻¹, by Gauss–Jordan elimination with partial pivoting."""
     rows = np.hstack([A, arithmetic_of(A).array(identity(len(A)))])
     for j in range(len(A)):
-        largest = j + abs(rows[j:, j]).argmax()
+        largest = j + int(abs(rows[j:, j]).argmax())
         rows[[j, largest]] = rows[[largest, j]]
         pivot = rows[j] / rows[j, j]
         rows = rows - outer(rows[:, j], pivot)

@@ -12,7 +12,7 @@ import numpy as np
 from reference import minimal
 from reference.arithmetic import EXACT, Irrational, Rounded, arithmetic_of
 from theorems.kit import Matrix, Scalar, Vector
-from theorems.notation import centred, identity, inverse, size, sqrt
+from theorems.notation import centred, det, identity, inverse, size, sqrt
 
 Method = Callable[..., minimal.PCA]
 
@@ -103,8 +103,6 @@ def _null_vector(M: Matrix) -> Vector:
     """The null vector of an exact symmetric matrix that has just one, up to scale."""
     for j in range(len(M)):
         rest = np.delete(np.arange(len(M)), j)
-        try:
-            return np.insert(-inverse(M[np.ix_(rest, rest)]) @ M[rest, j], j, Fraction(1))
-        except ZeroDivisionError:
-            continue
+        if det(minor := M[np.ix_(rest, rest)]):
+            return EXACT.array(np.insert(-inverse(minor) @ M[rest, j], j, 1))
     raise Irrational("a repeated eigenvalue need not have rational orthonormal eigenvectors")

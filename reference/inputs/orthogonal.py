@@ -12,7 +12,7 @@ from reference.arithmetic import Array
 def orthonormal_rows(count: int, length: int, size: int, random: Random) -> Array:
     """`count` orthonormal rows of Fractions. `size` 0 gives coordinate axes; more gives longer numbers."""
     rows, denominator = scaled_orthonormal_rows(count, length, size, random)
-    return rows * Fraction(1, denominator)
+    return np.asarray(rows * Fraction(1, denominator))
 
 
 def scaled_orthonormal_rows(count: int, length: int, size: int, random: Random) -> tuple[Array, int]:

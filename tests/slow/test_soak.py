@@ -13,6 +13,8 @@ THEOREMS = [claim for claim in kit.discover() if isinstance(claim, kit.Theorem)]
 def test_no_false_alarm(theorem, arithmetic, examples):
     results = [kit.run(theorem, arithmetic, examples=examples // len(SEEDS), seed=seed) for seed in SEEDS]
     worst, run = max(results, key=lambda result: result.worst_ratio), sum(r.examples for r in results)
-    print(f"\n{theorem.name} {arithmetic}: {run} examples, worst {worst.worst_ratio:.3f} at {worst.worst_step}")
+    print(
+        f"\n{theorem.name} {arithmetic}: {run} examples, worst {worst.worst_ratio:.3f} at {worst.worst_step}"
+    )
     assert [result.failure for result in results if result.failure] == []
     assert run == examples

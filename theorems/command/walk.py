@@ -18,9 +18,9 @@ from theorems.kit.trials import on_data
 MOST_CELLS = 200_000
 MOST_COLUMNS = 100
 MOST_DECADES = 30  # some steps have a fifth power of the data, which must neither overflow nor underflow
-# mpmath's time grows as (n + 10d)·d², at about a second for each 3,000.
+# mpmath's time grows as (n + 10d)·d², at about a second for each 1,000.
 MPMATH_UNASKED = 10_000
-MPMATH_AT_MOST = 1_000_000
+MPMATH_AT_MOST = 300_000
 
 
 def walk(claims: Sequence[Claim], options: Namespace) -> list[Result]:

@@ -25,8 +25,8 @@ Hoffman and Wielandt at most `‖E‖_F`.
 For one vector, `‖Suᵢ − μᵢuᵢ‖² = Σⱼ (λⱼ − μᵢ)²(qⱼ·uᵢ)² ≥ δᵢ²sin²θᵢ`. Lastly `2 − 2cos θ ≤ 2 − 2cos²θ`.
 
 Remark.  An error of norm `g/2` can close the gap and turn the axis by a right angle, so the constants
-cannot be improved. The first bound uses nothing about `T`. It holds for any orthonormal `U` and any
-symmetric `M`.
+in front of `‖E‖` cannot be improved. The first bound uses nothing about `T`. It holds for any
+orthonormal `U` and any symmetric `M`.
 """
 
 from theorems import given
@@ -55,12 +55,8 @@ def davis_kahan(
     delta, gap = max(mu[k - 1] - lam[k], 0), lam[k - 1] - lam[k]
     yield at_most("δ²‖sin Θ‖_F² ≤ ‖R‖_F²", delta**2 * norm2(sines), norm2(R[:, :k]), scale**2)
     u = turn(Q, k - 1, k)[:, k - 1]
-    yield equal(
-        "turning qₖ towards qₖ₊₁ attains it",
-        (gap * (u @ Q[:, k])) ** 2,
-        norm2(S @ u - u * lam[k - 1]),
-        scale**2,
-    )
+    missed = norm2(S @ u - u * lam[k - 1])
+    yield equal("turning qₖ towards qₖ₊₁ attains it", (gap * (u @ Q[:, k])) ** 2, missed, scale**2)
     yield at_most("g²‖sin Θ‖_F² ≤ 4‖E‖_F²", gap**2 * norm2(sines), 4 * norm2(E), scale**2)
 
     q, p = Q[:, k - 1], Q[:, k]

@@ -41,18 +41,17 @@ def invariances(
         D = centred(X)
         return D @ D.T / (len(order) - 1)
 
-    # Moving a sample rounds it by a roundoff of its distance from the origin, not from the mean.
-    C, spread, reach = covariance(X), size(centred(X)), size(X, t)
+    def scale(Y: Matrix, c: Scalar = 1) -> float:
+        """Moving a sample rounds it by a roundoff of its distance from the origin, not from the mean."""
+        return size(X * c, t) * size(centred(X) * c, centred(Y))
+
+    C = covariance(X)
     moved, turned, Y = (X.T + t).T, R @ X, (c * (R @ X[:, order]).T + t).T
     yield equal("shuffling changes nothing", covariance(X[:, order]), C, norm2(centred(X)))
-    yield equal("translation changes nothing", covariance(moved), C, reach * (spread + size(centred(moved))))
-    yield equal(
-        "R turns S into RSRᵀ", covariance(turned), R @ C @ R.T, reach * (spread + size(centred(turned)))
-    )
-
-    scale = size(X * c, t) * size(centred(X) * c, centred(Y))
-    yield equal("the axes turn with R", covariance(Y) @ R @ Q, R @ Q * lam * c**2, scale)
-    yield equal("the variances grow by c²", variances(Y), lam * c**2, scale)
+    yield equal("translation changes nothing", covariance(moved), C, scale(moved))
+    yield equal("R turns S into RSRᵀ", covariance(turned), R @ C @ R.T, scale(turned))
+    yield equal("the axes turn with R", covariance(Y) @ R @ Q, R @ Q * lam * c**2, scale(Y, c))
+    yield equal("the variances grow by c²", variances(Y), lam * c**2, scale(Y, c))
 
 
 invariances.example(X=CROSS, t=[1, 1], R=columns(W, W_NORMAL), c=3, order=[2, 0, 3, 1])

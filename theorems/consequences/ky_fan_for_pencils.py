@@ -13,7 +13,7 @@ and if `A` is positive semidefinite, `WᵀAW = I` is possible just when `θₘ >
     tr WᵀBW ≥ 1/θ₁ + … + 1/θₘ  if WᵀAW = I.
 
 Each is attained on the span of `Vₘ`, the last by dividing each column by `√θᵢ`. If `θₘ > θₘ₊₁`, no
-other span does.
+other span does, and the best `W` of the first or the last problem is fixed up to an orthogonal factor.
 
 Proof.  Factor `B = RᵀR`. The `θᵢ` are the eigenvalues of the symmetric `C = R⁻ᵀAR⁻¹`, and `V` is `R⁻¹`
 times its eigenvectors. The eigenvalues `ρᵢ` of `(WᵀBW)⁻¹WᵀAW` are those of `C` seen from within the
@@ -44,8 +44,11 @@ from theorems.specimens import W_NORMAL, columns, symmetric
     U=given.frame(),
     W=lambda R, U: inverse(R) @ U,
     mixing=given.positive_definite(),
+    shift=lambda theta: 2 * max(abs(theta)) or 1,  # A + shift·B is definite, and has the same eigenvectors
 )
-def ky_fan_for_pencils(A: Matrix, B: Matrix, theta: Vector, V: Matrix, W: Matrix, mixing: Matrix) -> Steps:
+def ky_fan_for_pencils(
+    A: Matrix, B: Matrix, theta: Vector, V: Matrix, W: Matrix, mixing: Matrix, shift: Scalar
+) -> Steps:
     m, conditioning = len(W.T), size(B) * size(V) ** 2
     best, M, scale = V[:, :m], mixing[:m, :m], size(theta) * conditioning
 
@@ -64,18 +67,27 @@ def ky_fan_for_pencils(A: Matrix, B: Matrix, theta: Vector, V: Matrix, W: Matrix
     yield at_most("tr (WᵀBW)⁻¹WᵀAW ≤ θ₁ + … + θₘ", ratio(W @ M), sum(theta[:m]), scale)
     yield equal("any basis of the span of Vₘ attains it", ratio(best @ M), sum(theta[:m]), scale)
 
+    def cost(W: Matrix) -> Scalar:
+        """tr WᵀBW, once W is rescaled so that WᵀAW = I."""
+        return trace(inverse(W.T @ (A + B * shift) @ W) @ W.T @ B @ W)
+
+    least = sum(1 / (theta[:m] + shift))
+    yield at_most("1/θ₁ + … + 1/θₘ ≤ tr WᵀBW", least, cost(W), least * conditioning)
+    yield equal("Vₘ attains the minimum", cost(best), least, least * conditioning)
+
 
 ky_fan_for_pencils.example(
     C=symmetric([3, 1], axes=[[0, 1], [1, 0]]),
     R=[[2, 0], [0, 1]],
     U=columns(W_NORMAL),
     mixing=[[2, 0], [0, 1]],
+    shift=0,
 )
 
 # fmt: off
 ky_fan_for_pencils.fails(
     "The top eigenvector of A alone is not the answer. Here A = diag(4, 3) and B = diag(4, 1).",
-    at="Vₘ attains it", sides=(1, 3), V=columns(["1/2", 0], [0, 1]),
+    at="Vₘ attains the minimum", sides=(1, "1/3"), V=columns(["1/2", 0], [0, 1]),
 )
 ky_fan_for_pencils.fails(
     "B⁻¹A is not symmetric, and its eigenvectors are perpendicular only in the measure of B.",
@@ -87,9 +99,8 @@ ky_fan_for_pencils.fails(
     at="tr WᵀAW ≤ θ₁ + … + θₘ", sides=(76, 3), B=[[4, 0], [0, 0]], W=columns(["1/2", 5]),
 )
 ky_fan_for_pencils.fails(
-    "The trace of the ratio is not the ratio of the traces, which would prefer the first and third axes "
-    "here.",
+    "The trace of the ratio is not m times the ratio of the traces, which here prefers axes 1 and 3.",
     at="any basis of the span of Vₘ attains it", sides=("109/9", "204/13"),
-    instead=lambda A, B: 2 * (A[0, 0] + A[2, 2]) / (B[0, 0] + B[2, 2]), C=symmetric(["100/9", 1, "1/2"]),
+    instead=lambda A, B: 2 * trace(A[::2, ::2]) / trace(B[::2, ::2]), C=symmetric(["100/9", 1, "1/2"]),
     R=diag([3, 3, 2]), U=columns([1, 0, 0], [0, 0, 1]), mixing=identity(3),
 )

@@ -39,10 +39,8 @@ def ostrowski(S: Matrix, U: Matrix, H: Matrix) -> Steps:
     Z, I, M, scale = U @ H, identity(len(H)), U.T @ S @ U, size(S)
     yield equal("ZᵀZ = H²", Z.T @ Z, H @ H, 1)
     yield equal("ZᵀSZ = HMH", Z.T @ S @ Z, H @ M @ H, scale)
-    multiple = U * H[0, 0]
-    yield equal(
-        "a multiple of U attains the bound", multiple.T @ S @ multiple - M, M * (H[0, 0] ** 2 - 1), scale
-    )
+    h = H[0, 0]
+    yield equal("Z = hU attains the bound", (U * h).T @ S @ (U * h) - M, M * (h**2 - 1), scale)
 
     eta, rho = norm(Z.T @ Z - I), eigenvalues(M)
     yield at_most("‖Z − U‖ ≤ η", norm(Z - U), eta, 1)

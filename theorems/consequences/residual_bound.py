@@ -43,15 +43,14 @@ from theorems.spectra import eigenvalues, matching_distance, norm
 )
 def residual_bound(S: Matrix, lam: Vector, Q: Matrix, U: Matrix, x: Vector, tau: Scalar) -> Steps:
     k, scale = len(U.T), size(S)
-    nearest = min(abs(lam - tau))
-    yield at_most(
-        "some |λ − τ|²‖x‖² ≤ ‖Sx − τx‖²", nearest**2 * norm2(x), norm2(S @ x - x * tau), scale**2 * norm2(x)
-    )
+    nearest, missed = min(abs(lam - tau)), norm2(S @ x - x * tau)
+    yield at_most("some |λ − τ|²‖x‖² ≤ ‖Sx − τx‖²", nearest**2 * norm2(x), missed, scale**2 * norm2(x))
     q = Q[:, abs(lam - tau).argmin()]
     yield equal("the nearest eigenvector attains it", nearest**2, norm2(S @ q - q * tau), scale**2)
+
     between, middle = Q[:, 0] + Q[:, 1], (lam[0] + lam[1]) / 2
     missed = norm2(S @ between - between * middle) / norm2(between)
-    yield equal("so does q₁ + q₂, at its own Rayleigh quotient", (lam[0] - middle) ** 2, missed, scale**2)
+    yield equal("q₁ + q₂ attains Kahan's bound", (lam[0] - middle) ** 2, missed, scale**2)
     u = turn(Q, 0, 1)[:, 0]
     value = u @ S @ u
     product, missed = (value - lam[1]) * (lam[0] - value), norm2(S @ u - u * value)

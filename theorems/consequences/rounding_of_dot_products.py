@@ -35,9 +35,8 @@ def rounding_of_dot_products(
     x: Vector, y: Vector, eps: Scalar, computed: Vector, one_plus_eps: Scalar
 ) -> Steps:
     bound = gamma(len(x), eps) * sum(abs(x * y))
-    yield at_most(
-        "|fl(x·y) − x·y| ≤ γₙ Σ |xᵢyᵢ|", rounding_error(computed, exactly(x) @ exactly(y)), bound, bound
-    )
+    error = rounding_error(computed, exactly(x) @ exactly(y))
+    yield at_most("|fl(x·y) − x·y| ≤ γₙ Σ |xᵢyᵢ|", error, bound, bound)
     yield equal("fl(1 + ε) loses all of ε", rounding_error(one_plus_eps, 1 + exactly(eps)), eps)
 
 

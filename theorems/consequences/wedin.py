@@ -46,10 +46,8 @@ def wedin(U: Matrix, V: Matrix, sigma: Vector, X: Matrix, Y: Matrix, Z: Matrix, 
     Y, Z, scale = Y[:, :k], Z[:, :k], size(X, tau)
     R1, R2 = X @ Z - Y * tau, X.T @ Y - Z * tau
     A, B, delta = U[:, k:].T @ Y, V[:, k:].T @ Z, max(min(tau) - sigma[k], 0)
-    sines2 = norm2(A) + norm2(B)
-    yield at_most(
-        "δ²(‖sin Θ‖_F² + ‖sin Φ‖_F²) ≤ ‖R₁‖_F² + ‖R₂‖_F²", delta**2 * sines2, norm2(R1) + norm2(R2), scale**2
-    )
+    sines2, missed = norm2(A) + norm2(B), norm2(R1) + norm2(R2)
+    yield at_most("δ²(‖sin Θ‖_F² + ‖sin Φ‖_F²) ≤ ‖R₁‖_F² + ‖R₂‖_F²", delta**2 * sines2, missed, scale**2)
 
     y, z, gap = turn(U, k - 1, k)[:, k - 1], turn(V, k - 1, k)[:, k - 1], sigma[k - 1] - sigma[k]
     residuals = [norm2(X @ z - y * sigma[k - 1]), norm2(X.T @ y - z * sigma[k - 1])]

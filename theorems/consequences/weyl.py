@@ -36,9 +36,8 @@ from theorems.spectra import norm
 def weyl(S: Matrix, lam: Vector, Q: Matrix, T: Matrix, mu: Vector) -> Steps:
     E, scale = T - S, size(S, T)
     shift = max(abs(mu - lam))
-    yield equal(
-        "E = εI moves every eigenvalue by ε", (S + identity(len(S)) * shift) @ Q, Q * (lam + shift), scale
-    )
+    shifted = S + identity(len(S)) * shift
+    yield equal("E = εI moves every eigenvalue by ε", shifted @ Q, Q * (lam + shift), scale)
     yield at_most("|μᵢ − λᵢ| ≤ ‖E‖", abs(mu - lam), norm(E), scale)
 
 

@@ -36,14 +36,12 @@ def weyl_for_singular_values(X: Matrix, sigma: Vector, U: Matrix, F: Matrix, u: 
     Y, top, scale = X + F, U[:, 0], size(X, F)
     change = Y @ Y.T - X @ X.T
     yield equal("YYᵀ − XXᵀ = XFᵀ + FXᵀ + FFᵀ", change, X @ F.T + F @ X.T + F @ F.T, scale**2)
-    yield equal(
-        "F = X attains both bounds", norm2(top @ (X + X)) - norm2(top @ X), 3 * sigma[0] ** 2, norm2(X)
-    )
+    growth = norm2(top @ (X + X)) - norm2(top @ X)
+    yield equal("F = X attains both bounds", growth, 3 * sigma[0] ** 2, norm2(X))
 
     error = norm(F)
-    yield at_most(
-        "|uᵀ(YYᵀ − XXᵀ)u| ≤ 2σ₁‖F‖ + ‖F‖²", abs(u @ change @ u), 2 * sigma[0] * error + error**2, scale**2
-    )
+    bound = 2 * sigma[0] * error + error**2
+    yield at_most("|uᵀ(YYᵀ − XXᵀ)u| ≤ 2σ₁‖F‖ + ‖F‖²", abs(u @ change @ u), bound, scale**2)
     yield at_most("|σᵢ(Y) − σᵢ(X)| ≤ ‖F‖", abs(singular_values(Y) - sigma[: len(X.T)]), error, scale)
 
 

@@ -22,9 +22,9 @@ from theorems.notation import length, norm2, outer, trace
 from theorems.specimens import Q1, Q2, W, columns
 
 
-@theorem(uses=["centring_is_optimal"], X=given.data(), U=given.frame())
-def distance_plus_projection(X: Matrix, U: Matrix) -> Steps:
-    P, S, u, scale = U @ U.T, X @ X.T, U[:, 0], norm2(X)
+@theorem(uses=["centring_is_optimal"], X=given.data(), U=given.frame(), P=lambda U: U @ U.T)
+def distance_plus_projection(X: Matrix, U: Matrix, P: Matrix) -> Steps:
+    S, u, scale = X @ X.T, U[:, 0], norm2(X)
     yield equal("P² = P", P @ P, P, 1)
     yield equal("Pᵀ = P", P.T, P, 1)
     yield equal("tr P = k", trace(P), len(U.T), len(U.T))
@@ -52,6 +52,10 @@ distance_plus_projection.fails(
 distance_plus_projection.fails(
     "The axes must be perpendicular: two skew ones seem to capture 41/25 of a unit vector.",
     at="Σ hᵢ² = tr S − tr UᵀSU", sides=("16/25", "-16/25"), X=columns([1, 0]), U=columns([1, 0], W),
+)
+distance_plus_projection.fails(
+    "The projection must be orthogonal. A slanted one has P² = P too, but does not find the nearest point.",
+    at="h² = ‖x‖² − ‖Uᵀx‖²", sides=(32, 16), P=[[1, 1], [0, 0]],
 )
 distance_plus_projection.fails(
     "It is the squares that add up. Distance plus projection is not the length: 4 + 3 ≠ 5.",

@@ -44,7 +44,7 @@ def later_axes(S: Matrix, lam: Vector, Q: Matrix, k: int, u: Vector, v: Vector, 
     yield equal("qₖ₊₁ attains λₖ₊₁", q @ S @ q, lam[k], scale)
 
     yield equal("D sends the earlier axes to 0", D @ earlier, 0, scale)
-    yield at_most("q₁ᵀDq₁ ≤ λₖ₊₁", Q[:, 0] @ D @ Q[:, 0], lam[k], scale)
+    yield equal("q₁ᵀDq₁ = 0", Q[:, 0] @ D @ Q[:, 0], 0, scale)
     yield precedes("D ⪯ λₖ₊₁I", D, identity(len(D)) * lam[k], scale)
     yield equal("Dqₖ₊₁ = λₖ₊₁qₖ₊₁", D @ q, q * lam[k], scale)
 
@@ -63,9 +63,9 @@ later_axes.fails(
 )
 later_axes.fails(
     "It is the top eigenvector that must be removed. Removing the second leaves the first on top.",
-    at="q₁ᵀDq₁ ≤ λₖ₊₁", sides=(324, 144), D=lambda S: S - 144 * outer(Q2, Q2),
+    at="q₁ᵀDq₁ = 0", sides=(324, 0), D=lambda S: S - 144 * outer(Q2, Q2),
 )
 later_axes.fails(
     "Deflation subtracts the eigenvalue, not the singular value.",
-    at="q₁ᵀDq₁ ≤ λₖ₊₁", sides=(306, 144), D=lambda S, lam, Q: S - sqrt(lam[0]) * outer(Q[:, 0], Q[:, 0]),
+    at="q₁ᵀDq₁ = 0", sides=(306, 0), D=lambda S, lam, Q: S - sqrt(lam[0]) * outer(Q[:, 0], Q[:, 0]),
 )

@@ -40,7 +40,11 @@ objective_is_squared_norm.fails(
     at="‖y‖² = yᵀy", sides=(2, 0), X=[[1, 1j]], u=[1],
 )
 objective_is_squared_norm.fails(
-    "yᵀy is the square of the length, and so the form is not the length of Xᵀu.",
+    "yᵀy is the square of the length, not the length.",
+    at="‖y‖² = yᵀy", sides=(4, 16), instead=lambda X, u: norm2(X.T @ u) ** 2, X=[[2]], u=[1],
+)
+objective_is_squared_norm.fails(
+    "And so the form is not the length of Xᵀu.",
     at="uᵀXXᵀu = ‖Xᵀu‖²", sides=(324, 18), instead=lambda X, u: length(X.T @ u), X=G, u=Q1,
 )
 objective_is_squared_norm.fails(

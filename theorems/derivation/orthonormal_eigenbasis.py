@@ -14,7 +14,7 @@ Proof.  Eigenvectors for different eigenvalues are orthogonal of their own accor
 For a repeated eigenvalue they must be chosen so. Maximise `uᵀSu` on the unit sphere to get `q₁`, then
 among the unit vectors perpendicular to `q₁` to get `q₂`, and so on. Each is an eigenvector, and after
 `d` steps they are a basis. The three expansions follow from `QQᵀ = I`. The last shows that
-`xᵀSx ≥ λ_d‖x‖²`, with equality at `q_d`.
+`λ_d‖x‖² ≤ xᵀSx ≤ λ₁‖x‖²`, whatever the signs, with equality at `q_d` and at `q₁`.
 """
 
 from theorems import given
@@ -41,8 +41,9 @@ def orthonormal_eigenbasis(S: Matrix, lam: Vector, Q: Matrix, x: Vector, alpha: 
     yield equal("x = Σ αᵢqᵢ", x, sum(q * a for q, a in zip(Q.T, alpha, strict=True)), size(x))
     yield equal("‖x‖² = Σ αᵢ²", norm2(x), sum(alpha**2), norm2(x))
     yield equal("xᵀSx = Σ λᵢαᵢ²", x @ S @ x, sum(lam * alpha**2), scale * norm2(x))
+    yield at_most("xᵀSx ≤ λ₁‖x‖²", x @ S @ x, lam[0] * norm2(x), scale * norm2(x))
     yield at_most("λ_d‖x‖² ≤ xᵀSx", lam[-1] * norm2(x), x @ S @ x, scale * norm2(x))
-    yield equal("q_d attains λ_d", Q[:, -1] @ S @ Q[:, -1], lam[-1], scale)
+    yield equal("q₁ and q_d attain them", [q @ S @ q for q in Q.T[[0, -1]]], lam[[0, -1]], scale)
 
 
 orthonormal_eigenbasis.example(S=scatter(G), x=[10, 5, -1])
@@ -72,9 +73,8 @@ orthonormal_eigenbasis.fails(
 )
 orthonormal_eigenbasis.fails(
     "The transpose goes on the right.",
-    at="S = QΛQᵀ",
-    sides=([["146/25", "72/25"], ["72/25", "104/25"]], [["146/25", "-72/25"], ["-72/25", "104/25"]]),
-    instead=lambda Q, lam: Q.T @ diag(lam) @ Q, S=symmetric([8, 2], axes=[W, W_NORMAL]), x=[1, 0],
+    at="S = QΛQᵀ", sides=([[16, 12], [12, 9]], [[16, -12], [-12, 9]]),
+    instead=lambda Q, lam: Q.T @ diag(lam) @ Q, S=symmetric([25, 0], axes=[W, W_NORMAL]), x=[1, 0],
 )
 orthonormal_eigenbasis.fails(
     "The coordinates are squared.",

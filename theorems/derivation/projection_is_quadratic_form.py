@@ -35,6 +35,7 @@ def projection_is_quadratic_form(X: Matrix, u: Vector, t: Scalar) -> Steps:
 
     squares = [outer(x, x) for x in X.T]
     yield equal("Σ uᵀxᵢxᵢᵀu = uᵀ(Σ xᵢxᵢᵀ)u", sum(u @ xx @ u for xx in squares), u @ sum(squares) @ u, scale)
+    yield equal("S is d×d", len(squares[0]), len(S))
     yield equal("Σ xᵢxᵢᵀ = XXᵀ", sum(squares), S, norm2(X))
     yield equal("Sᵀ = S", S.T, S, norm2(X))
     yield equal("Σ |xᵢ·u|² = uᵀSu", sum(abs(dot(x, u)) ** 2 for x in X.T), u @ S @ u, scale)
@@ -53,7 +54,11 @@ projection_is_quadratic_form.fails(
     at="|s|² = s²", sides=(1, -1), instead=lambda X, u: abs(u @ X) * (u @ X), X=[[-1]], u=[1],
 )
 projection_is_quadratic_form.fails(
-    "With samples as columns the scatter is XXᵀ, not XᵀX. When X is square, the shape does not give it away.",
+    "With samples as columns the scatter is XXᵀ. The other product, XᵀX, has a row for each sample.",
+    at="S is d×d", sides=(2, 4), instead=lambda X: len(X.T @ X),
+)
+projection_is_quadratic_form.fails(
+    "When X is square, XᵀX has the right shape and is still wrong.",
     at="Σ xᵢxᵢᵀ = XXᵀ", sides=([[1, 0], [0, 0]], [[0, 0], [0, 1]]), instead=lambda X: X.T @ X, X=J,
 )
 projection_is_quadratic_form.fails(

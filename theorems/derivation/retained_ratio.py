@@ -35,9 +35,8 @@ kept, whole = given.pca(by_svd, keep="k"), given.pca(by_svd)
 )
 def retained_ratio(X: Matrix, k: int, Q: Matrix, r: Vector | None, every: Vector | None) -> Steps:
     D, d = centred(X), len(X)
-    yield equal(
-        "the ratio is undefined just when the samples are all equal", r is None, (X.T[0] == X.T).all()
-    )
+    all_equal = all((x == X[:, 0]).all() for x in X.T)
+    yield equal("the ratio is undefined just when the samples are all equal", r is None, all_equal)
     if r is None or every is None:
         return
 
@@ -50,9 +49,8 @@ def retained_ratio(X: Matrix, k: int, Q: Matrix, r: Vector | None, every: Vector
     yield equal("all the shares sum to 1", sum(every), 1, 1)
     yield at_most("k ≤ d(r₁ + … + rₖ)", k, d * sum(r), d)
     later = [*every[k:], *[0] * (d - len(every))]
-    yield equal(
-        "the slack is Σ (rᵢ − rⱼ), i ≤ k < j", d * sum(r) - k, sum(a - b for a in r for b in later), d
-    )
+    slack = sum(a - b for a in r for b in later)
+    yield equal("the slack is Σ (rᵢ − rⱼ), i ≤ k < j", d * sum(r) - k, slack, d)
 
 
 retained_ratio.example(X=G, k=1)

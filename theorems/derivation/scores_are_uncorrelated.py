@@ -17,7 +17,7 @@ Remark.  This is what PCA set out to do: to replace correlated features by uncor
 of size.
 """
 
-from reference.minimal import by_eigenvectors
+from reference.minimal import by_eigenvectors, by_svd
 from theorems import given
 from theorems.kit import Matrix, Steps, Vector, equal, theorem
 from theorems.notation import centred, diag, identity, mean, norm2, size
@@ -32,7 +32,7 @@ pca = given.pca(by_eigenvectors)
     Q=pca.axes(),
     variances=pca.variances(),
     Z=pca.scores(),
-    rebuilt=pca.reconstruction(),
+    rebuilt=given.pca(by_svd).reconstruction(),  # XXᵀ may have lost the axis of a tiny variance
 )
 def scores_are_uncorrelated(X: Matrix, Q: Matrix, variances: Vector, Z: Matrix, rebuilt: Matrix) -> Steps:
     D, n = centred(X), len(X.T)

@@ -30,12 +30,11 @@ from theorems.specimens import J, columns
 def stretch_le_sigma1(A: Matrix, sigma: Vector, V: Matrix, x: Vector) -> Steps:
     alpha, scale = V.T @ x, norm2(A) * norm2(x)
     stretched, bound = norm2(A @ x), sigma[0] ** 2 * norm2(x)
+    slack = sum((sigma[0] ** 2 - sigma**2) * alpha**2)
     yield less("0 < ‖x‖²", 0, norm2(x))
     yield equal("‖Ax‖² = xᵀAᵀAx", stretched, x @ (A.T @ A) @ x, scale)
     yield equal("xᵀAᵀAx = Σ σᵢ²αᵢ²", x @ (A.T @ A) @ x, sum(sigma**2 * alpha**2), scale)
-    yield equal(
-        "the slack is Σ (σ₁² − σᵢ²)αᵢ²", bound - stretched, (sigma[0] ** 2 - sigma**2) @ alpha**2, scale
-    )
+    yield equal("the slack is Σ (σ₁² − σᵢ²)αᵢ²", bound - stretched, slack, scale)
     yield at_most("‖Ax‖² ≤ σ₁²‖x‖²", stretched, bound, scale)
     yield equal("‖Av₁‖² = σ₁²", norm2(A @ V[:, 0]), sigma[0] ** 2, norm2(A))
 

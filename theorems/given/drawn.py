@@ -8,7 +8,7 @@ import numpy as np
 
 from reference.arithmetic import EXACT
 from reference.inputs import Planted, PlantedSymmetric, plant, plant_symmetric
-from reference.inputs.orthogonal import orthonormal_rows, scaled_contrasts, turned
+from reference.inputs.orthogonal import orthonormal_rows, scaled_contrasts, scaled_orthonormal_rows, turned
 from theorems import notation
 from theorems.kit import Matrix
 from theorems.kit.arguments import Dice, Drawn
@@ -72,8 +72,8 @@ def positive_definite() -> Drawn:
     """A symmetric d×d matrix with eigenvalues from 1/2 to 4, so that its inverse costs few digits."""
 
     def draw(dice: Dice) -> Any:
-        Q = _orthogonal(dice, dice.recipe.d)
-        return (Q * [Fraction(dice.random.randint(1, 8), 2) for _ in Q]) @ Q.T
+        Q, length = scaled_orthonormal_rows(dice.recipe.d, dice.recipe.d, dice.recipe.size, dice.random)
+        return (Q.T * [dice.random.randint(1, 8) for _ in Q]) @ Q * Fraction(1, 2 * length**2)
 
     return Drawn(draw)
 
@@ -172,7 +172,7 @@ def _integers(dice: Dice, *shape: int) -> Matrix:
 def _nonzero(dice: Dice, length: int) -> Matrix:
     x = _integers(dice, length)
     x[0] += not x.any()
-    return x * Fraction(1, dice.random.randint(1, 2 * dice.recipe.size + 1))
+    return EXACT.array(x) / dice.random.randint(1, 2 * dice.recipe.size + 1)
 
 
 def _small(dice: Dice) -> Fraction:

@@ -11,10 +11,11 @@ from theorems.kit.runner import ARITHMETICS, Failure, Result, arithmetics, check
 from theorems.kit.steps import Step, Steps, Verdict, at_most, equal, less, precedes, refuted
 from theorems.kit.trials import Trial, attempt, refutation, worked_example
 
-# A body is written once, and these hold floats, mpmath numbers or Fractions by turns.
+# A body is written once, and these hold floats, mpmath numbers or Fractions by turns. NumPy's own
+# annotations give most formulas the type Any, which the unions let a body return.
 Scalar: TypeAlias = Any
-Vector: TypeAlias = NDArray[Any]
-Matrix: TypeAlias = NDArray[Any]
+Vector: TypeAlias = NDArray[Any] | Any
+Matrix: TypeAlias = NDArray[Any] | Any
 
 __all__ = [
     "ARITHMETICS", "CHAPTERS", "Claim", "Failure", "Matrix", "Pitfall", "Result", "Scalar", "Step", "Steps",

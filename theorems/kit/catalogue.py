@@ -20,7 +20,7 @@ def contents() -> dict[str, str]:
 
     A chapter's `ORDER` comes first, and then its other modules by name, so a new one needs no edit elsewhere.
     """
-    chapters = {}
+    chapters: dict[str, str] = {}
     for chapter in CHAPTERS:
         package = importlib.import_module(f"theorems.{chapter}")
         found = sorted(

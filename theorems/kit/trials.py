@@ -88,7 +88,7 @@ def on_data(theorem: Theorem, rows: Array, arithmetic: Arithmetic, seed: int = 0
     """Run the body on a user's data, one sample per row. The other inputs are drawn to fit."""
     rows, sources = arithmetic.array(rows), theorem.arguments.items()
     taken = {name: source.take(rows) for name, source in sources if isinstance(source, Drawn) and source.take}
-    recipe = Recipe(*rows.shape, size=3, seed=seed)
+    recipe = Recipe(n=len(rows), d=len(rows.T), size=3, seed=seed)
     return attempt(theorem, draw(theorem.arguments, recipe, taken), arithmetic)
 
 

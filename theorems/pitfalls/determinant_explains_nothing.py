@@ -22,14 +22,11 @@ def determinant_explains_nothing(A: Matrix, s: Matrix, column: Matrix, N: Matrix
     yield equal("det AAᵀ = det A · det Aᵀ for square A", det(A @ A.T), det(A) * det(A.T))
     yield equal("det Aᵀ = det A", det(A.T), det(A))
     yield refuted(equal("det [s] = |s|", det(s), abs(s[0, 0])), sides=(-1, 1))
-    yield refuted(
-        equal("det AAᵀ = det AᵀA for any shape", det(column @ column.T), det(column.T @ column)), sides=(0, 2)
-    )
+    large, small = column @ column.T, column.T @ column
+    yield refuted(equal("det AAᵀ = det AᵀA for any shape", det(large), det(small)), sides=(0, 2))
     yield refuted(equal("‖AAᵀ‖_F² = ‖A‖_F⁴", norm2(I @ I.T), norm2(I) ** 2), sides=(2, 4))
     yield refuted(equal("det AAᵀ = det A", det(A @ A.T), det(A)), sides=(4, -2))
-    yield refuted(
-        equal("determinants add, so the rule survives a sum", det(I + I), det(I) + det(I)), sides=(4, 2)
-    )
+    yield refuted(equal("the determinants of a sum add up", det(I + I), det(I) + det(I)), sides=(4, 2))
     yield refuted(equal("AᵀA = AAᵀ beyond 1×1", N.T @ N, N @ N.T), sides=([[0, 0], [0, 1]], [[1, 0], [0, 0]]))
 
     yield equal("for a 1×1 matrix, sᵀs = s²", s.T @ s, s @ s)

@@ -36,8 +36,7 @@ def distance_is_not_projection(X: Matrix, u: Vector, w: Vector, Y: Matrix, q: Ve
 
     yield precedes("q is the principal axis of Y", Y @ Y.T, identity(2) * norm2(q @ Y))
     yield refuted(at_most("q has the least total distance", sum(h(Y, q)), sum(h(Y, v))), sides=(4, "62/17"))
-    yield refuted(
-        at_most("q has the greatest single projection", max(abs(v @ Y)), max(abs(q @ Y))), sides=("38/17", 2)
-    )
+    along_v, along_q = max(abs(v @ Y)), max(abs(q @ Y))
+    yield refuted(at_most("q has the greatest single projection", along_v, along_q), sides=("38/17", 2))
 
     yield equal("Σ hᵢ² + Σ (xᵢ·w)² = Σ ‖xᵢ‖²", sum(h(X, w) ** 2) + sum((w @ X) ** 2), norm2(X))

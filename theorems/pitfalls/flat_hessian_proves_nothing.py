@@ -37,9 +37,8 @@ def flat_hessian_proves_nothing(g: Vector, point: Vector, w: Vector, S: Matrix, 
     # g holds the coefficients of a polynomial in b, the second coordinate.
     yield equal("both points are on the circle", [norm2(point), norm2(w)], 1)
     yield equal("g′ and g″ are 0 at the point", [polyval(point[1], polyder(g, m)) for m in (1, 2)], 0)
-    yield refuted(
-        at_most("so g is greatest there", polyval(w[1], g), polyval(point[1], g)), sides=("81/625", 0)
-    )
+    at_w, at_point = polyval(w[1], g), polyval(point[1], g)
+    yield refuted(at_most("so g is greatest there", at_w, at_point), sides=("81/625", 0))
 
     yield equal("λ₁ − uᵀSu = uᵀ(λ₁I − S)u", top - u @ S @ u, -(u @ shifted @ u))
     yield precedes("S − λ₁I is negative semidefinite", shifted, 0)

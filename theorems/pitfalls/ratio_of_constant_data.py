@@ -33,8 +33,6 @@ def ratio_of_constant_data(tenth: Scalar, pattern: Matrix, Y: Matrix, units: Mat
     D = fl(X - fl(fl(fl(x + x) + x) / 3))
     yield refuted(equal("in float64, equal samples centre to 0", D * 2**56, 0), sides=(-1, 0))
     yield equal("and the first axis seems to explain everything", ratio(D), 1)
-    yield refuted(
-        equal("the ratio does not depend on the units", ratio(Y), ratio(units @ Y)), sides=("4/5", "1/2")
-    )
+    yield refuted(equal("the units do not matter", ratio(Y), ratio(units @ Y)), sides=("4/5", "1/2"))
 
     yield equal("measured from one of them, equal samples give 0 even in float64", fl(X - x), 0)

@@ -34,8 +34,7 @@ def second_axis_needs_a_constraint(S: Matrix, U: Matrix, second: Vector, flat: M
     yield equal("w and its normal span a best plane", trace(U.T @ S @ U), sum(lam))
     yield refuted(equal("so they are eigenvectors", w @ S @ U[:, 1], 0), sides=("-72/25", 0))
     mu = eigenvalues(flat @ flat.T)
-    yield refuted(
-        equal("the second axis has the next smaller eigenvalue", mu[1], max(mu[mu < mu[0]])), sides=(2, 0)
-    )
+    next_smaller = max(mu[mu < mu[0]])
+    yield refuted(equal("the second axis has the next smaller eigenvalue", mu[1], next_smaller), sides=(2, 0))
 
     yield equal("the axis perpendicular to the first scores λ₂", second @ S @ second, lam[1])

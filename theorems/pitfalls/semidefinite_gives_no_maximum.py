@@ -19,9 +19,8 @@ from theorems.specimens import PAIR
 def semidefinite_gives_no_maximum(X: Matrix, u: Vector, T: Matrix, q: Vector) -> Steps:
     C = X @ X.T / len(X.T)
     yield precedes("S/n is positive semidefinite", 0, C)
-    yield refuted(
-        at_most("the best unit vector is a maximum", (2 * u) @ C @ (2 * u), u @ C @ u), sides=(4, 1)
-    )
+    longer = 2 * u
+    yield refuted(at_most("no vector beats the best unit one", longer @ C @ longer, u @ C @ u), sides=(4, 1))
 
     yield equal("q is a unit vector", norm2(q), 1)
     yield precedes("on the circle, the form of T is greatest at q", T, identity(2) * (q @ T @ q))

@@ -1,0 +1,194 @@
+import json
+import shlex
+import sys
+from pathlib import Path
+
+import pytest
+
+import theorems.derivation
+from theorems import kit
+from theorems.__main__ import main
+
+MINE = '''"""A square is not negative."""
+from theorems import given
+from theorems.kit import at_most, theorem
+
+@theorem(x=given.vector())
+def square(x):
+    yield at_most("0 ≤ x·x", 0, x @ x)
+'''
+FALSE = '''
+@theorem(x=given.vector())
+def short(x):
+    """Every vector is [bold]short."""
+    yield at_most("x·x ≤ 1", x @ x, 1, 1)
+'''
+TABLE = "name,a,b,c\nw,10,5,-1\nx,2,1,-11\ny,-6,3,9\nz,-6,-9,3\n"
+
+
+@pytest.fixture
+def command(capsys, tmp_path, monkeypatch):
+    """Writes the files given in an empty folder, and runs the command there for its status and output."""
+    monkeypatch.chdir(tmp_path)
+
+    def run(line, **files):
+        for name, text in files.items():
+            Path(name.replace("_", ".")).write_text(text, encoding="utf-8")
+        try:
+            status = main(shlex.split(line))
+        except SystemExit as stop:
+            status = stop.code
+        return status, "".join(capsys.readouterr())
+
+    return run
+
+
+def test_the_table_gives_the_claim_and_the_kind_of_evidence(command):
+    status, text = command("weyl absolute_is_not_square --examples 8 --digits 30")
+    assert status == 0
+    for expected in ["moves no eigenvalue", "mpmath, 30 digits", "8*", "sampled", "exact on samples"]:
+        assert expected in text
+    assert text.endswith("1 theorem held, 1 pitfall refuted.\n")
+
+
+def test_json_has_a_result_for_each_arithmetic(command):
+    status, text = command("--json scatter_is_psd --examples 5 maximum_is_not_sigma")
+    results = json.loads(text)["results"]
+    assert [(r["name"], r["arithmetic"], r["status"], r["examples"]) for r in results] == [
+        *(("scatter_is_psd", arithmetic, "held", 5) for arithmetic in ("float64", "mpmath", "exact")),
+        ("maximum_is_not_sigma", "exact", "refuted", 1),
+    ]
+    assert status == 0
+    assert all(0 <= result["worst_ratio"] <= 1 for result in results)
+
+
+def test_the_list_is_in_reading_order(command):
+    names = [line.split()[0] for line in command("--list")[1].splitlines()]
+    assert names[: len(theorems.derivation.ORDER)] == list(theorems.derivation.ORDER)
+    assert names == list(kit.contents())
+
+
+def test_a_new_theorem_in_the_package_is_one_file(command, tmp_path, monkeypatch):
+    monkeypatch.setattr(theorems.derivation, "__path__", [*theorems.derivation.__path__, str(tmp_path)])
+    monkeypatch.delitem(sys.modules, "theorems.derivation.added", raising=False)
+    assert command("added --examples 3", added_py=MINE)[0] == 0
+    assert [claim.name for claim in kit.select(["derivation"])][-1] == "added"
+
+
+def test_an_outside_file_runs_and_leaves_nothing_behind(command, tmp_path):
+    status, text = command("mine.py --examples 5", mine_py=MINE)
+    assert (status, [path.name for path in tmp_path.iterdir()]) == (0, ["mine.py"])
+    assert "A square is not negative." in text
+
+
+def test_two_files_of_one_name_are_told_apart(command):
+    Path("ann").mkdir()
+    Path("ann/mine.py").write_text(MINE, encoding="utf-8")
+    results = json.loads(command("ann/mine.py mine.py --examples 2 --json", mine_py=MINE)[1])["results"]
+    assert len({result["name"] for result in results}) == 2
+
+
+@pytest.mark.parametrize("options", ["", "--arithmetic mpmath --digits 20"])
+def test_a_failure_prints_its_step_its_input_and_a_line_that_replays_it(command, options):
+    status, text = command(f"mine.py --examples 20 {options}", mine_py=MINE + FALSE)
+    assert status == 1
+    for expected in [
+        "FAILED mine.short",
+        "step:    x·x ≤ 1",
+        "input:   x = [",
+        "[bold]short",
+        "1 claim FAILED",
+    ]:
+        assert expected in text
+    line = text.split("replay:  python -m theorems ")[1].splitlines()[0]
+    status, text = command(line)
+    assert status == 1
+    assert "FAIL  x·x ≤ 1" in text
+    assert json.loads(command(line + " --json")[1])["results"][0]["steps"][0]["held"] is False
+
+
+def test_a_witness_that_refutes_nothing_fails_the_run(command):
+    status, text = command("mine.py --examples 2", mine_py=MINE + 'square.fails("No.", at="0 ≤ x·x", x=[1])')
+    assert status == 1
+    assert 'on the witness "No."' in text
+
+
+def test_several_processes_give_every_result_in_order(command, tmp_path):
+    results = json.loads(
+        command("mine.py dropping_the_divisor --examples 3 --jobs 2 --json", mine_py=MINE)[1]
+    )
+    assert [result["status"] for result in results["results"]] == ["held"] * 3 + ["refuted"]
+    assert [path.name for path in tmp_path.iterdir()] == ["mine.py"]
+
+
+@pytest.mark.parametrize(
+    ("line", "files", "message"),
+    [
+        ("scater_is_psd", {}, "the nearest are scatter_is_psd"),
+        ("zzz", {}, "the nearest are"),
+        ("absent.py", {}, "there is no file absent.py"),
+        ("mine.py", {"mine_py": "x = 1"}, "defines no @theorem"),
+        ("mine.py", {"mine_py": "\n1 / 0"}, "mine.py, line 2: ZeroDivisionError"),
+        ("mine.py", {"mine_py": "def ("}, "SyntaxError"),
+        ("mine.py:cube", {"mine_py": MINE}, "no theorem or pitfall named 'cube'"),
+        ("--examples 0", {}, "from 1 to"),
+        ("--digits many", {}, "--digits"),
+        ("pitfalls --arithmetic float64", {}, "nothing that was named"),
+        ("weyl --replay '{'", {}, "takes JSON"),
+        ("--replay '{}'", {}, "exactly one theorem"),
+        ("weyl --replay '{}'", {}, "needs a value for S"),
+        ("""weyl --replay '{"Z": 1}'""", {}, "no argument named Z"),
+        ("--data absent.csv", {}, "absent.csv"),
+        ("--data t.csv", {"t_csv": "a,b\n1,2\n"}, "at least 2 samples"),
+        ("--data t.csv", {"t_csv": "a\n1e40\n2\n"}, "within 1e±30"),
+        ("--data t.csv", {"t_csv": ("1.5," * 100 + "2\n") * 2}, "at most 100 columns"),
+        ("--data t.csv --digits 50", {"t_csv": ("1.5," * 40 + "2\n") * 2}, "too large for mpmath"),
+        ("--data t.csv --arithmetic exact", {"t_csv": TABLE}, "cannot be exact"),
+        ("ky_fan --data t.csv", {"t_csv": "a\n1\n2\n"}, "a table of 1 column"),
+    ],
+)
+def test_bad_input_is_named_with_status_2(command, line, files, message):
+    status, text = command(line, **files)
+    assert status == 2
+    assert message in text
+
+
+def test_data_shows_both_sides_of_each_step(command):
+    status, text = command("top_eigenvector_maximises wedin --data t.csv", t_csv=TABLE)
+    assert status == 0
+    assert next(line for line in text.splitlines() if "q₁ᵀSq₁ = λ₁" in line).endswith("324 = 324")
+    for expected in ["4 samples of a, b, c", "name", "left out: wedin", "also held in mpmath", "3×3 forms"]:
+        assert expected in text
+
+
+def test_data_as_json_keeps_the_digits_asked_for(command):
+    document = json.loads(command("retained_ratio --data t.csv --digits 40 --json", t_csv=TABLE)[1])
+    assert [result["arithmetic"] for result in document["results"]] == ["mpmath", "float64"]
+    assert document["results"][0]["steps"][1]["left"].startswith(("0.6" + "428571" * 6, "0.9" + "285714" * 6))
+
+
+def test_a_large_table_is_walked_in_float64_alone(command):
+    rows = "".join(f"{i % 7},{i % 11},{i * i % 13}\n" for i in range(2000))
+    status, text = command("scatter_is_psd --data t.csv", t_csv=rows)
+    assert status == 0
+    assert "mpmath would be slow" in text
+
+
+def test_a_false_theorem_fails_on_data(command):
+    mine = MINE.replace("given.vector()", "given.data()").replace("0, x @ x", "x, 0")
+    status, text = command("mine.py --data t.csv --arithmetic float64", mine_py=mine, t_csv=TABLE)
+    assert status == 1
+    assert "FAILED: 10 ≤ 0 is false" in text
+
+
+@pytest.mark.parametrize("rows", ["1,1\n1,1\n1,1\n", "0.1\n0.1\n0.1\n", "1,2,3\n4,6,9\n", "0,0\n0,0\n"])
+def test_degenerate_data_hold_too(command, rows):
+    status, text = command("--data t.csv --arithmetic float64", t_csv=rows)
+    assert status == 0, text
+
+
+def test_the_books_commands_are_handed_on(command):
+    assert "explain NAME" in command("--help")[1]
+    status, text = command("explain --help")
+    assert status == 0
+    assert "explain" in text.splitlines()[0]
