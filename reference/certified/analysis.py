@@ -6,7 +6,7 @@ from typing import Any
 
 import numpy as np
 
-from reference.arrays import FixedPoint, Table, check_not_empty
+from reference.arrays import FixedPoint, Table, check_not_empty, has
 from reference.certified.binary import Binary
 from reference.certified.mean import Mean
 from reference.certified.result import Bounded, Truth
@@ -41,7 +41,7 @@ def pca(
     center, scale = bool(center), bool(scale)
     accuracy = math.ceil(max(digits, 16) * math.log2(10)) + 6
     # The options are checked before the rows are read, where the shape is known without reading them.
-    summarised = isinstance(X, Scatter | FixedPoint) or hasattr(X, "to_delayed")
+    summarised = isinstance(X, Scatter | FixedPoint) or has(X, "to_delayed")
     source = Scatter.of(X, progress=progress) if summarised else Table(X)
     check_not_empty(source.n, source.d)
     ddof, asked = check_ddof(ddof, source.n), check_n_components(n_components, source.n, source.d)

@@ -89,7 +89,9 @@ class Rational(Symmetric):
         return ints // np.outer(self._denominators, self._denominators) if self._fractional else ints
 
     def _exact_bits(self, exponents: Array, bits: int) -> int:
-        return bits if self._spreads or self._fractional else 2 * max((exponents - self._exponents).tolist())
+        return (
+            bits if self._spreads or self._fractional else 2 * max(0, *(exponents - self._exponents).tolist())
+        )
 
     @cached_property
     def rank(self) -> int:

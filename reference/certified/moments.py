@@ -3,15 +3,16 @@
 import math
 import operator
 import os
+from collections.abc import Sequence
 from concurrent.futures import ThreadPoolExecutor
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from fractions import Fraction
 from functools import reduce
 from typing import Any
 
 import numpy as np
 
-from reference.arrays import MOST_BITS, Array, FixedPoint, exact, fits_float64
+from reference.arrays import MOST_BITS, Array, FixedPoint, as_array, exact, fits_float64
 from reference.certified import slicing
 from reference.certified.binary import Binary
 from reference.certified.integers import assemble, convolve, gram, product, shifted, slice_width, slice_words
@@ -33,12 +34,11 @@ class Moments:
         if isinstance(rows, FixedPoint):
             return _of_words(rows.words, rows.decimals)
         n, d = rows.shape
-        if n * d * (d + 4) > 4000 and fits_float64(rows):
-            return _of_floats(rows)
-        if n * d * (d + 4) > 4000 and rows.dtype.kind in "iu":
-            words = rows.astype(np.uint64)[..., None]
-            words = words if rows.dtype.kind == "i" else np.concatenate([words, 0 * words], axis=2)
-            return _of_words(words, [0] * d)
+        if n * d * (d + 4) > 4000:  # below this, Python's integers are faster than slicing
+            if fits_float64(rows):
+                return _of_floats(rows)
+            if moments := _of_float_pairs(rows):
+                return moments
         columns, denominators = integers_of(rows)
         return cls(n, columns.ints.sum(axis=0), gram(columns.ints.T), columns.exponents, denominators)
 
@@ -85,8 +85,8 @@ def integers_of(rows: Array) -> tuple[Binary, Array]:
 
 def over_one_denominator(numbers: list[Any]) -> tuple[list[int], int]:
     ratios = [(x if hasattr(x, "as_integer_ratio") else exact(x)).as_integer_ratio() for x in numbers]
-    common = common_denominator(*{q for _, q in ratios})
-    return [int(p * (common // q)) for p, q in ratios], common
+    common = common_denominator(*{int(q) for _, q in ratios})
+    return [int(p) * (common // int(q)) for p, q in ratios], common
 
 
 def times(ints: Array, rows: Array) -> Binary:
@@ -115,7 +115,8 @@ def _of_floats(rows: Array) -> Moments:
     pieces = np.array_split(rows, max(threads, 1) * -(-n // (max(threads, 1) * slicing.most_rows(d))))
 
     def moments(piece: Array) -> Moments:
-        return Moments(len(piece), *slicing.sums_and_products(piece), _ones(d))
+        terms = (Moments(0, *term, _ones(d)) for term in slicing.sums_and_products(piece))
+        return replace(reduce(operator.add, terms), n=len(piece))
 
     if threads <= 1:
         return reduce(operator.add, map(moments, pieces))
@@ -123,7 +124,33 @@ def _of_floats(rows: Array) -> Moments:
         return reduce(operator.add, pool.map(moments, pieces))
 
 
-def _of_words(words: Array, decimals: Any) -> Moments:
+def _of_float_pairs(rows: Array) -> Moments | None:
+    """The moments, if each column is of floats or is the sum of two such, as int64 and long doubles are."""
+    d, highs, lows, split = rows.shape[1], [], [], []
+    for j, column in enumerate(map(as_array, rows.T)):
+        if column.dtype == object:
+            return None
+        if not fits_float64(column):
+            with np.errstate(all="ignore"):
+                high = column >> 32 << 32 if column.dtype.kind in "iu" else column.astype(np.float64)
+                low = (column - high).astype(np.float64)
+                if not (column - high == low.astype(column.dtype)).all() or not np.isfinite(low).all():
+                    return None
+            column = high
+            lows.append(low)
+            split.append(j)
+        highs.append(column.astype(np.float64))
+    both = _of_floats(np.array(highs + lows).T)
+    finest = both.exponents.copy()
+    finest[split] = finest[d:] = np.minimum(finest[split], finest[d:])
+    both = both.in_units(finest, both.denominators)
+    both.sums[split] += both.sums[d:]
+    both.products[split] += both.products[d:]
+    both.products[:, split] += both.products[:, d:]
+    return both.select(np.arange(d))
+
+
+def _of_words(words: Array, decimals: Sequence[int]) -> Moments:
     n, d = words.shape[:2]
     step = max(2**16 // d, 2048)
     width = slice_width(step)

@@ -1,4 +1,4 @@
-"""The exact rank of a symmetric integer matrix.
+"""The exact rank of a positive semidefinite integer matrix.
 
 The rank modulo a prime is a lower bound. It is the rank once as many null vectors as it implies have been
 found and multiplied out. Dependencies in real data have small coefficients, which one prime gives away.
@@ -35,14 +35,19 @@ def _columns_depend(M: Array, echelon: nmod_mat, rank: int, prime: int) -> bool:
             pivots.append(column)
     others = sorted(set(range(len(M))) - set(pivots))
 
+    residues = np.array([[int(echelon[i, j]) for j in others] for i in range(rank)])
+    involved = residues.any(axis=1)
+    pivots, residues = np.array(pivots)[involved].tolist(), residues[involved]
+
     def gives_others(numerators: Array, denominator: int) -> bool:
         return bool((product(M[:, pivots], numerators) == denominator * M[:, others]).all())
 
-    residues = np.array([[int(echelon[i, j]) for j in others] for i in range(rank)])
+    if not pivots:
+        return False
     guess = _small_fractions(residues, prime)
     if guess and gives_others(*guess):
         return True
-    # M is symmetric, so the pivot rows and columns form a block that is invertible.
+    # M is positive semidefinite, so independent columns and the same rows form an invertible block.
     block, sides = (fmpq_mat(fmpz_mat(M[np.ix_(pivots, part)].tolist())) for part in (pivots, others))
     numerators, denominator = block.solve(sides).numer_denom()
     return gives_others(np.frompyfunc(int, 1, 1)(np.array(numerators.tolist(), object)), int(denominator))

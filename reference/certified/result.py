@@ -1,7 +1,7 @@
 """What `reference.pca` returns."""
 
 from collections.abc import Iterable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Any
 
@@ -107,6 +107,11 @@ class Truth(_Outputs, Stored):
         """Upper bounds on |precise − true|. For a component it is one bound, on the length of the error."""
         return Multiprecision(self.proven, "error")
 
+    @cached_property
+    def _own(self) -> "Truth":
+        """A copy to project with, so that the caller may change the arrays that this one has handed out."""
+        return replace(self)
+
     def _convert(self, name: str) -> Array:
         try:
             return self.proven[name].precise.floats()
@@ -122,25 +127,29 @@ class Truth(_Outputs, Stored):
             table = Table(X)
             check_not_empty(table.n, table.d)
             d, names, blocks = table.d, table.names, table.blocks()
-        if d != self.components.shape[1]:
-            raise ValueError(f"X has {d} columns, but the PCA is of {self.components.shape[1]}")
+        if d != self._own.components.shape[1]:
+            raise ValueError(f"X has {d} columns, but the PCA is of {self._own.components.shape[1]}")
         if names and self.names and names != self.names:
             raise ValueError(f"X has the columns {list(names)}, but the PCA is of {list(self.names)}")
-        scale = 1.0 if self.scale is None else self.scale
+        scale = 1.0 if self._own.scale is None else self._own.scale
         with np.errstate(over="ignore", under="ignore", invalid="ignore"):
-            scores = [self.exact_mean.subtracted_from(block) / scale @ self.components.T for block in blocks]
+            scores = [
+                self.exact_mean.subtracted_from(block) / scale @ self._own.components.T for block in blocks
+            ]
         return _finite(np.concatenate(scores), "scores")
 
     def inverse_transform(self, scores: Any) -> Array:
         """The points, in float64, that have these scores and lie in the span of the components."""
         rows = as_matrix(scores).astype(np.float64)
-        if rows.shape[1] != len(self.components):
+        if rows.shape[1] != len(self._own.components):
             raise ValueError(
-                f"the scores have {rows.shape[1]} columns, for {len(self.components)} components"
+                f"the scores have {rows.shape[1]} columns, for {len(self._own.components)} components"
             )
         with np.errstate(over="ignore", under="ignore", invalid="ignore"):
-            points = rows @ self.components
-            return _finite((points if self.scale is None else points * self.scale) + self.mean, "points")
+            points = rows @ self._own.components
+            return _finite(
+                (points if self._own.scale is None else points * self._own.scale) + self._own.mean, "points"
+            )
 
     def __repr__(self) -> str:
         from reference.certified.summary import summary

@@ -16,6 +16,7 @@ from reference.arrays import (
     Names,
     Table,
     coarsest,
+    has,
     join,
     names_of,
     partitions,
@@ -54,7 +55,7 @@ class Scatter(Stored):
             scatter = rows
         elif isinstance(rows, FixedPoint):
             scatter = _of_fixed_point(rows)
-        elif hasattr(rows, "to_delayed"):
+        elif has(rows, "to_delayed"):
             scatter = _of_dask(rows, progress)
         else:
             scatter = _of_table(rows if isinstance(rows, Table) else Table(rows), progress)
@@ -73,7 +74,9 @@ class Scatter(Stored):
 
     def select(self, columns: Sequence[int] | Array) -> "Scatter":
         """The summary of the same rows in these columns alone."""
-        kept = np.arange(self.d)[np.asarray(columns)]
+        chosen = np.asarray(columns)
+        if chosen.dtype.kind not in "biu" or chosen.ndim != 1 or not len(kept := np.arange(self.d)[chosen]):
+            raise ValueError(f"select one column or more, by their indices or a mask, not {columns!r}")
         names = self.names and tuple(self.names[j] for j in kept)
         held = self.held.select(kept) if isinstance(self.held, Moments) else _kept(self.held[:, kept])
         return replace(self, d=len(kept), names=names, held=held)

@@ -1,19 +1,21 @@
 """Exact products of floating-point data, without making a Python integer of each entry.
 
 Each column is cut, downward from its largest entry, into integer slices that BLAS multiplies exactly (see
-integers.py). Three slices hold nearly every row of ordinary data. The few rows that reach further down are
-set aside and cut deeper, and only a column whose entries span more than five slices goes through Python.
+integers.py). Three slices hold nearly every row of ordinary data. The rows that reach further down are set
+aside and cut deeper. Only a few long columns, whose entries span many slices, go through Python.
 """
 
+from collections.abc import Iterator
 from itertools import combinations
 
 import numpy as np
 
 from reference.arrays import Array
 from reference.certified.binary import Binary
-from reference.certified.integers import Factor, assemble, convolve, product, shifted, slice_width
+from reference.certified.integers import Factor, assemble, convolve, gram, product, slice_width
 
-_DEEPEST = 5
+_DEEP = 5  # slices for the rows that are set aside
+_DEEPER = 8, 12, 18, 26, 36  # while many columns are longer than that; the last stays clear of underflow
 _CACHED_ENTRIES = 2**17
 _ONE_CORE = 439_776  # OpenBLAS shares out a larger XᵀX among threads, at a loss when X is narrow
 
@@ -28,29 +30,33 @@ def is_narrow(d: int) -> bool:
     return 32 * d * (d + 1) <= _ONE_CORE
 
 
-def sums_and_products(X: Array) -> tuple[Array, Array, Array]:
-    """Integers s, P and e, where column j sums to s[j]·2^e[j], and XᵀX is P[i, j]·2^(e[i] + e[j])."""
-    sums = _Sums(X)
+def sums_and_products(X: Array) -> Iterator[tuple[Array, Array, Array]]:
+    """Terms that add up to X's column sums, as s[j]·2^e[j], and to XᵀX, as P[i, j]·2^(e[i] + e[j])."""
+    d, sums, depth = X.shape[1], _Sums(X), _DEEP
     rest = X[sums.add(X, depth=2 if X.dtype.kind == "f" and X.dtype.itemsize <= 4 else 3)].astype(np.float64)
-    long = np.flatnonzero(_too_long(rest, sums.tops, sums.width))
+    long = _too_long(rest, sums.tops, depth * sums.width)
+    for deeper in _DEEPER:
+        if len(long) <= 1 + d // 16 or len(rest) < d:
+            break
+        rest, depth = rest[sums.add(rest, depth)], deeper
+        long = _too_long(rest, sums.tops, depth * sums.width)
     beyond = rest[:, long]
     rest[:, long] = 0
-    sums.add(rest, _DEEPEST)
-    s, P, e = sums.totals()
-    if not long.size:
-        return s, P, e
-    tail = Binary.of(beyond)
-    cross = times(tail.ints.T, rest)
-    finest = np.minimum(e, cross.exponents)
-    finest[long] = np.minimum(e[long], tail.exponents)
-    lift, tail_lift = e - finest, tail.exponents - finest[long]
-    s, P = shifted(s, lift), shifted(P, lift[:, None] + lift)
-    s[long] += shifted(tail.ints.sum(axis=0), tail_lift)
-    mixed = shifted(cross.ints, tail_lift[:, None] + (cross.exponents - finest))
-    P[long] += mixed
-    P[:, long] += mixed.T
-    P[np.ix_(long, long)] += shifted(product(tail.ints.T, tail.ints), tail_lift[:, None] + tail_lift)
-    return s, P, finest
+    sums.add(rest, depth)
+    yield sums.totals()
+    step = max(2**14 // max(len(long), 1), d)
+    for start in range(0, len(rest) if len(long) else 0, step):
+        yield _with_long_columns(rest[start : start + step], long, Binary.of(beyond[start : start + step]))
+
+
+def _with_long_columns(rest: Array, long: Array, tail: Binary) -> tuple[Array, Array, Array]:
+    """What the columns `tail` add to the sums and products, when they fill the `long` columns of `rest`."""
+    d, cross = rest.shape[1], times(tail.ints.T, rest)
+    s, P, e = np.zeros(d, object), np.zeros((d, d), object), cross.exponents
+    s[long], e[long] = tail.ints.sum(axis=0), tail.exponents
+    P[long], P[:, long] = cross.ints, cross.ints.T
+    P[np.ix_(long, long)] = gram(tail.ints.T)
+    return s, P, e
 
 
 def times(ints: Array, X: Array) -> Binary:
@@ -63,11 +69,11 @@ def times(ints: Array, X: Array) -> Binary:
         part = slice(start, start + step)
         block = X[:, part].astype(np.float64)
         tops = _tops(block)
-        long = np.flatnonzero(_too_long(block, tops, width))
+        long = _too_long(block, tops, _DEEP * width)
         beyond = block[:, long]
         block[:, long] = 0
         block *= np.ldexp(1.0, width - 1 - tops)
-        slices = _cut(block, np.empty((_DEEPEST, *block.shape)), width)
+        slices = _cut(block, np.empty((_DEEP, *block.shape)), width)
         result[:, part] = assemble(convolve(left, slices[::-1]), width)
         exponents[part] = tops + 1 - len(slices) * width + low
         if long.size:
@@ -84,14 +90,13 @@ class _Sums:
         self.tops = _tops(X)
         self.rows = min(n, _batch_rows(d))
         self.width = slice_width(self.rows)
-        self._linear = np.zeros((_DEEPEST, d), np.int64)
-        self._quadratic = np.zeros((2 * _DEEPEST - 1, d, d), np.int64)
-        self._depth = 1
+        self._linear = np.zeros((1, d), np.int64)
+        self._quadratic = np.zeros((1, d, d), np.int64)
 
     def add(self, X: Array, depth: int) -> Array:
         """Add the rows that `depth` slices hold exactly, and return the indices of the others."""
         n, d = X.shape
-        step = self.rows * max(min(_CACHED_ENTRIES // (self.rows * d), -(-n // self.rows)), 1)
+        step = self.rows * max(min(3 * _CACHED_ENTRIES // (depth * self.rows * d), -(-n // self.rows)), 1)
         scales = np.tile(np.ldexp(1.0, self.width - 1 - self.tops), (min(step, n), 1))
         shrinks = bool((self.tops >= self.width).any())
         buffers = np.empty((depth + 1, step, d))
@@ -126,7 +131,9 @@ class _Sums:
             squares = (batches.swapaxes(1, 2) @ batches).astype(np.int64)
             return np.asarray(squares[0] if len(squares) == 1 else squares.sum(axis=0))
 
-        self._depth = max(self._depth, len(slices))
+        if (more := len(slices) - len(self._linear)) > 0:
+            self._linear = np.pad(self._linear, [(0, more), (0, 0)])
+            self._quadratic = np.pad(self._quadratic, [(0, 2 * more), (0, 0), (0, 0)])
         self._linear[: len(slices)] += (np.ones(slices.shape[2]) @ slices).astype(np.int64).sum(axis=1)
         squares = [square(piece) for piece in slices]
         for a, own in enumerate(squares):
@@ -137,13 +144,16 @@ class _Sums:
             cross -= squares[a]
             cross -= squares[b]
             self._quadratic[a + b] += cross
+        if len(slices) > _DEEP:  # so many terms could fill a level, so its excess moves up to the one above
+            excess = self._quadratic[1:] >> self.width
+            self._quadratic[1:] -= excess << self.width
+            self._quadratic[:-1] += excess
 
     def totals(self) -> tuple[Array, Array, Array]:
-        depth, width = self._depth, self.width
-        upper = np.triu_indices(len(self.tops))
+        upper, width = np.triu_indices(len(self.tops)), self.width
         products = np.empty(self._quadratic.shape[1:], object)
-        products[upper] = products.T[upper] = assemble(self._quadratic[2 * depth - 2 :: -1, *upper], width)
-        return assemble(self._linear[depth - 1 :: -1], width), products, self.tops + 1 - depth * width
+        products[upper] = products.T[upper] = assemble(self._quadratic[::-1, *upper], width)
+        return assemble(self._linear[::-1], width), products, self.tops + 1 - len(self._linear) * width
 
 
 def _batch_rows(d: int) -> int:
@@ -163,11 +173,11 @@ def _tops(X: Array) -> Array:
     return np.asarray(np.maximum(np.frexp(largest)[1], -990), np.int64)
 
 
-def _too_long(X: Array, tops: Array, width: int) -> Array:
-    """The columns in which the last bit of some entry may lie below the deepest slice."""
+def _too_long(X: Array, tops: Array, bits: int) -> Array:
+    """The columns in which the last bit of some entry may lie below slices of so many bits in all."""
     with np.errstate(under="ignore"):
-        least_held = np.ldexp(1.0, tops - _DEEPEST * width + 53)
-    return np.asarray(((np.abs(X) < least_held) & (X != 0)).any(axis=0))
+        least_held = np.ldexp(1.0, tops - bits + 53)
+    return np.flatnonzero(((np.abs(X) < least_held) & (X != 0)).any(axis=0))
 
 
 def _cut(rest: Array, slices: Array, width: int) -> Array:

@@ -45,6 +45,7 @@ class Spectrum:
     rank: int
 
 
+@np.errstate(under="ignore")  # a guess may underflow, whatever the caller has set
 def solve(matrix: Symmetric, request: Request) -> Spectrum:
     """The eigenpairs that were requested, or for a share, enough of them to hold it."""
     flat, asked = approx_flat(matrix), request.asked

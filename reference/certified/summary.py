@@ -37,7 +37,9 @@ def summary(truth: "Truth") -> str:
     if count > len(shown) or d > len(loadings):
         lines.append(f"Showing {len(shown)} of {count:,} components and {len(loadings)} of {d:,} columns.")
     for cluster in tied:
-        lines.append(f"* PC{cluster.start + 1} to PC{cluster.stop} are tied: only their span is determined.")
+        lines.append(
+            f"* PC{cluster.start + 1} to PC{cluster.stop} cannot be told apart: only their span is proven."
+        )
     return "\n".join(lines)
 
 

@@ -56,11 +56,25 @@ class Tensor:
         pd.DataFrame(MIXED).convert_dtypes(dtype_backend="pyarrow"),
         pd.DataFrame(MIXED).to_records(index=False),
         pa.table(MIXED),
+        pa.table(pd.DataFrame(MIXED, index=[7, 3])),
+        pa.table(list(MIXED.values()), names=["same", "same"]),
+        pd.DataFrame(MIXED).set_axis(["detach", "to_delayed"], axis=1),
+        [[Fraction(np.int64(BIG)), Fraction(np.int8(1), np.int8(2))], [1, 2]],
     ],
 )
 def test_an_integer_past_2_to_the_53_survives_beside_a_float(X):
     for matrix in as_matrix(X), *Table(X).blocks():
         assert [[exact(x) for x in row] for row in matrix] == [[BIG, Fraction(1, 2)], [1, 2]]
+
+
+def test_an_mpmath_matrix_is_not_rounded():
+    with mpmath.workdps(40):
+        third = mpmath.matrix([[mpmath.mpf(1) / 3]])
+    assert 0 < abs(exact(as_matrix(third)[0, 0]) - Fraction(1, 3)) < 1e-39
+
+
+def test_numpy_integers_in_a_fraction_do_not_wrap():
+    assert exact(Fraction(np.int64(2**62))) * 4 == 2**64
 
 
 def test_signed_and_unsigned_integers_do_not_meet_in_floats():
@@ -114,6 +128,8 @@ def test_names():
         (pd.DataFrame({"a": [1], "b": ["x"]}), TypeError, r"text .* column 1 \('b'\)"),
         (pd.DataFrame({"a": [1], "b": pd.to_datetime(["2020-01-01"])}), TypeError, "Timestamp"),
         (np.array([["2020-01-01"]], "M8[D]"), TypeError, "dates"),
+        ([[np.timedelta64(1, "D"), 2]], TypeError, "timedelta"),
+        (pa.table({"a": [1, None]}), ValueError, "missing .* row 1"),
         (np.array([["1", "2"]]), TypeError, "text"),
         (np.array([[1, 2j]]), TypeError, "complex .* column 1"),
         ([[1, mpmath.mpc(1, 1)]], TypeError, "complex"),

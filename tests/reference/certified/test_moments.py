@@ -44,6 +44,17 @@ DATA = {
     ),
     "two long columns": having(noise(), (3, 2, 1e-300), (3, 4, -5e-324), (8, 4, 1e-100), (9, 0, 1e-9)),
     "every exponent": np.ldexp(noise(120), np.random.default_rng(1).integers(-1074, 1020, (120, 6))),
+    "many long columns": np.exp(-50 * noise() ** 2),
+    "many long columns, with full slices": np.ldexp(
+        1 - 2.0**-53, -np.arange(4200).reshape(700, 6) % 900 - 900
+    ),
+    "a column that is long in many rows": having(noise(20_000, 2), (0, 1, 1e300)),
+    "timestamps beside floats": having(
+        noise().astype(object), (slice(None), 2, 2**60 + np.arange(700).astype(object))
+    ),
+    "long doubles past float64": noise(400, 2).astype(np.longdouble)
+    * np.finfo(np.longdouble).smallest_normal,
+    "Fractions of NumPy integers": np.array([[Fraction(np.int64(10**4), np.int32(3))], [Fraction(0.1)]]),
     "subnormal": noise() * 1e-315,
     "largest": np.sign(noise()) * LARGEST,
     "full slices": np.full((1100, 4), 1 - 2.0**-22 - 2.0**-44),
@@ -87,7 +98,9 @@ def test_moments_are_exact(name):
     assert_exact(moments, DATA[name])
 
 
-@pytest.mark.parametrize("name", [name for name in DATA if name != "objects"])
+@pytest.mark.parametrize(
+    "name", [name for name in DATA if name not in ("objects", "Fractions of NumPy integers")]
+)
 def test_products_with_raw_data_are_exact(name):
     X = DATA[name][:150]
     weights = np.array([[(-3) ** (i % 70 + k) for i in range(len(X))] for k in range(2)], object)
@@ -100,6 +113,13 @@ def test_long_data_with_the_largest_slices_overflow_nothing(n, d):
     for value in 1 - 2.0**-53, 1 - 2.0**-21 - 2.0**-43, 1 - 2.0**-22 - 2.0**-45, 1 - 2.0**-23 - 2.0**-47:
         moments = Moments.of(np.full((n, d), value))
         assert set(moments.products.flat) == {n * (Fraction(value) / moments.units[0]) ** 2}
+
+
+def test_deep_slices_of_long_data_overflow_nothing():
+    X = np.full((130_000, 2), (1 - 2.0**-53) * 2.0**-120)
+    X[0] = 1
+    moments = Moments.of(X)
+    assert moments.products[0, 1] * moments.units[0] ** 2 == 1 + 129_999 * Fraction(X[1, 0]) ** 2
 
 
 def test_moments_in_different_units_merge():

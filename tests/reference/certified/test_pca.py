@@ -94,6 +94,7 @@ HARD = {
     "wide and graded": noise(4, 120) * np.logspace(-50, 50, 120),
     "wide Fractions": np.array([[Fraction(i * i - j, i + j + 1) for j in range(5)] for i in range(3)]),
     "wide Decimals": [[Decimal(i * j**3 % 7) / 10**j + 10**20 for j in range(1, 5)] for i in range(1, 4)],
+    "Fractions of NumPy integers": [[Fraction(np.int64(10**4))], [Fraction(0.1)], [Fraction(1)]],
     "two rows": noise(2, 3),
     "one column": noise(7, 1),
     "an offset of 1e15": noise(8, 3) + 1e15,
@@ -140,6 +141,20 @@ def test_constant_data(shape):
             outputs.explained_variance_ratio  # noqa: B018
     with pytest.raises(ValueError, match="constant"):
         reference.pca(np.full(shape, 0.1), 0.5, ddof=0)
+
+
+def test_huge_constant_columns():
+    assert reference.pca(np.full((3, 2), 1e170)).rank == 0
+    assert reference.pca([[1e200, 1e200, 1], [1e200, 1e200, 2]]).explained_variance.tolist() == [0.5, 0]
+
+
+@pytest.mark.parametrize(
+    "name", ["columns graded over 100 orders", "wide and graded", "near the smallest float"]
+)
+def test_the_callers_floating_point_traps_do_not_matter(name):
+    with np.errstate(all="raise"):
+        truth = reference.pca(HARD[name], digits=400)
+        assert truth.transform(HARD[name]).shape == (len(HARD[name]), len(truth.explained_variance))
 
 
 def test_a_cluster_reaches_past_the_components_kept():

@@ -33,7 +33,7 @@ def test_the_summary_keeps_names_and_shows_proven_digits_only():
 
 def test_the_summary_marks_ties_and_fits_a_screen():
     text = str(reference.pca(np.eye(40), center=False))
-    assert "PC1 to PC40 are tied" in text
+    assert "PC1 to PC40 cannot be told apart" in text
     assert "Showing 6 of 40 components and 12 of 40 columns" in text
     assert "share" not in str(reference.pca([[1], [1]]))
     assert "mean" in repr(reference.pca(B).precise)
@@ -62,6 +62,7 @@ def test_a_mean_that_is_no_float_is_subtracted_in_full():
 def test_all_components_reconstruct_the_data(scale):
     X = noise(9, 4)
     truth = reference.pca(X, scale=scale)
+    truth.components[:], truth.mean[:] = 0, 0  # the caller's to change
     assert truth.transform(X).var(axis=0, ddof=1) == pytest.approx(truth.explained_variance, rel=1e-12)
     assert truth.inverse_transform(truth.transform(X)) == pytest.approx(X, abs=1e-12)
     assert truth.scale == (pytest.approx(X.std(axis=0, ddof=1), rel=1e-15) if scale else None)

@@ -88,7 +88,7 @@ CONTAINERS = {
 def test_containers_are_read_a_block_at_a_time(name, tmp_path, monkeypatch):
     X, reports = noise(150, 3), []
     expected = reference.pca(X)
-    monkeypatch.setattr(arrays, "BLOCK_ENTRIES", 1)
+    monkeypatch.setattr(arrays.table, "BLOCK_ENTRIES", 1)
     truth = reference.pca(CONTAINERS[name](X, tmp_path), progress=lambda *report: reports.append(report))
     assert bits(truth) == bits(expected)
     reading = [(done, total) for stage, done, total in reports if stage == "reading rows"]
@@ -104,13 +104,13 @@ def test_containers_are_read_a_block_at_a_time(name, tmp_path, monkeypatch):
 def test_a_bad_entry_in_a_late_block_is_located(name, place, tmp_path, monkeypatch):
     X = noise(150, 3)
     X[140, 1] = np.inf
-    monkeypatch.setattr(arrays, "BLOCK_ENTRIES", 1)
+    monkeypatch.setattr(arrays.table, "BLOCK_ENTRIES", 1)
     with pytest.raises(ValueError, match=place):
         Scatter.of(CONTAINERS[name](X, tmp_path))
 
 
 def test_memory_does_not_grow_with_the_rows(monkeypatch):
-    monkeypatch.setattr(arrays, "BLOCK_ENTRIES", 2**14)
+    monkeypatch.setattr(arrays.table, "BLOCK_ENTRIES", 2**14)
     peaks = []
     for n in 10_000, 100_000:
         X = scipy.sparse.eye_array(n, 8, format="csr")
@@ -146,5 +146,8 @@ def test_unlike_columns_do_not_merge():
         ab + Scatter.of(noise(3, 2), names="ba")
     with pytest.raises(ValueError, match="3 names for 2 columns"):
         Scatter.of(noise(3, 2), names="abc")
+    for columns in [], ["a"], [False, False]:
+        with pytest.raises(ValueError, match="one column or more"):
+            ab.select(columns)
     with pytest.raises(TypeError):
         ab + 1

@@ -1,0 +1,39 @@
+"""Whatever array the caller has, taken exactly."""
+
+from reference.arrays.containers import (
+    PRECISIONS,
+    Array,
+    FixedPoint,
+    Names,
+    as_array,
+    coarsest,
+    fits_float64,
+    has,
+    join,
+    names_of,
+    precision_of,
+)
+from reference.arrays.scalars import MOST_BITS, MOST_DECADES, exact
+from reference.arrays.table import Table, as_matrix, check_not_empty, column_label, partitions
+
+__all__ = [
+    "MOST_BITS",
+    "MOST_DECADES",
+    "PRECISIONS",
+    "Array",
+    "FixedPoint",
+    "Names",
+    "Table",
+    "as_array",
+    "as_matrix",
+    "check_not_empty",
+    "coarsest",
+    "column_label",
+    "exact",
+    "fits_float64",
+    "has",
+    "join",
+    "names_of",
+    "partitions",
+    "precision_of",
+]
