@@ -113,7 +113,10 @@ def test_a_witness_that_refutes_nothing_fails_the_run(command):
     assert 'on the witness "No."' in text
 
 
-def test_several_processes_give_every_result_in_order(command, tmp_path):
+@pytest.mark.parametrize("threads", [1, 2], ids=["forked", "spawned"])
+def test_several_processes_give_every_result_in_order(command, tmp_path, monkeypatch, threads):
+    if threads > 1:
+        monkeypatch.setattr("threading.active_count", lambda: threads)
     results = json.loads(
         command("mine.py dropping_the_divisor --examples 3 --jobs 2 --json", mine_py=MINE)[1]
     )

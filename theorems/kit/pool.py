@@ -2,6 +2,8 @@
 
 import multiprocessing
 import os
+import sys
+import threading
 from collections.abc import Iterator, Sequence
 from concurrent.futures import ProcessPoolExecutor
 from functools import cache, partial
@@ -10,7 +12,8 @@ from theorems.kit.catalogue import select
 from theorems.kit.claims import Claim, Theorem
 from theorems.kit.runner import ARITHMETICS, Result, arithmetics, run
 
-_EXAMPLES_A_PROCESS = 300  # fewer take less time than a new process needs for its imports
+# With fewer examples than this, a process does not earn the time that it takes to start.
+_EXAMPLES_A_PROCESS = {"fork": 50, "spawn": 300}
 
 
 def run_all(
@@ -31,13 +34,15 @@ def run_all(
         if arithmetic in only
     ]
     work = partial(_run, tuple(targets), examples, digits, seed)
-    worthwhile = examples * sum(isinstance(claim, Theorem) for claim in claims) // _EXAMPLES_A_PROCESS
-    jobs = min(jobs or min(os.cpu_count() or 1, worthwhile), len(tasks))
+    # A fork skips the imports, but is safe only on Linux and with no other thread.
+    start = "fork" if sys.platform == "linux" and threading.active_count() == 1 else "spawn"
+    worthwhile = examples * sum(isinstance(claim, Theorem) for claim in claims) // _EXAMPLES_A_PROCESS[start]
+    jobs = min(jobs or min(os.cpu_count() or 1, 16, worthwhile), len(tasks))
     try:
         if jobs <= 1:
             yield from filter(None, map(work, tasks))
             return
-        pool = ProcessPoolExecutor(jobs, mp_context=multiprocessing.get_context("spawn"))
+        pool = ProcessPoolExecutor(jobs, mp_context=multiprocessing.get_context(start))
         try:
             yield from filter(None, pool.map(work, tasks))
         finally:
