@@ -27,10 +27,9 @@ from reference.cli.tables.stored import NumPyFile, ParquetFile
 from reference.cli.tables.written import Written
 
 _FOREIGN = {
-    b"\xd0\xcf\x11\xe0": "an old or encrypted Excel file; save it as .xlsx or CSV",
-    b"\x80\x03": "a pickle, which is never loaded; save it as .npy, Parquet or CSV",
-    b"\x80\x04": "a pickle, which is never loaded; save it as .npy, Parquet or CSV",
-    b"\x80\x05": "a pickle, which is never loaded; save it as .npy, Parquet or CSV",
+    (b"\xd0\xcf\x11\xe0",): "an old or encrypted Excel file; save it as .xlsx or CSV",
+    (b"\x80\x03", b"\x80\x04", b"\x80\x05"): "a pickle, which is never loaded; save it as .npy or CSV",
+    (b'{"', b"{\n", b"[[", b"[{", b"[\n"): "JSON or a printed array, not a table; save it as CSV",
 }
 
 

@@ -95,6 +95,7 @@ class Delimited:
     def _rows(self, lines: Iterable[str], start: int, stop: int | None = None) -> Iterator[Row]:
         """The rows that begin on the lines from `start` up to `stop`."""
         kept = ("\n" if self._reading.skips(number) else line for number, line in enumerate(lines, start))
+        kept = ("NA\n" if line.rstrip() == '""' else line for line in kept)  # a lone column's missing cell
         delimiter = str(self.delimiter)
         reader, line = _reader(kept, delimiter), start
         try:
@@ -115,6 +116,8 @@ class Delimited:
     def _by_arrow(self, chunk: str, start: int, count: int, width: int) -> Cells | None:
         delimiter = str(self.delimiter)
         if any(lines.start < start + count and start < lines.stop for lines in self._reading.skip):
+            return None
+        if width == 1 and '""' in chunk:
             return None
         if delimiter == " ":
             if "#" in chunk:

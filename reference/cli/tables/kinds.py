@@ -59,7 +59,10 @@ def refuse_disguised_numbers(name: str, column: list[str]) -> None:
     filled = [cell for cell in column if cell not in MISSING]
     kinds = ["=" if cell.startswith("=") else unit_of(cell) for cell in filled]
     kind, count = Counter(kinds).most_common(1)[0]
-    if kind and count >= 0.8 * len(filled):
+    if not (kind and count >= 0.8 * len(filled)):  # decimals are no codes, whatever their letters
+        kinds = ["mark" if re.fullmatch(r"\W{0,2}\d+[.,]\d+\D{0,3}", cell) else None for cell in filled]
+        kind, count = "mark", kinds.count("mark")
+    if count >= 0.8 * len(filled):
         example = listing([filled[kinds.index(kind)]])
         what = "formulas with no saved value" if kind == "=" else "numbers with a unit or a sign beside them"
         raise ValueError(

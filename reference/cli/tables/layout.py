@@ -6,7 +6,7 @@ from decimal import Decimal
 from itertools import pairwise
 
 from reference.cli.tables.grid import Grid, Row, is_comment
-from reference.cli.tables.notation import MISSING, is_number, is_word, unit_of
+from reference.cli.tables.notation import MISSING, counts_rows, is_number, is_word, unit_of
 from reference.cli.tables.numeric_header import SETTLE, holds_names
 
 _MISTYPED = re.compile(r"\W*\d.*|\w?\d+[.,]\d.*")
@@ -108,9 +108,12 @@ class Layout:
 
     def _refuse_misfit(self, above: list[Row]) -> None:
         """A header of the wrong width is a sign that commas have split the numbers."""
-        if not above or above[-1].line in self._comments or self._grid.delimiter in (" ", None):
+        if not above or above[-1].line in self._comments or self._grid.delimiter is None:
             return
         line, cells = above[-1]
+        maybe_row_names = len(cells) == self.width - 1 and all(map(str.isdecimal, self._columns[0]))
+        if self._grid.delimiter == " " and not maybe_row_names:  # a title has any number of words
+            return
         if len(cells) != self.width and _filled(above[-1]) > 1:
             raise ValueError(f"{self._misfit(above[-1])}; if it is a title, give --skip {line}")
         pairs = len(cells) == 1 and self.width == 2 and self._grid.delimiter == ","
@@ -149,7 +152,8 @@ class Layout:
         if self._grid.quoted_labels or self._grid.delimiter == ",":
             return self._grid.quoted_labels
         if all(re.fullmatch(r"\d{1,18}", label) for label in labels):
-            return all(int(a) < int(b) for a, b in pairwise(labels))
+            rising = all(int(a) < int(b) for a, b in pairwise(labels))
+            return counts_rows(list(labels)) or (rising and self._grid.delimiter != " ")
         return all(map(is_word, labels))
 
     def _names(self, row: Row) -> list[str]:

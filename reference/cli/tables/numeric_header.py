@@ -45,10 +45,13 @@ def holds_names(first: Row, below: list[list[str]], numeric: list[int]) -> bool:
     labels = [j for j, cell in enumerate(first.cells) if j not in numeric and is_word(cell)]
     heads_groups = any(_heads_groups(first.cells[j], [row[j] for row in below]) for j in labels)
 
-    if (positions and unlike) or (((years and d > 1) or (named and regular)) and (unlike or distant)):
+    if positions and (unlike or (alone_in_order and d >= 5)):
+        return True
+    if ((years and d > 1) or (named and regular)) and (unlike or distant):
         return True
     if (
         distant
+        or (cells == ["0"] and unlike and n > 3)
         or (years and (d > 1 or labels) and (labels or outside))
         or (positions and (regular or outside))
         or (unlike and ordered and n > 3 and (d > 2 or labels))

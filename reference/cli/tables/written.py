@@ -185,7 +185,7 @@ class Written(Source):
             return f"{shown} is not a finite number"
         advice = f"mend it, or leave out its column (--exclude) or its {self.unit} (--skip {line})"
         if line == self._layout.data[0].line and self._layout.header is None:
-            advice = "mend it, or give --header if the row holds names"
+            advice = f"mend it, or give --header if the row holds names, or --skip {line} if it is a title"
         elif line == self._layout.data[0].line:
             advice += ". A header has one row: skip any row of units or groups"
         return f"{shown} is not a number; {advice}"

@@ -120,6 +120,10 @@ def test_headers(read, header, names):
     assert (table.names, len(table.rows)) == (names or header.split(","), 3)
 
 
+def test_pandas_positions_over_integers_are_a_header(read):
+    assert read("0,1,2,3,4\n" + "3,1,4,1,5\n" * 3).names == list("01234")
+
+
 def test_numbers_over_an_index_are_a_header(read):
     table = read(",0,1\n0,5,6\n1,7,9\n")
     assert (table.names, table.rows.tolist()) == (["0", "1"], [[5, 6], [7, 9]])
@@ -204,6 +208,11 @@ def test_first_column(read, content, options, column):
         ("n,a,b\nx,1,2\ny,3,5\nTotal,4,7\n", "line 4 looks like a row of totals.*--skip 4-"),
         ("n,a,b\nx,1,2\ny,3,5\nMean,2,3.5\nSD,1.4,2.1\n", "line 4 looks like a row of totals"),
         ("n,a,b\nx,1,2\ny,3,5\nTotal,4,\n", "line 4 looks like a row of totals"),
+        ('x\n1\n""\n3\n', "line 3, column 'x': the value is missing"),
+        ("0\n1.5\n-2.5\n0.5\n3.5\n", "looks like a header"),
+        ("my data\n1 2 3\n4 5 7\n", "if it is a title, give --skip 1"),
+        ("a,b\n1.5x,1\n2.5y,2\n", "column 'a' holds numbers with"),
+        ("[[1. 2.]\n [3. 4.]]", "printed array"),
         ("a,b\n11,2\n13,5\n17,8\n41,15\n", "line 5 looks like a row of totals"),
         ("Study\n7\n" + "of mice, and men\n" * 5 + "1\n2\n" * 5, "--skip 1-7"),
         ("name,pop\nA,1,234\nB,2,345\n", "line 1 has 2 cells"),
