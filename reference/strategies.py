@@ -17,21 +17,19 @@ __all__ = ["Planted", "Recipe", "data_matrices", "planted_data", "problems", "re
 
 _OFFSETS = (0, 1, 10**3, 10**8, 10**15)
 _UNITS = (Fraction(1), Fraction(1, 10), Fraction(1, 3), *(Fraction(2) ** k for k in (20, -20, 100, -100)))
-_SEEDS = st.integers(0, 2**16)
 
 
 def recipes(*, max_rows: int = 6, max_columns: int = 4, min_columns: int = 1) -> st.SearchStrategy[Recipe]:
     """Recipes for ties, near-ties, low rank, graded spectra, n ≤ d, large offsets and scalings by 2^±k."""
-    rows, columns = range(2, max_rows + 1), range(min_columns, max_columns + 1)
-    fields: list[Sequence[Any]] = [rows, columns, SPECTRA, (0, 1, 1, 2, 3, 5), _OFFSETS, _UNITS]
-
-    def recipe(choice: bytes) -> Recipe:
-        chosen = [options[byte * len(options) // 256] for byte, options in zip(choice, fields, strict=False)]
-        return Recipe(*chosen, seed=int.from_bytes(choice[len(fields) :]))  # type: ignore[misc]
-
-    # One draw, with a byte for each field. Given a draw for each, Hypothesis would spend most examples on
-    # copies of earlier ones with one field changed.
-    return st.binary(min_size=len(fields) + 3, max_size=len(fields) + 3).map(recipe)
+    choices = _one_of_each(
+        n=range(2, max_rows + 1),
+        d=range(min_columns, max_columns + 1),
+        spectrum=SPECTRA,
+        size=(0, 1, 1, 2, 3, 5),
+        offset=_OFFSETS,
+        unit=_UNITS,
+    )
+    return choices.map(lambda chosen: Recipe(**chosen))
 
 
 def planted_data(
@@ -43,32 +41,42 @@ def planted_data(
     )
 
 
-@st.composite
 def data_matrices(
-    draw: st.DrawFn, dtype: DTypeLike = np.float64, *, max_rows: int = 40, max_columns: int = 6
-) -> NDArray[Any]:
+    dtype: DTypeLike = np.float64, *, max_rows: int = 40, max_columns: int = 6
+) -> st.SearchStrategy[NDArray[Any]]:
     """Finite floats of `dtype`, one sample per row, with two rows or more, and squares that do not overflow.
 
-    Small integers, a planted spectrum or Gaussian noise; then perhaps with a repeated or constant column,
+    Small integers, Gaussian noise or a planted spectrum; then perhaps with a repeated or constant column,
     columns of graded size, a large offset, and a scaling by a power of two.
     """
     info = np.finfo(np.dtype(dtype))  # type: ignore[type-var]
-    d = draw(st.sampled_from(range(1, max_columns + 1)))
-    X = draw(st.one_of(_integers(d, max_rows), _planted(d, max_rows), _gaussian(d, max_rows)))
+    exponents = min(info.maxexp, 1024)
 
-    def rarely(most: int) -> int:
-        """Usually 0, which leaves the data alone."""
-        return max(0, draw(st.sampled_from(range(3 * most + 1))) - 2 * most)
+    def rarely(options: Sequence[Any]) -> list[Any]:
+        """Two times in three 0, which leaves the data alone."""
+        return [0] * 2 * len(options) + list(options)
 
-    if column := rarely(d - 1):
-        X[:, column] = X[:, 0] if draw(st.booleans()) else X[0, column]
-    X *= 10.0 ** (-rarely(info.precision) * np.linspace(0, 1, d)).round()
-    if digits := rarely(info.precision):
-        X[:, draw(st.sampled_from(range(d))) :] += 10.0**digits
-    X *= 2.0 ** (rarely(min(info.maxexp, 1024) // 4) * draw(st.sampled_from((1, -1))))
-    # The sum of all the squares stays finite.
-    room = min(info.maxexp, 1024) // 2 - (X.size.bit_length() + 1) // 2 - 1
-    return np.ldexp(X, min(0, room - np.frexp(np.abs(X).max())[1])).astype(dtype)  # type: ignore[no-any-return]
+    def matrix(chosen: dict[str, Any]) -> NDArray[Any]:
+        X = _ordinary(chosen["n"], chosen["d"], chosen["source"], chosen["size"], chosen["seed"])
+        if chosen["dependent"]:
+            X[:, -1] = X[:, 0] if chosen["dependent"] == "repeated" else X[0, -1]
+        X *= 10.0 ** (-chosen["grading"] * np.linspace(0, 1, chosen["d"])).round()
+        if chosen["offset"]:
+            X[:, -1 if chosen["one_column"] else slice(None)] += 10.0 ** chosen["offset"]
+        room = exponents // 2 - (X.size.bit_length() + 1) // 2 - 1  # the sum of all the squares stays finite
+        return _below(X * 2.0 ** chosen["exponent"], room).astype(dtype)
+
+    return _one_of_each(
+        n=sorted(2 + round((max_rows - 2) * (i / 63) ** 2) for i in range(64)),  # mostly few
+        d=range(1, max_columns + 1),
+        source=[*["integers"] * 3, *["gaussian"] * 3, *SPECTRA],
+        size=range(4),
+        dependent=rarely(["repeated", "constant"]),
+        grading=rarely(range(1, info.precision + 1)),
+        offset=rarely(range(1, info.precision + 1)),
+        one_column=(False, False, True),
+        exponent=rarely([sign * exponents * i // 64 for i in range(1, 17) for sign in (1, -1)]),
+    ).map(matrix)
 
 
 @st.composite
@@ -80,21 +88,32 @@ def problems(
     return X, draw(st.sampled_from(range(1, min(X.shape) + 1)))
 
 
-def _integers(d: int, max_rows: int) -> st.SearchStrategy[NDArray[np.float64]]:
-    row = st.lists(st.integers(-9, 9), min_size=d, max_size=d)
-    return st.lists(row, min_size=2, max_size=min(max_rows, 8)).map(lambda rows: np.array(rows, dtype=float))
+def _one_of_each(**fields: Sequence[Any]) -> st.SearchStrategy[dict[str, Any]]:
+    """One option for each field, shrinking to the first, and a `seed`.
+
+    It is a single draw, with a byte for each field. Given a draw for each, Hypothesis would spend most of its
+    examples on copies of earlier ones with one field changed.
+    """
+
+    def chosen(drawn: bytes) -> dict[str, Any]:
+        pairs = zip(fields.items(), drawn, strict=False)
+        picked = {name: options[byte * len(options) // 256] for (name, options), byte in pairs}
+        return picked | {"seed": int.from_bytes(drawn[len(fields) :])}
+
+    return st.binary(min_size=len(fields) + 3, max_size=len(fields) + 3).map(chosen)
 
 
-@st.composite
-def _planted(draw: st.DrawFn, d: int, max_rows: int) -> NDArray[np.float64]:
-    n, spectrum = draw(st.sampled_from(range(2, max_rows + 1))), draw(st.sampled_from(SPECTRA))
-    X = plant(Recipe(n, d, spectrum, size=draw(st.integers(0, 2)), seed=draw(_SEEDS))).X.astype(float)
-    return np.ldexp(X, min(0, 4 - np.frexp(np.abs(X).max())[1]))  # type: ignore[no-any-return]
+def _ordinary(n: int, d: int, source: str, size: int, seed: int) -> NDArray[np.float64]:
+    """Entries of about 1 to 10, whose digits are the more the greater the `size`."""
+    random = np.random.default_rng(seed)
+    if source == "integers":
+        reach = (1, 2, 4, 9)[size]
+        return random.integers(-reach, reach + 1, size=(n, d)).astype(np.float64)
+    if source == "gaussian":
+        return (random.normal(size=(n, d)) @ random.normal(size=(d, d))).round((1, 3, 20, 20)[size])
+    return _below(plant(Recipe(n, d, source, size=size, seed=seed)).X.astype(np.float64), 4)
 
 
-@st.composite
-def _gaussian(draw: st.DrawFn, d: int, max_rows: int) -> NDArray[np.float64]:
-    n, random = draw(st.sampled_from(range(2, max_rows + 1))), np.random.default_rng(draw(_SEEDS))
-    return (random.normal(size=(n, d)) @ random.normal(size=(d, d))).round(
-        draw(st.sampled_from((0, 1, 3, 20)))
-    )
+def _below(X: NDArray[np.float64], exponent: int) -> NDArray[np.float64]:
+    """X, halved until it is below 2^exponent."""
+    return np.ldexp(X, min(0, exponent - int(np.frexp(np.abs(X).max())[1])))

@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 from hypothesis.errors import UnsatisfiedAssumption
 
-from reference.arithmetic import EXACT, Arithmetic, Array, Irrational
+from reference.arithmetic import EXACT, Arithmetic, Array, Irrational, arithmetic_of
 from reference.inputs import Recipe
 from theorems.kit.arguments import Drawn, Scene, draw, fill
 from theorems.kit.claims import Claim, Theorem, Witness
@@ -118,7 +118,10 @@ def _why_false(verdict: Verdict) -> str:
     if verdict.problem:
         return verdict.problem
     sides = f"{shown(verdict.left, 25)} {verdict.step.relation} {shown(verdict.right, 25)} is false"
-    return sides + (f", by {verdict.ratio:.3g} times the allowance" if np.isfinite(verdict.ratio) else "")
+    if np.isfinite(verdict.ratio):
+        return f"{sides}, by {verdict.ratio:.3g} times the allowance"
+    is_rounded = arithmetic_of(verdict.left) is not EXACT or arithmetic_of(verdict.right) is not EXACT
+    return f"{sides}, and with the scale 0 no rounding is allowed" if is_rounded else sides
 
 
 def _unless_refuted(verdict: Verdict, sides: tuple[Any, Any] | None) -> str:

@@ -82,6 +82,12 @@ def test_a_body_that_checks_nothing_fails(body, cause):
     assert cause in problem(theorem(x=given.vector())(body), "float64")
 
 
+def test_a_step_with_no_scale_allows_no_rounding_and_says_so():
+    claim = theorem(t=st.just("1/49"))(lambda t: [equal("49t = 1", 49 * t, 1)])
+    assert "with the scale 0 no rounding is allowed" in problem(claim, "float64")
+    assert kit.run(claim, "exact").status == "held"
+
+
 def test_inputs_that_cannot_be_drawn_fail():
     assert "no example could be drawn" in problem(theorem(x=st.nothing())(lambda x: [equal("", x, x)]))
 
