@@ -141,6 +141,8 @@ def test_several_processes_give_every_result_in_order(command, tmp_path, monkeyp
         ("--replay '{}'", {}, "exactly one theorem"),
         ("weyl --replay '{}'", {}, "needs a value for S"),
         ("""weyl --replay '{"Z": 1}'""", {}, "no argument named Z"),
+        ("""weyl --replay '{"S": [["x"]], "T": 1}'""", {}, "S must be a number"),
+        ("""weyl --replay '{"S": [[1], [1, 2]], "T": 1}'""", {}, "S must be a number"),
         ("--data absent.csv", {}, "absent.csv"),
         ("--data t.csv", {"t_csv": "a,b\n1,2\n"}, "at least 2 samples"),
         ("--data t.csv", {"t_csv": "a\n1e40\n2\n"}, "within 1e±30"),
@@ -160,7 +162,14 @@ def test_data_shows_both_sides_of_each_step(command):
     status, text = command("top_eigenvector_maximises wedin --data t.csv", t_csv=TABLE)
     assert status == 0
     assert next(line for line in text.splitlines() if "q₁ᵀSq₁ = λ₁" in line).endswith("324 = 324")
-    for expected in ["4 samples of a, b, c", "name", "left out: wedin", "also held in mpmath", "3×3 forms"]:
+    for expected in [
+        "4 samples of a, b, c",
+        "name",
+        "left out: wedin",
+        "also held in mpmath",
+        "3×3 forms",
+        "lam = [324, 144, 36]",
+    ]:
         assert expected in text
 
 

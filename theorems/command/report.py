@@ -72,10 +72,14 @@ def tally(results: Sequence[Result]) -> str:
 
 
 def steps(claim: Claim, result: Result, trial: Trial, digits: int) -> str:
-    """Both sides of each step of one trial."""
+    """Both sides of each step of one trial, after those of its arguments that fit on a line."""
     verdicts = [verdict for verdict in trial.verdicts if not verdict.is_empty]
     width = max((len(verdict.step.name) for verdict in verdicts), default=0)
     lines = [f"{claim.name} ({result.arithmetic})", *_wrapped(claim.idea, "  ")]
+    short = {
+        name: value for name, value in trial.values.items() if np.ndim(value) <= 1 and np.size(value) <= 8
+    }
+    lines += [f"  with  {name} = {shown(value, 6)}" for name, value in short.items()]
     for verdict in verdicts:
         mark = "ok  " if verdict.held else "FAIL"
         lines.append(f"  {mark}  {verdict.step.name:{width}}  {_sides(verdict, digits)}")

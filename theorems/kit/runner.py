@@ -13,7 +13,7 @@ from reference.arithmetic import EXACT, FLOAT64, Arithmetic, rounded
 from reference.search import search
 from theorems.kit import arguments
 from theorems.kit.claims import Claim, Theorem
-from theorems.kit.literals import literal
+from theorems.kit.literals import literal, numbers
 from theorems.kit.trials import Trial, attempt, refutation, worked_example
 
 ARITHMETICS = ("float64", "mpmath", "exact")
@@ -107,6 +107,11 @@ def replay(
     for name, source in claim.arguments.items():
         if name not in inputs and isinstance(source, arguments.Drawn | SearchStrategy):
             raise ValueError(f"{claim.name} needs a value for {name}")
+    for name, value in inputs.items():
+        try:
+            numbers(0 if value is None else value, EXACT)
+        except (ValueError, TypeError, ZeroDivisionError) as error:
+            raise ValueError(f"{name} must be a number or a regular array of numbers: {error}") from error
     trial = attempt(claim, inputs, arithmetic_named(arithmetic, digits))
     if trial.irrational and not trial.verdicts:
         raise ValueError(f"no step can be checked exactly: {trial.irrational}")
