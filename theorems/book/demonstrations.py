@@ -1,0 +1,68 @@
+"""The experiments that the chapter on proof by test reports. Each is run when the book is built."""
+
+from fractions import Fraction
+from pathlib import Path
+
+from hypothesis import strategies as st
+
+from reference.search import search
+from theorems import kit
+from theorems.command.report import summary
+from theorems.kit.runner import arithmetic_named
+from theorems.kit.steps import GROWTH
+
+FIRST_THEOREM = Path(__file__).parent / "chapters" / "total_variance.py"
+_MOST_ROWS = 9
+
+
+def shrinking() -> str:
+    """A Markdown table of the counterexamples that Hypothesis passes through, each simpler than the last."""
+    trail: list[list[int]] = []
+
+    def variance(p: list[int]) -> Fraction:
+        return sum(Fraction(x * x, len(p)) for x in p) - Fraction(sum(p), len(p)) ** 2
+
+    def refutes(p: list[int]) -> bool | None:
+        if variance(p) >= variance(p[:-1]):
+            return None
+        if not trail or (len(p), [(abs(x), x < 0) for x in p]) < (
+            len(q := trail[-1]),
+            [(abs(x), x < 0) for x in q],
+        ):
+            trail.append(p)
+        return True
+
+    calls = search(st.lists(st.integers(-99, 99), min_size=2, max_size=7), refutes, examples=1000).shrinks
+    chosen = sorted({round(i * (len(trail) - 1) / (_MOST_ROWS - 1)) for i in range(_MOST_ROWS)})
+    rows = [
+        f"| {', '.join(map(str, p[:-1]))} | {p[-1]} | {float(variance(p[:-1])):.4g} | {float(variance(p)):.4g} |"
+        for p in (trail[i] for i in chosen)
+    ]
+    table = ["| Samples | New sample | Variance before | After |", "|---|--:|--:|--:|", *rows]
+    ending = f"It tried {calls} variations of its first find. {len(trail) - 1} were simpler and still failed."
+    return "\n".join([*table, "", ending]).replace(" -", " −")
+
+
+def allowance() -> str:
+    """A Markdown table of one true step and one slightly false step, judged in each arithmetic."""
+
+    def steps(x: kit.Vector, slip: kit.Scalar) -> kit.Steps:
+        yield kit.equal("sum", x[0] + x[1], x[2] + slip, abs(x).sum())
+
+    claim = kit.theorem(x=st.nothing(), slip=st.nothing())(steps)
+    rows = ["| Arithmetic | $0.1 + 0.2 = 0.3$ | $0.1 + 0.2 = 0.3 + 10⁻²⁰$ |", "|---|---|---|"]
+    for name in kit.ARITHMETICS:
+        inputs = [{"x": ["0.1", "0.2", "0.3"], "slip": slip} for slip in ("0", "1e-20")]
+        verdicts = [kit.attempt(claim, each, arithmetic_named(name)).verdicts[0] for each in inputs]
+        cells = [
+            ("holds" if verdict.held else "**fails**") + f", ratio {verdict.ratio:.1g}" * (name != "exact")
+            for verdict in verdicts
+        ]
+        rows.append(f"| {name} | {' | '.join(cells)} |")
+    return "\n".join([*rows, "", f"The growth is {GROWTH} for each row and column of the largest input."])
+
+
+def first_run() -> str:
+    """What `python -m theorems` prints for the chapter's theorem."""
+    [claim] = kit.load(FIRST_THEOREM)
+    return summary([claim], kit.check(claim), 50)

@@ -1,0 +1,94 @@
+"""Arrange the theorems into the parts of the argument, and each part into the rows of the map.
+
+A part runs, in reading order, from the theorem that opens it to the one that opens the next. So a new theorem
+finds its place with no edit here. The rows, like the arrows, come from what each theorem uses.
+"""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from functools import cache
+from graphlib import CycleError, TopologicalSorter
+
+from theorems.book.page import Page
+
+# Each band of the map, with its parts side by side: the theorem that opens a part, its title, and its aim.
+_BANDS = (
+    [("centring_is_optimal", "The problem", "Fit a line or a plane to a cloud of points.")],
+    [("projection_is_quadratic_form", "The quadratic form", "Put all the data into one matrix, S.")],
+    [
+        ("lagrange_stationarity", "The Lagrange route", "Maximise uᵀSu by calculus."),
+        ("objective_is_squared_norm", "The SVD route", "Find what Xᵀ stretches most."),
+    ],
+    [("methods_agree", "Where they meet", "One answer, and how much of the data it keeps.")],
+    [("invariances", "What follows", "Why the answer is the best, and how far an error can move it.")],
+    [("rounding_of_dot_products", "Rounding", "How large a computer's errors are.")],
+    [("ky_fan_for_pencils", "Beyond PCA", "The same argument, for a pair of quadratic forms.")],
+)
+_WIDEST_ROW = 4
+
+
+@dataclass
+class Part:
+    title: str
+    aim: str
+    pages: list[Page] = field(default_factory=list)
+    rows: list[list[Page]] = field(default_factory=list)
+
+
+def bands(book: Mapping[str, Page]) -> list[list[Part]]:
+    """The parts that have a theorem in this book."""
+    opened = {opener: Part(title, aim) for band in _BANDS for opener, title, aim in band}
+    layout = [[opened[opener] for opener, _, _ in band] for band in _BANDS]
+    others = Part("Further theorems", "From files outside the package.")
+    part = layout[0][0]
+    for page in book.values():
+        if not page.is_pitfall:
+            part = opened.get(page.name, part)
+            (part if page.claim.chapter else others).pages.append(page)
+    layout = [kept for band in [*layout, [others]] if (kept := [part for part in band if part.pages])]
+    order = _uses_first(book)
+    for band in layout:
+        _arrange(band, order)
+    return layout
+
+
+def arrows(book: Mapping[str, Page]) -> list[tuple[str, str, bool]]:
+    """Each use of one theorem by another, and whether a chain of other uses already implies it."""
+    _uses_first(book)
+
+    @cache
+    def ancestors(name: str) -> frozenset[str]:
+        used = [other for other in book[name].rests_on if other in book]
+        return frozenset(used).union(*map(ancestors, used))
+
+    return [
+        (used, page.name, any(used in ancestors(other) for other in page.rests_on if other in book))
+        for page in book.values()
+        for used in page.rests_on
+        if used in book and not page.is_pitfall
+    ]
+
+
+def _uses_first(book: Mapping[str, Page]) -> list[str]:
+    try:
+        return list(TopologicalSorter({name: page.rests_on for name, page in book.items()}).static_order())
+    except CycleError as error:
+        raise ValueError(f"the argument is circular: {' is used by '.join(error.args[1])}") from None
+
+
+def _arrange(band: list[Part], order: list[str]) -> None:
+    """A theorem goes below what it uses in its own part, and no higher than what it uses in the part beside."""
+    home = {page.name: part for part in band for page in part.pages}
+    pages = {page.name: page for part in band for page in part.pages}
+    depth: dict[str, int] = {}
+    for name in filter(home.__contains__, order):
+        used = [other for other in pages[name].rests_on if other in home]
+        row = max((depth[other] + (home[other] is home[name]) for other in used), default=0)
+        while sum(depth[other] == row for other in depth if home[other] is home[name]) == _WIDEST_ROW:
+            row += 1
+        depth[name] = row
+    for part in band:
+        rows = range(max(depth.values()) + 1)
+        part.rows = [[page for page in part.pages if depth[page.name] == row] for row in rows]
+        if len(band) == 1 and len(part.pages) == len(rows) < _WIDEST_ROW:  # a short chain reads left to right
+            part.rows = [[row[0] for row in part.rows]]

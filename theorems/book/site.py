@@ -1,0 +1,81 @@
+"""Check the claims, and turn them, the chapters and the figures into the files of a static site."""
+
+from collections.abc import Mapping, Sequence
+from pathlib import Path
+from typing import Any
+
+import jinja2
+import matplotlib
+from markupsafe import Markup
+
+from reference.cli.output import Progress
+from theorems import kit
+from theorems.book import essays, folder, outline, typeset
+from theorems.book.figures import PLATES
+from theorems.book.figures.dials import DIALS
+from theorems.book.page import Page, pages, symbol
+from theorems.kit.pool import run_all
+
+_HERE = Path(__file__).parent
+_DIGITS = 50
+# Matplotlib's copy of STIX, so that the text matches the figures and has every symbol on every machine.
+_FONTS = ("STIXGeneral.ttf", "STIXGeneralItalic.ttf", "STIXGeneralBol.ttf", "LICENSE_STIX")
+
+
+def build(
+    into: Path, targets: Sequence[str], examples: int, seed: int, progress: Progress
+) -> dict[str, Page]:
+    """Write the book of these claims, whether or not they hold, and return its pages."""
+    book = pages(kit.select(targets))
+    own = ["index", *essays.TITLES]
+    if taken := {name.lower() for name in book} & set(own):
+        raise ValueError(f"the book has its own page named {min(taken)}: rename the theorem's file")
+    folder.check_free(into, [f"{name}.html" for name in (*own, *book)])
+    bands = outline.bands(book)
+
+    total = sum(len(kit.arithmetics(page.claim)) for page in book.values())
+    for done, result in enumerate(run_all(targets, examples=examples, digits=_DIGITS, seed=seed), 1):
+        page = book[result.name]
+        page.results = [*page.results, result]
+        progress(result.name, done, total)
+    folder.write(into, _files(book, bands, seed))
+    return book
+
+
+def _files(book: Mapping[str, Page], bands: list[list[outline.Part]], seed: int) -> dict[str, bytes]:
+    fonts = Path(matplotlib.get_data_path(), "fonts", "ttf")
+    copied = [*(_HERE / "static").iterdir(), *(fonts / name for name in _FONTS)]
+    files = {path.name: path.read_bytes() for path in copied}
+    plates = [(plate, plate.drawing) for plate in PLATES if {*book, *essays.TITLES} & set(plate.on)]
+    for plate, drawing in plates:
+        for i, (light, dark) in enumerate(zip(drawing.light, drawing.dark, strict=True), 1):
+            files |= {f"{plate.name}-{i}.svg": light, f"{plate.name}-{i}-dark.svg": dark}
+
+    order = ["index", "notation", *book, "proof-by-test", "exercises"]
+    templates = _templates(book=book, bands=bands, plates=plates, order=order, seed=seed)
+
+    def add(name: str, template: str, **context: Any) -> None:
+        files[f"{name}.html"] = templates.get_template(template).render(here=name, **context).encode()
+
+    add("index", "index.html", arrows=outline.arrows(book))
+    for page in book.values():
+        add(page.name, "claim.html", page=page)
+    for name in essays.TITLES:
+        figures = Markup(templates.get_template("figures.html").render(here=name))
+        add(name, "essay.html", body=essays.render(name, figures, book))
+    return files
+
+
+def _templates(**shared: Any) -> jinja2.Environment:
+    templates = jinja2.Environment(
+        loader=jinja2.FileSystemLoader(_HERE / "templates"),
+        autoescape=True,
+        undefined=jinja2.StrictUndefined,
+        trim_blocks=True,
+        lstrip_blocks=True,
+    )
+    for convert in typeset.line, typeset.paragraphs, typeset.formula, typeset.value, typeset.code, symbol:
+        templates.filters[convert.__name__] = convert
+    templates.filters["shown"] = kit.shown
+    templates.globals.update(shared, dials=DIALS, essays=essays.TITLES, digits=_DIGITS)
+    return templates

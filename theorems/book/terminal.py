@@ -1,0 +1,108 @@
+"""The page of one claim, in the terminal."""
+
+from collections.abc import Iterator, Mapping
+from typing import Any
+
+from rich.console import Console, RenderableType
+from rich.padding import Padding
+from rich.syntax import Syntax
+from rich.table import Column, Table
+from rich.text import Text
+
+from reference.cli.output import printable
+from theorems.book import prose
+from theorems.book.page import Example, Line, Page, symbol
+from theorems.kit import shown
+
+
+def explain(page: Page) -> None:
+    console = Console(highlight=False, markup=False, emoji=False)
+    console.width = min(console.width, 114)  # the widest line of a module, and its indent
+    for part in _parts(page):
+        console.print(part)
+        console.print()
+
+
+def _parts(page: Page) -> Iterator[RenderableType]:
+    yield Text.assemble(_text(f"{page.label}: {page.name}", "dim"), "\n", _text(page.claim.idea, "bold"))
+    for heading, text in page.sections.items():
+        yield _heading(heading)
+        for block in prose.blocks(text):
+            yield (
+                _indented(_text(block.text, "cyan"), 6) if block.is_display else _indented(_line(block.text))
+            )
+    if page.example:
+        yield _heading("The counterexample, computed" if page.is_pitfall else "Worked example")
+        yield _indented(_values(page.example.values))
+        yield _indented(_steps(page.example))
+    if page.witnesses:
+        yield _heading("How it breaks")
+        yield from (_indented(_witness(witness)) for witness in page.witnesses)
+    yield _heading("The check")
+    source = "\n".join(map(printable, page.source[0].expandtabs().splitlines()))
+    yield _indented(Syntax(source, "python", theme="ansi_dark", word_wrap=True))
+    yield _heading("This run")
+    yield from map(_indented, _results(page))
+    links = {
+        "Tempts the proof of" if page.is_pitfall else "Rests on": page.rests_on,
+        "Leads to": page.leads_to,
+        "Pitfalls": page.pitfalls,
+    }
+    if lines := [_text(f"{kind}: {', '.join(names)}") for kind, names in links.items() if names]:
+        yield Text("\n").join(lines)
+
+
+def _steps(example: Example) -> Table:
+    table = Table.grid(Column(), Column(overflow="fold"), Column(overflow="fold"), padding=(0, 2))
+    for line in example.lines:
+        mark = Text("✓", "green") if line.held else Text("✗", "red")
+        table.add_row(mark, _text(line.name), _sides(line))
+    return table
+
+
+def _witness(witness: Example) -> Text:
+    lines = [_line(witness.why)]
+    if witness.values:
+        lines.append(Text.assemble("    with ", _values(witness.values, ", ")))
+    for line in witness.lines:
+        variant = ", given the wrong right side" * witness.is_variant
+        lines.append(Text.assemble("    ", ("✗ ", "red"), _text(f"{line.name}{variant}:  "), _sides(line)))
+    return Text("\n").join(lines)
+
+
+def _results(page: Page) -> Iterator[RenderableType]:
+    table = Table("arithmetic", "status", "examples", "worst error ÷ allowance", box=None, pad_edge=False)
+    for result in page.results:
+        status = Text(result.status, "bold red" if result.failure else "green")
+        table.add_row(result.arithmetic, status, str(result.examples), f"{result.worst_ratio:.2g}")
+    yield table
+    for result in page.results:
+        if failure := result.failure:
+            step = f", at the step {failure.step}" * bool(failure.step)
+            yield _text(f"FAILED in {result.arithmetic}, on {failure.where}{step}: {failure.problem}", "red")
+            if failure.inputs:
+                yield _values(failure.inputs)
+
+
+def _values(values: Mapping[str, Any], between: str = "\n") -> Text:
+    return Text(between).join(_text(f"{symbol(name) or name} = {shown(v)}") for name, v in values.items())
+
+
+def _sides(line: Line) -> Text:
+    return _text(f"{shown(line.left)} {line.relation} {shown(line.right)}", "cyan")
+
+
+def _line(text: str) -> Text:
+    return Text.assemble(*(_text(span.text, "cyan" * span.is_formula) for span in prose.spans(text)))
+
+
+def _heading(text: str) -> Text:
+    return Text(text, "bold underline")
+
+
+def _text(text: str, style: str = "") -> Text:
+    return Text(printable(text), style)
+
+
+def _indented(part: RenderableType, by: int = 2) -> Padding:
+    return Padding(part, (0, 0, 0, by), expand=False)

@@ -1,0 +1,104 @@
+"""Words, formulas, exact numbers and code, as HTML. Whatever is not a formula is escaped."""
+
+import re
+from fractions import Fraction
+from functools import cache
+from typing import Any
+
+import numpy as np
+from latex2mathml.converter import convert
+from markupsafe import Markup, escape
+from pygments import highlight
+from pygments.formatters import HtmlFormatter
+from pygments.lexers import get_lexer_by_name
+
+from theorems.book import latex, prose
+from theorems.kit import shown
+
+
+@cache
+def formula(text: str, display: bool = False) -> Markup:
+    """MathML, in pieces between which a line may break. What is not a formula is set as code."""
+    body = text.rstrip(".,;:") if display else text
+    try:
+        pieces = [convert(piece) for piece in latex.pieces(body, display)]
+    except latex.NotAFormula:
+        return Markup('<code class="verbatim">{}</code>').format(text)
+    if display:
+        pieces = [piece.replace('display="inline"', 'displaystyle="true"') for piece in pieces]
+    return _pieces(pieces, after=text[len(body) :])
+
+
+def line(text: str) -> Markup:
+    """A sentence or a step's name. Punctuation stays on the line of the formula that it follows."""
+    html, spans = Markup(), list(prose.spans(text))
+    for i, span in enumerate(spans):
+        if span.is_formula:
+            typeset = formula(span.text)
+            is_guess = "verbatim" in typeset and f"`{span.text}`" not in text
+            html += span.text if is_guess else typeset
+        elif i and html.endswith("</span>") and (tail := re.match(r"\S+", span.text)):
+            html = html.removesuffix("</span>") + tail[0] + Markup("</span>") + span.text[tail.end() :]
+        else:
+            html += span.text
+    return html
+
+
+def paragraphs(text: str) -> Markup:
+    return Markup("\n").join(
+        Markup('<div class="display">{}</div>').format(formula(block.text, display=True))
+        if block.is_display
+        else Markup("<p>{}</p>").format(line(block.text))
+        for block in prose.blocks(text)
+    )
+
+
+def value(side: Any) -> Markup:
+    """An exact number, a vector as a list in round brackets, or a matrix."""
+    entries = np.asarray(side, dtype=object)
+    if entries.ndim == 2 and entries.size > 1:
+        rows = r" \\ ".join(" & ".join(map(_number, row)) for row in entries)
+        # The style sheet draws the brackets, for a browser stretches them only if it has a mathematics font.
+        return Markup('<span class="matrix">{}</span>').format(
+            _math(rf"\begin{{matrix}}{rows}\end{{matrix}}")
+        )
+    numbers = [_number(entry) for entry in entries.flat]
+    if len(numbers) == 1:
+        return _math(numbers[0])
+    return Markup('<span class="vector">({})</span>').format(Markup(", ").join(map(_math, numbers)))
+
+
+def code(source: str, language: str = "python") -> Markup:
+    return Markup(highlight(source, get_lexer_by_name(language), HtmlFormatter(cssclass="code")))
+
+
+def _pieces(mathml: list[str], after: str) -> Markup:
+    marked = [Markup(piece) for piece in mathml] or [Markup()]
+    marked[-1] += escape(after)
+    return Markup("<wbr>").join(Markup('<span class="piece">{}</span>').format(piece) for piece in marked)
+
+
+@cache
+def _math(source: str) -> Markup:
+    return Markup(convert(source))
+
+
+def _number(entry: Any) -> str:
+    if entry is None:
+        return r"\text{undefined}"
+    if isinstance(entry, complex):
+        written = shown(entry.real) if not entry.imag else shown(entry)
+        return "{" + re.sub(r"(?<!\d)1i", "i", re.sub(r"^-?0(\+|(?=-))", "", written)) + "}"
+    number = Fraction(int(entry) if isinstance(entry, np.bool_ | np.integer) else entry)
+    size = _whole(abs(number.numerator))
+    if number.denominator > 1:
+        size = rf"\frac{{{size}}}{{{_whole(number.denominator)}}}"
+    return f"{{{'-' * (number < 0)}{size}}}"
+
+
+def _whole(n: int) -> str:
+    """A long number that lies beside a power of two is written as such, for that is why it was chosen."""
+    power = (n + n // 2).bit_length() - 1
+    if n >= 2**24 and abs(rest := n - 2**power) < 100:
+        return f"2^{{{power}}}" + (f"{rest:+}" if rest else "")
+    return str(n)

@@ -1,0 +1,17 @@
+"""Write a theorem from start to finish.
+
+Claim.  For `n` centred samples with the scatter `S`, the squared distances of all ordered pairs add up to
+
+    Σᵢ Σⱼ ‖xᵢ − xⱼ‖² = 2n·tr S.
+
+Your task: write the proof here. Then yield the claim as a step, with each side computed from its own
+definition. Add a worked example, and a witness which shows that the data must be centred.
+"""
+
+from theorems import given
+from theorems.kit import Matrix, Steps, theorem
+
+
+@theorem(X=given.data(centred=True))
+def pairwise_distances(X: Matrix) -> Steps:
+    yield from ()
