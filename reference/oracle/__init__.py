@@ -1,0 +1,38 @@
+"""Judge anyone's PCA, with no tolerance to pick, and name the fault.
+
+candidate, outputs      what was claimed, as float64 arrays of the right shapes
+data, covariance        what is true, from the exact scatter
+allowance               what rounding can explain
+measures, scores        each error, beside its allowance
+verdict                 pass, fail or inconclusive
+diagnosis, repairs      the mistake whose undoing makes a failed candidate pass
+checking, report        `check` and `assert_pca`, and what they say
+hard_cases, auditing    the same, over many inputs
+"""
+
+from reference.oracle.audit_report import Audit, Failure
+from reference.oracle.auditing import Unsupported, audit
+from reference.oracle.candidate import CONVENTIONS, OUTPUTS, Candidate
+from reference.oracle.checking import assert_pca, check
+from reference.oracle.faults import FAULTS, Finding
+from reference.oracle.hard_cases import Case, cases
+from reference.oracle.report import Report
+from reference.oracle.verdict import THRESHOLD
+
+__all__ = [
+    "CONVENTIONS",
+    "FAULTS",
+    "OUTPUTS",
+    "THRESHOLD",
+    "Audit",
+    "Candidate",
+    "Case",
+    "Failure",
+    "Finding",
+    "Report",
+    "Unsupported",
+    "assert_pca",
+    "audit",
+    "cases",
+    "check",
+]

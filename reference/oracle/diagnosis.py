@@ -1,0 +1,133 @@
+"""Why a candidate failed: the repairs that make it pass, and a name for whatever they leave."""
+
+import math
+from collections.abc import Callable, Iterator
+from dataclasses import replace
+from itertools import chain
+
+from reference.oracle.covariance import Covariance
+from reference.oracle.faults import Finding
+from reference.oracle.measures import RATIO, Judgement
+from reference.oracle.repairs import Repair, corrections, excuses
+from reference.oracle.verdict import ONE_DIGIT
+
+SAMPLE = 4096  # rows of scores that are enough to recognise a mistake by
+
+
+def diagnose(failed: Judgement) -> list[Finding]:
+    """The faults, the likeliest cause first."""
+    trials = _Trials(failed.covariance)
+    if failed.terms.svd:
+        failed = trials.judge(failed, {}, {"svd": False})
+        if not failed.failing:
+            detail = (
+                "the small variances are only as accurate as the covariance matrix gives, not as an SVD does"
+            )
+            remedy = 'Take the SVD of the centred data, or use standard="covariance".'
+            return [Finding.of("inaccurate", detail, remedy)]
+    scores = failed.candidate.scores
+    if scores is not None and len(scores) > SAMPLE and failed.candidate.components is not None:
+        sampled = trials.judge(failed, {"scores": scores[:SAMPLE]}, {})
+        failed = sampled if sampled.failing == failed.failing else failed
+
+    # A wide allowance excuses any mistake, and part of any nonsense is mended by chance. So a whole
+    # explanation by corrections comes first, then one by excuses, and only then a mixture.
+    for kinds in corrections, excuses:
+        findings, rest = trials.mend(failed, kinds)
+        if not rest.failing:
+            return _distinct(findings)
+    findings, rest = trials.mend(failed, lambda judgement: chain(corrections(judgement), excuses(judgement)))
+    unexplained = _unexplained(rest, trials)
+    if any(finding.fault == "inaccurate" for finding in unexplained):
+        findings = [finding for finding in findings if finding.fault in _SURE_IN_PART]
+        return _distinct(unexplained + findings)
+    findings.sort(key=lambda finding: finding.fault in ("rounded_output", "single_precision"))
+    return _distinct(findings + unexplained)
+
+
+_SURE_IN_PART = ("transposed", "wrong_divisor", "sigma_for_variance", "wrong_ratio", "accumulation")
+
+
+class _Trials:
+    """Judges altered candidates, and keeps what the alterations leave unchanged."""
+
+    def __init__(self, covariance: Covariance) -> None:
+        self._data = covariance.data
+        self._covariances = {(covariance.center, covariance.scale): covariance}
+
+    def judge(self, base: Judgement, fields: dict[str, object], terms: dict[str, object]) -> Judgement:
+        candidate = replace(base.candidate, **fields)  # type: ignore[arg-type]
+        treatment = candidate.center, candidate.scale
+        if treatment not in self._covariances:
+            self._covariances[treatment] = Covariance(self._data, *treatment)
+        axes = None if fields.keys() & {"components", "scores", "center", "scale"} else base.axes
+        changed = replace(base.terms, **terms)  # type: ignore[arg-type]
+        return Judgement.of(self._covariances[treatment], candidate, changed, base.k, axes)
+
+    def mend(
+        self, failed: Judgement, kinds: Callable[[Judgement], Iterator[Repair]]
+    ) -> tuple[list[Finding], Judgement]:
+        """Apply a repair that ends all the failures, or else the one that ends most and adds none; repeat."""
+        findings = []
+        while failed.failing:
+            best, finding = failed, None
+            for repair in kinds(failed):
+                trial = self.judge(failed, repair.candidate, repair.terms)
+                # A change of convention that only blinds the oracle explains nothing.
+                blinded = trial.covariance is not failed.covariance and (trial.vast or trial.blind)
+                if trial.failing < failed.failing and len(trial.failing) < len(best.failing) and not blinded:
+                    best, finding = trial, repair.finding
+                    if not best.failing:
+                        break
+            if finding is None:
+                break
+            failed = best
+            findings.append(finding)
+        return findings, failed
+
+
+def _unexplained(failed: Judgement, trials: _Trials) -> list[Finding]:
+    """A fault for each kind of measurement that no known mistake accounts for."""
+    left = {m.name: m for m in failed.measurements if not m.explained}
+    findings = []
+    if left.pop("mean", None):
+        findings.append(Finding.of("wrong_mean"))
+    if skew := left.pop("orthonormality", None):
+        detail = f"the axes are not orthonormal: an inner product is off by {skew.size:.1e}"
+        findings.append(Finding.of("not_orthonormal", detail))
+    implied = failed.axes is not None and failed.axes.implied
+    scores = [left.pop(name) for name in list(left) if "scores" in name or (implied and "residual" in name)]
+    ratios = [left.pop(name) for name in list(left) if RATIO in name]
+    if implied and scores:  # the axes that wrong scores imply mean nothing
+        left = {name: m for name, m in left.items() if name in failed.stated}
+    if left:
+        worst = max(left.values(), key=lambda measurement: measurement.size)
+        size = f"{worst.size:.1e} of the largest variance" if failed.covariance.top else "more than rounding"
+        what = "the residual Cv − λv" if worst.name == "residual" else f"the {worst.name}".replace("_", " ")
+        return [*findings, Finding.of("inaccurate", f"{what} is off by {size}", _tolerance(failed, trials))]
+    if ratios:
+        findings.append(Finding.of("wrong_ratio"))
+    if scores:
+        blown_up = any("whitened" in measurement.name for measurement in scores)
+        detail = "whitening has blown up: scores were divided by a variance that rounding had lost"
+        remedy = "Take the variances from an SVD, or drop the components that have none."
+        findings.append(Finding.of("wrong_scores", detail * blown_up, remedy * blown_up))
+    return findings
+
+
+def _tolerance(failed: Judgement, trials: _Trials) -> str:
+    """The remedy that names an rtol, if a useful one would pass."""
+    worst = max(measurement.size for measurement in failed.measurements if not measurement.explained)
+    if 0 < worst < 5 * ONE_DIGIT:
+        unit = 10.0 ** math.floor(math.log10(worst))
+        rtol = float(f"{math.ceil(1.1 * worst / unit) * unit:.0e}")
+        if trials.judge(failed, {}, {"rtol": rtol}).verdict == "pass":
+            return f"Use a direct solver or iterate further. If this accuracy is all it promises, declare rtol={rtol:g}."
+    return "Compare each step with reference.minimal.by_svd: no rtol would make this a PCA of X."
+
+
+def _distinct(findings: list[Finding]) -> list[Finding]:
+    first: dict[str, Finding] = {}
+    for finding in findings:
+        first.setdefault(finding.fault, finding)
+    return list(first.values())

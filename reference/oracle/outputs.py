@@ -1,0 +1,90 @@
+"""A candidate's outputs as arrays of real numbers, or the reason why they cannot be a PCA of X."""
+
+import math
+from decimal import Decimal
+from numbers import Complex, Real
+from typing import Any
+
+import numpy as np
+
+from reference.arrays import Array, as_array
+from reference.oracle.candidate import VALUES
+from reference.oracle.faults import Finding
+
+
+class Malformed(Exception):
+    def __init__(self, fault: str, detail: str, remedy: str = "") -> None:
+        self.finding = Finding.of(fault, detail, remedy)
+
+
+def as_numbers(name: str, output: Any) -> Array:
+    """A float64 copy, with the number of dimensions that `name` has if that is plain. Scores are not copied."""
+    try:
+        array = as_array(output)
+    except (TypeError, ValueError) as error:
+        raise Malformed("wrong_shape", f"{name} is not an array: {error}") from None
+    if array.dtype.kind == "c":
+        raise _complex(name)
+    if array.dtype.kind not in "biuf":
+        array = np.array([_as_float(name, entry) for entry in array.flat]).reshape(array.shape)
+    if name == "scores":
+        return array.reshape(-1, 1) if array.ndim < 2 else array
+    array = array.astype(np.float64)
+    if name == "components":
+        return np.atleast_2d(array)
+    return array.ravel() if array.ndim < 2 or (array.ndim == 2 and 1 in array.shape) else array
+
+
+def _as_float(name: str, entry: Any) -> float:
+    if entry is None or (isinstance(entry, Decimal) and entry.is_nan()):
+        return math.nan
+    if isinstance(entry, Complex) and not isinstance(entry, Real):
+        raise _complex(name)
+    if not isinstance(entry, Real | Decimal):
+        raise Malformed("wrong_shape", f"{name} holds a {type(entry).__name__}, which is not a number")
+    try:
+        return float(entry)
+    except OverflowError:
+        return math.inf
+
+
+def _complex(name: str) -> Malformed:
+    return Malformed("complex_output", f"{name} is complex")
+
+
+def count_components(arrays: dict[str, Array], n: int, d: int) -> int:
+    """The k that the outputs agree on, which is 0 for a mean alone. `n` is the number of rows scored."""
+    counts = {}
+    for name, array in arrays.items():
+        wanted = {"components": ("k", d), "scores": (n, "k"), "mean": (d,)}.get(name, ("k",))
+        sizes = list(zip(wanted, array.shape, strict=False))
+        if array.ndim != len(wanted) or any(want not in ("k", size) for want, size in sizes):
+            raise Malformed("wrong_shape", f"{name} has shape {_shape(array.shape)}, not {_shape(wanted)}")
+        counts |= {name: size for want, size in sizes if want == "k"}
+    if len(set(counts.values())) > 1:
+        found = ", ".join(f"{count} in {name}" for name, count in counts.items())
+        raise Malformed("wrong_shape", f"the outputs disagree on the number of components: {found}")
+    k = next(iter(counts.values()), 0)
+    if counts and not 1 <= k <= d:
+        raise Malformed("wrong_shape", f"there are {k} components, and X can have from 1 to {d}")
+    return k
+
+
+def turned(arrays: dict[str, Array], n: int, d: int) -> dict[str, Array]:
+    """The outputs, with each matrix transposed that fits X no other way."""
+    result = dict(arrays)
+    k = next((len(arrays[name]) for name in VALUES if name in arrays), None)
+    for name, side, size in ("components", 1, d), ("scores", 0, n):
+        shape = arrays[name].shape if name in arrays else ()
+        if len(shape) == 2 and shape[side] != size == shape[1 - side] and k in (None, shape[side]):
+            result[name] = arrays[name].T
+    return result
+
+
+def first_not_finite(arrays: dict[str, Array]) -> str | None:
+    """The name of an output that holds NaN or an infinity."""
+    return next((name for name, array in arrays.items() if not np.isfinite(array).all()), None)
+
+
+def _shape(sizes: tuple[Any, ...]) -> str:
+    return f"({', '.join(map(str, sizes))}{',' * (len(sizes) == 1)})"

@@ -1,0 +1,91 @@
+"""The k variances as the truth gives them and as each output states them, all in the covariance's unit."""
+
+import math
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from reference.arrays import Array
+from reference.oracle.allowance import Allowance, Terms, stored_within
+from reference.oracle.candidate import VALUES, Candidate
+from reference.oracle.covariance import Covariance
+from reference.oracle.verdict import Measurement
+
+
+class Variances(NamedTuple):
+    """The variances of the rounded problem lie from `values` − `below` to `values` + `above`, but for ‖E‖."""
+
+    values: Array
+    below: Any
+    above: Any
+
+    def against(self, other: "Variances", name: str, allowed: Any, top: float) -> Measurement:
+        errors = self.values - other.values
+        between = np.where(errors > 0, self.below + other.above, self.above + other.below)
+        return Measurement.of(name, errors, allowed + between, top or math.inf)
+
+
+def true_variances(covariance: Covariance, allowance: Allowance, terms: Terms, k: int) -> Variances:
+    """Weyl's bound, column by column.
+
+    A unit vector among the axes of variance σ²/4 or more has at most 2·spreadⱼ/σ in column j. So a column of
+    little spread moves a variance little, however large its mean, until its rounding alone rivals σ.
+    """
+    values = (
+        covariance.eigenvalues[:k]
+        if terms.positions is None
+        else covariance.eigenvalues[list(terms.positions)]
+    )
+    sigmas, noise, shift = np.sqrt(values), allowance.noise, allowance.shift
+    most_noise, most_shift = math.sqrt(noise @ noise), math.sqrt(shift @ shift)
+    weights = np.fmin(1, 2 * (covariance.spread + (most_noise + most_shift)) / sigmas[:, None])
+    moved, lifted = np.minimum(weights @ noise, most_noise), np.minimum(weights @ shift, most_shift)
+    return Variances(values, 2 * sigmas * moved, 2 * sigmas * moved + (moved + lifted) ** 2 + lifted**2 / 2)
+
+
+def stretch(covariance: Covariance, candidate: Candidate) -> float:
+    """The candidate's squares over the covariance's, which scales with the divisor n."""
+    ddof = candidate.ddof if candidate.scale_ddof is None else candidate.scale_ddof
+    return 1 - ddof / covariance.n if covariance.scale else 1.0
+
+
+def in_unit(name: str, output: Array, covariance: Covariance, candidate: Candidate) -> Array:
+    """The variances that one of VALUES states. A negative root gives a negative variance."""
+    if name == "explained_variance_ratio":
+        return output * covariance.trace
+    divisor = 1 if name == "singular_values" else covariance.n - candidate.ddof
+    factor = divisor / covariance.n / stretch(covariance, candidate)
+    if name == "explained_variance":
+        return np.asarray(np.ldexp(output, -2 * covariance.exponent) * factor)
+    roots = np.ldexp(output, -covariance.exponent)
+    return np.asarray(roots * np.abs(roots) * factor)
+
+
+def stated_variances(
+    covariance: Covariance, candidate: Candidate, allowance: Allowance
+) -> dict[str, Variances]:
+    stated = {}
+    for name in VALUES:
+        if (output := getattr(candidate, name)) is None:
+            continue
+        slack = stored_within(output, candidate)
+        low, values, high = in_unit(
+            name, np.array([output - slack, output, output + slack]), covariance, candidate
+        )
+        below, above = values - low, high - values
+        if name == "explained_variance_ratio":  # the total that it divides by was rounded too
+            noise, reach = allowance.noise, allowance.noise + allowance.shift
+            total = allowance.relative * max(covariance.trace, allowance.top) + allowance.floor
+            total += 2 * noise @ covariance.spread
+            share = np.minimum(np.abs(output) + slack, 1)
+            below, above = below + share * total, above + share * (total + reach @ reach)
+        stated[name] = Variances(values, below, above)
+    return stated
+
+
+def solver_error(true: Variances, allowance: Allowance, svd: bool) -> Any:
+    """What E does to each variance. An SVD moves each root by ε·σ₁, so small variances move far less."""
+    if not svd:
+        return allowance.matrix
+    error = allowance.relative * math.sqrt(allowance.top)
+    return error * (2 * np.sqrt(true.values + true.above) + error) + allowance.floor
