@@ -29,7 +29,7 @@ def run(args: argparse.Namespace) -> int:
             _audit_functions(targets, args, progress) if args.targets else [_audit_program(args, progress)]
         )
     results = [{"target": target} | result for target, result in zip(targets, results, strict=True)]
-    if len(results) == 1 and results[0]["status"] == "unloadable":
+    if len(results) == 1 and results[0]["status"] in ("unloadable", "unreadable"):
         raise ValueError(f"{targets[0]}: {results[0]['summary']}")
     passed = sum(result["status"] == "passed" for result in results)
     if args.json:

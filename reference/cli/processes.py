@@ -25,17 +25,23 @@ def started(command: list[str], **options: Any) -> Iterator["subprocess.Popen[by
 
 @contextmanager
 def interruptible() -> Iterator[None]:
-    """Take a request to terminate as Ctrl-C, so that the processes started here are ended too."""
-    names = ("SIGTERM", "SIGHUP") if threading.current_thread() is threading.main_thread() else ()
-    numbers = [getattr(signal, name) for name in names if hasattr(signal, name)]
-    unhandled = [number for number in numbers if signal.getsignal(number) == signal.SIG_DFL]
-    for number in unhandled:
-        signal.signal(number, signal.default_int_handler)
+    """Take a request to terminate as Ctrl-C, and ignore its repeats while the processes are ended."""
+    names = ("SIGINT", "SIGTERM", "SIGHUP") if threading.current_thread() is threading.main_thread() else ()
+    handlers = {n: signal.getsignal(n) for name in names if (n := getattr(signal, name, None))}
+    usual = {n: old for n, old in handlers.items() if old in (signal.SIG_DFL, signal.default_int_handler)}
+
+    def interrupt(*_: object) -> None:
+        for number in usual:
+            signal.signal(number, signal.SIG_IGN)
+        raise KeyboardInterrupt
+
+    for number in usual:
+        signal.signal(number, interrupt)
     try:
         yield
     finally:
-        for number in unhandled:
-            signal.signal(number, signal.SIG_DFL)
+        for number, old in usual.items():
+            signal.signal(number, old)
 
 
 def ending(status: int) -> str:

@@ -65,7 +65,7 @@ def supervise(
                     break
             if kind == "audit":
                 return dict(details[0])
-            if kind == "unloadable":
+            if kind in ("unloadable", "unreadable"):
                 return {"status": kind, "summary": details[0]}
             if kind == "refused":
                 raise ValueError(details[0])

@@ -2,7 +2,8 @@
 
 It tells its parent what happens, one JSON array a line:
 ["enter", what] and ["leave"] around the implementation's code, ["progress", stage, done, total], and at the
-end ["audit", report], ["unloadable", reason] or ["refused", reason].
+end ["audit", report], ["unloadable", reason], ["unreadable", reason], or ["refused", reason] if an option is
+at fault.
 """
 
 import importlib
@@ -11,6 +12,8 @@ import importlib.util
 import json
 import os
 import sys
+import threading
+import time
 import traceback
 from collections.abc import Callable
 from pathlib import Path
@@ -25,8 +28,16 @@ Send = Callable[..., None]
 def main() -> None:
     channel = os.fdopen(os.dup(1), "w", encoding="ascii")
     os.dup2(os.open(os.devnull, os.O_WRONLY), 1)  # whatever the implementation prints
+    threading.Thread(target=_end_with_parent, args=(os.getppid(),), daemon=True).start()
     request = json.loads(sys.argv.pop())
     serve(**request, send=lambda *message: print(json.dumps(message), file=channel, flush=True))
+
+
+def _end_with_parent(parent: int) -> None:
+    """A parent that is killed outright cannot end an implementation that hangs."""
+    while os.getppid() == parent:
+        time.sleep(0.5)
+    os._exit(1)
 
 
 def serve(source: str, function: str, is_file: bool, options: dict[str, Any], send: Send) -> None:
@@ -38,7 +49,11 @@ def serve(source: str, function: str, is_file: bool, options: dict[str, Any], se
         return
     send("leave")
 
+    called = False
+
     def watched(X: Array, k: int) -> Any:
+        nonlocal called
+        called = True
         send("enter", f"on {len(X)} × {X.shape[1]} data")
         try:
             return fit(X, k)
@@ -48,7 +63,7 @@ def serve(source: str, function: str, is_file: bool, options: dict[str, Any], se
     try:
         send("audit", reported(audit(watched, progress=lambda *step: send("progress", *step), **options)))
     except (ValueError, TypeError) as error:
-        send("refused", str(error))
+        send("unreadable" if called else "refused", " ".join(str(error).split()))
 
 
 def reported(result: Audit) -> dict[str, Any]:

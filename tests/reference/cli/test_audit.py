@@ -1,5 +1,9 @@
+import os
+import select
 import shlex
 import shutil
+import signal
+import subprocess
 import sys
 from pathlib import Path
 
@@ -28,16 +32,30 @@ def test_a_class_of_homework(run, write, tmp_path):
     write(SOUND.replace("X - mean", "X"), "b_uncentred.py")
     write("def fit(X, k):\n    while True: pass", "c_hangs.py")
     write("import os\ndef fit(X, k): os._exit(0)", "d_exits.py")
-    write("def fit(X, k)", "e_broken.py")
+    write("def fit(X, k): pass", "e_unfinished.py")
     write("raise SystemExit('shadowed')", "reference.py")
     result = run("audit", "?_*.py:fit", "absent.py", "--examples", 0, "--timeout", 1.5, "--details")
     rows = [line.split()[:3] for line in result.out.splitlines()[1:7]]
     assert result.status == 1
-    assert [row[1] for row in rows] == ["passed", "failed", "hung", "died", "unloadable", "unloadable"]
+    assert [row[1] for row in rows] == ["passed", "failed", "hung", "died", "unreadable", "unloadable"]
     assert "not_centred" in rows[1][2]
     assert "1 of 6 passed" in result.out
     assert "== b_uncentred.py:fit ==" in result.out
     assert not (tmp_path / "__pycache__").exists()
+
+
+@needs_sh
+@pytest.mark.parametrize(
+    "number", [signal.SIGTERM, getattr(signal, "SIGKILL", None)], ids=["asked", "killed"]
+)
+def test_a_hung_worker_does_not_outlive_the_command(write, tmp_path, number):
+    os.mkfifo(tmp_path / "alive")
+    write("def fit(X, k):\n    with open('alive', 'w'):\n        __import__('time').sleep(30)", "hangs.py")
+    command = [sys.executable, "-m", "reference", "audit", "hangs.py"]
+    with subprocess.Popen(command, cwd=tmp_path) as process, (tmp_path / "alive").open() as alive:
+        process.send_signal(number)
+        process.send_signal(number)
+        assert select.select([alive], [], [], 10)[0]  # the pipe closes as the worker ends
 
 
 def test_a_module(run, write):
@@ -77,6 +95,7 @@ def test_why_a_file_does_not_load(serve, code, reason):
 def test_the_worker_times_only_the_implementation(serve):
     assert "No module named" in serve("", source="no_such_module")[-1][1]
     assert serve(SOUND, ddof=-1)[-1][0] == "refused"
+    assert serve("def fit(X, k): return X, k")[-1][0] == "unreadable"
     messages = serve("def fit(X, k): raise SystemExit", examples=0)
     kinds = [message[0] for message in messages if message[0] != "progress"]
     assert kinds == ["enter", "leave"] * (len(kinds) // 2) + ["audit"]
