@@ -9,7 +9,6 @@ from reference.search import search
 from theorems import kit
 from theorems.command.report import summary
 from theorems.kit.runner import arithmetic_named
-from theorems.kit.steps import GROWTH
 
 FIRST_THEOREM = Path(__file__).parent / "chapters" / "total_variance.py"
 _MOST_ROWS = 9
@@ -22,13 +21,13 @@ def shrinking() -> str:
     def variance(p: list[int]) -> Fraction:
         return sum(Fraction(x * x, len(p)) for x in p) - Fraction(sum(p), len(p)) ** 2
 
+    def complexity(p: list[int]) -> tuple[int, list[tuple[int, bool]]]:
+        return len(p), [(abs(x), x < 0) for x in p]
+
     def refutes(p: list[int]) -> bool | None:
         if variance(p) >= variance(p[:-1]):
             return None
-        if not trail or (len(p), [(abs(x), x < 0) for x in p]) < (
-            len(q := trail[-1]),
-            [(abs(x), x < 0) for x in q],
-        ):
+        if not trail or complexity(p) < complexity(trail[-1]):
             trail.append(p)
         return True
 
@@ -59,7 +58,7 @@ def allowance() -> str:
             for verdict in verdicts
         ]
         rows.append(f"| {name} | {' | '.join(cells)} |")
-    return "\n".join([*rows, "", f"The growth is {GROWTH} for each row and column of the largest input."])
+    return "\n".join(rows)
 
 
 def first_run() -> str:

@@ -9,8 +9,8 @@ from collections.abc import Iterator
 from dataclasses import dataclass, field
 
 _RELATIONS = {
-    "=": "=", "≠": r"\neq", "≈": r"\approx", "<": "<", ">": ">", "≤": r"\leq", "≥": r"\geq", "⪯": r"\preceq",
-    "⪰": r"\succeq", "⊥": r"\perp", "∈": r"\in", "⊂": r"\subset", "→": r"\to", "⇒": r"\Rightarrow",
+    "=": "=", "≠": r"\neq", "≈": r"\approx", "<": "<", ">": ">", "≤": r"\leq", "≥": r"\geq", "⪯": r"\;\preceq\;",
+    "⪰": r"\;\succeq\;", "⊥": r"\perp", "∈": r"\in", "⊂": r"\subset", "→": r"\to", "⇒": r"\Rightarrow",
     "⇔": r"\Leftrightarrow",
 }  # fmt: skip
 _SIGNS = {"+": "+", "−": "-", "-": "-", "±": r"\pm"}
@@ -114,8 +114,8 @@ def _is_sum(sigma: re.Match[str]) -> bool:
 def _attach(atoms: list[_Atom], text: str, mark: str) -> None:
     if not atoms or atoms[-1].kind not in ("factor", "word", "sum"):
         raise NotAFormula(f"{text} is attached to nothing")
-    script = unicodedata.normalize("NFKC", text.lstrip("_")).replace("−", "-")
-    script = re.sub("[THF]", r"\\mathrm{\g<0>}", " ".join(re.findall(r"\d+|.", script)))
+    script = unicodedata.normalize("NFKC", text.lstrip("_"))
+    script = re.sub("[THF+−]", r"\\text{\g<0>}", " ".join(re.findall(r"\d+|.", script)))  # upright, and tight
     atoms[-1].scripts[mark] = atoms[-1].scripts.get(mark, "") + script
 
 

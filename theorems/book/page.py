@@ -8,6 +8,8 @@ from functools import cached_property
 from tokenize import open as open_source
 from typing import Any
 
+import numpy as np
+
 from theorems import kit
 from theorems.kit import Claim, Pitfall, Result, Theorem, Trial, Verdict, Witness
 
@@ -29,7 +31,8 @@ class Line:
     def of(cls, verdict: Verdict) -> "Line":
         step = verdict.step
         relation = step.relation if verdict.held else _NEGATIONS[step.relation]
-        return cls(step.name, step.left, relation, step.right, verdict.held)
+        left, right = _filled(step.left, step.right), _filled(step.right, step.left)
+        return cls(step.name, left, relation, right, verdict.held)
 
 
 @dataclass(frozen=True)
@@ -133,3 +136,8 @@ def symbol(argument: str) -> str | None:
         return unicodedata.lookup(f"GREEK {case} LETTER {_ABBREVIATIONS.get(argument.lower(), argument)}")
     except KeyError:
         return None
+
+
+def _filled(side: Any, other: Any) -> Any:
+    """A lone number stands for every entry of the other side. A reader expects that only of 0."""
+    return side if np.ndim(side) or side == 0 else np.full(np.shape(other), side, dtype=object)

@@ -10,10 +10,10 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from itertools import groupby
 
-_SYMBOL = re.compile(r"[\u0370-\u03ff\u1d2c-\u1d6a\u2070-\u209f\u2100-\u22ff²³¹ⱼ·×±‖⪯⪰=+<>|]|\b\w_\w\b")
-_SHORT_WORDS = "am an as at be by do go he if in is it me my no of on or so to up us we"
-_ACRONYMS = "BLAS IEEE LAPACK PCA PSD SVD TCA"
-_NEUTRAL = re.compile(r"[(\[]*[\d./…]+[)\]]*|tr|det|sin|cos|Var|rank|max|min")
+_SYMBOL = re.compile(r"[\u0370-\u03ff\u1d2c-\u1d6a\u2070-\u209f\u2100-\u22ff²³¹ⱼ·×±‖⪯⪰=+|]|^[<>]$|\b\w_\w\b")
+_SHORT_WORDS = "am an as at be by do go he if in is it me my no of on or so to up us we ky yu"
+_ACRONYMS = re.compile("(BLAS|IEEE|LAPACK|PCA|PSD|SVD|TCA)s?")
+_NEUTRAL = re.compile(r"[(\[]*[\d./…]+[)\]]*|tr|det|sin|cos|Var|max|min")
 _OPERATOR = re.compile("[=≠≈<>≤≥⪯⪰+−⊥∈→·×]")
 _VERBS = "and has is itself must need"  # after these, a leading A is the matrix and not the article
 
@@ -90,11 +90,15 @@ def _is_mathematical(words: list[str], i: int) -> bool:
         return bool(_OPERATOR.fullmatch(before) or _OPERATOR.fullmatch(after))
     if word == "A" and before[-1] in ".?!":
         return after in _VERBS.split() or bool(_OPERATOR.fullmatch(after))
-    if re.fullmatch(r"\d*[A-Za-z]{1,2}|[A-Z]{3,}", word):
-        return word.lower() not in _SHORT_WORDS.split() and word not in _ACRONYMS.split() and word != "tr"
+    if word.lstrip("(") == "mean":
+        return after[:1] in ("|", "(") or after.endswith("²")
+    if re.fullmatch(r"\d*[A-Za-z]{1,2}|[A-Z]{3,}[a-z]?", word):
+        return not (word.lower() in _SHORT_WORDS.split() or _ACRONYMS.fullmatch(word) or word == "tr")
     if re.search(r"-[a-z]{2}", word):
         return False
-    return bool(_SYMBOL.search(word) or re.fullmatch(r"\w+\(\w\)|\w/[A-Za-z]|\(\w{1,2}", word))
+    return bool(
+        _SYMBOL.search(word) or re.fullmatch(r"\w+\(\w\)?|\w/[A-Za-z]|[A-Za-z]/\d|\(\w{1,2}|\[\w]", word)
+    )
 
 
 def _bare(word: str) -> str:

@@ -57,7 +57,7 @@ def _files(book: Mapping[str, Page], bands: list[list[outline.Part]], seed: int)
     def add(name: str, template: str, **context: Any) -> None:
         files[f"{name}.html"] = templates.get_template(template).render(here=name, **context).encode()
 
-    add("index", "index.html", arrows=outline.arrows(book))
+    add("index", "index.html", arrows=outline.arrows(bands))
     for page in book.values():
         add(page.name, "claim.html", page=page)
     for name in essays.TITLES:

@@ -27,7 +27,8 @@ DIALS = (
         clouds.tilted(),
         {"square": "mean squared shadow", "distance": "mean squared distance"},
         start=70,
-        caption="What one objective gains, the other loses. So the axis that keeps the most of the cloud is also the "
+        caption="Blue dots are the shadows of the samples on the axis, and orange lines their distances from it. "
+        "What one objective gains, the other loses. So the axis that keeps the most of the cloud is also the "
         "line that passes nearest to it. That axis is the first principal component.",
         on=("index", "distance_plus_projection"),
     ),

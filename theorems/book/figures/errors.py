@@ -76,7 +76,7 @@ def turn_against_gap(axes: Axes) -> str:
     wide = np.logspace(np.log10(0.02), 1, 50)
     axes.loglog([gaps[0], *wide], [1, *(0.01 / (wide - 0.01))], "--", color=GREY, linewidth=1.2)
     axes.loglog(gaps, sines, color=BLUE)
-    label(axes, r"the bound, $\Vert E\Vert/(g - \Vert E\Vert)$", (0.9, 0.3), INK)
+    label(axes, "the bound,\n" r"$\Vert E\Vert/(g - \Vert E\Vert)$", (1.2, 0.2), INK)
     label(axes, "the true turn", (0.05, 0.02), BLUE)
     axes.set(xlabel=r"the gap $g = \lambda_1 - \lambda_2$", ylabel=r"$\sin\,\theta$ of the first axis")
     return (

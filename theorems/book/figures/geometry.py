@@ -1,4 +1,4 @@
-"""Figures of the derivation. Every axis and variance in them comes from the certified reference."""
+"""Figures of the derivation. Each principal axis and variance comes from the certified reference."""
 
 from typing import Any
 
@@ -27,7 +27,7 @@ def centred_and_uncentred(uncentred: Axes, about_mean: Axes) -> str:
         _shadows(axes, X, feet)
         line(axes, truth.components[0], colour, through=truth.mean)
         dots(axes, truth.mean, colour, 8)
-        label(axes, "mean" if center else "origin", truth.mean, colour, (24, 12) if center else (26, -10))
+        label(axes, "mean" if center else "origin", truth.mean, colour, (40, 26) if center else (26, -10))
         misfits.append(((X - feet) ** 2).sum())
     return (
         "Without centring the axis points at the cloud, and says where the data are. With it the axis lies along "
@@ -74,7 +74,13 @@ def variance_as_the_axis_turns(cloud: Axes, curve: Axes) -> str:
         label(cloud, f"$q_{i + 1}$", q * (3.1, 2.3)[i], colour, ((4, -12), (12, 2))[i])
         segment(curve, (angle(q), 0), (angle(q), variance), colour, linewidth=1, linestyle=":")
         dots(curve, (angle(q), variance), colour, 7)
-        label(curve, rf"$\lambda_{i + 1}/n$ at $q_{i + 1}$", (angle(q), variance), colour, (3, 14 + 12 * i))
+        label(
+            curve,
+            rf"$\lambda_{i + 1}/n$ at $q_{i + 1}$",
+            (angle(q), variance),
+            colour,
+            (3 - 3 * i, 14 + 30 * i),
+        )
     _over_angles(curve, "variance along the axis", 1.18 * truth.explained_variance[0])
     (most, least), best = truth.explained_variance, angle(truth.components[0])
     return (
@@ -92,7 +98,7 @@ def absolute_against_square(cloud: Axes, curves: Axes) -> str:
     peak = abs(degrees[absolute.argmax()])
     plane(cloud, 1.95)
     line(cloud, truth.components[0], BLUE)
-    label(cloud, "best for squares", (1.5, 0), BLUE, (0, -12))
+    label(cloud, "best for squares", (1.62, 0), BLUE, (0, -11))
     label(cloud, "best for\nabsolute values", (1.5, 1.45), ORANGE)
     curves.plot(degrees, (projections**2).mean(axis=0), color=BLUE)
     curves.plot(degrees, absolute, color=ORANGE)
@@ -114,12 +120,12 @@ def level_curves(axes: Axes) -> str:
     Q, lam = truth.components.T, truth.explained_variance
     u = Q @ direction(50)
     form = (Q * lam) @ Q.T
-    plane(axes, 1.85)
+    plane(axes, 1.9, centre=(0, 0.15))
     axes.plot(*CIRCLE, color=INK)
     for level, colour in (lam[0], BLUE), (u @ form @ u, ORANGE), (lam[1], GREEN):
         axes.plot(*(Q * np.sqrt(level / lam)) @ CIRCLE, color=colour, linewidth=1.1)
     for at, colour, name in (Q[:, 0], BLUE, "$Sq_1$"), (u, ORANGE, "$Su$"), (Q[:, 1], GREEN, "$Sq_2$"):
-        tip = at + 0.75 * form @ at / lam[0]
+        tip = at + 0.7 * form @ at / np.linalg.norm(form @ at)
         segment(axes, (0, 0), at, colour, linewidth=0.8, linestyle=":")
         arrow(axes, tip, colour, tail=at)
         dots(axes, at, colour, 5)
@@ -178,7 +184,7 @@ def features_and_scores(features: Axes, scores: Axes) -> str:
         plane(axes, 2.6, title=title)
         for i, (q, colour) in enumerate(zip(truth.components, (BLUE, GREEN), strict=True), 1):
             arrow(axes, 2 * M @ q, colour)
-            label(axes, f"$q_{i}$", 2.3 * M @ q, colour)
+            label(axes, f"$q_{i}$", 2 * M @ q, colour, (4, -13) if i == 1 else (13, 0))
         dots(axes, X @ M.T)
     return (
         "To take scores is to turn the page until the principal axes are level and upright. The features have the "

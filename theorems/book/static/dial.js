@@ -15,7 +15,7 @@ for (const figure of document.querySelectorAll("[data-dial]")) {
   const mean = (key, angle) => points.reduce((sum, x) => sum + terms[key](x, direction(angle)), 0) / points.length;
 
   const angles = Array.from({ length: 181 }, (_, i) => i - 90);
-  const zoom = 112 / Math.max(...points.map((x) => Math.hypot(...x)));
+  const zoom = 102 / Math.max(...points.map((x) => Math.hypot(...x)));
   const top = Math.max(...objectives.map((key) => mean(key, principal)));
   const inCloud = ([x, y]) => [x * zoom, -y * zoom];
   const inCurves = (angle, value) => [150 + angle * 1.45, 212 - (195 * value) / top];
@@ -39,8 +39,8 @@ for (const figure of document.querySelectorAll("[data-dial]")) {
       path("grid", [0, -115], [0, 115]),
       path("axis", along(-200), along(200)),
       ...points.map((x) => path(objectives.includes("distance") ? "drop series-2" : "drop", inCloud(x), foot(x))),
-      disc("handle", along(104), 7),
-      ...points.map((x) => disc("", inCloud(x), 3) + disc("series-1", foot(x), 3)),
+      disc("handle", along(112), 7),
+      ...points.map((x) => disc("", inCloud(x), 3.6) + disc("series-1", foot(x), 2.6)),
     ].join("");
     curves.innerHTML = [
       path("cursor", inCurves(angle, 0), inCurves(angle, top * 1.05)),

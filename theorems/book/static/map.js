@@ -6,7 +6,6 @@ for (const map of document.querySelectorAll("[data-arrows]")) {
   const cards = new Map([...map.querySelectorAll(".card")].map((card) => [card.dataset.name, card]));
   const bands = [...map.querySelectorAll(".band")];
   const canvas = map.querySelector(".arrows");
-  const CLEARANCE = 9;
 
   function box(card) {
     const [left, top] = [card.offsetLeft, card.offsetTop];
@@ -21,10 +20,9 @@ for (const map of document.querySelectorAll("[data-arrows]")) {
     return `M${start},${from.y}C${middle},${from.y} ${middle},${to.y} ${end},${to.y}m${-6 * way},-4l${6 * way},4l${-6 * way},4`;
   }
 
-  // In each row on the way, the arrow takes the opening that is nearest to the straight line.
-  function down(from, to, boxes) {
+  // In each row on the way, the arrow takes the nearest opening. Arrows keep apart by their clearance.
+  function down(from, to, between, clearance) {
     const lean = Math.max(-40, Math.min(40, (to.x - from.x) / 5));
-    const between = boxes.filter((other) => other.top > from.bottom && other.bottom < to.top);
     let [x, y] = [from.x + lean, from.bottom];
     let route = `M${x},${y}`;
     const curveTo = (nextX, nextY) => {
@@ -33,9 +31,9 @@ for (const map of document.querySelectorAll("[data-arrows]")) {
     };
     for (const top of [...new Set(between.map((other) => other.top))].sort((a, b) => a - b)) {
       const row = between.filter((other) => other.top === top);
-      const aim = x + ((to.x - lean - x) * (top - y)) / (to.top - y);
-      const openings = [aim, ...row.flatMap((other) => [other.left - CLEARANCE, other.right + CLEARANCE])]
-        .filter((at) => row.every((other) => at <= other.left - CLEARANCE || at >= other.right + CLEARANCE))
+      const aim = y === from.bottom ? (x + to.x) / 2 + 1 : x;
+      const openings = [aim, ...row.flatMap((other) => [other.left - clearance, other.right + clearance])]
+        .filter((at) => row.every((other) => at <= other.left - clearance || at >= other.right + clearance))
         .sort((a, b) => Math.abs(a - aim) - Math.abs(b - aim));
       curveTo(openings[0], top);
       curveTo(x, row[0].bottom);
@@ -46,12 +44,15 @@ for (const map of document.querySelectorAll("[data-arrows]")) {
 
   function draw() {
     const boxes = [...cards.values()].map(box);
-    const paths = arrows.map(([used, user, isImplied]) => {
+    const paths = arrows.map(([used, user, isImplied], i) => {
       const [from, to] = [box(cards.get(used)), box(cards.get(user))];
       const [first, last] = [used, user].map((name) => bands.indexOf(cards.get(name).closest(".band")));
       const path = document.createElementNS(canvas.namespaceURI, "path");
-      path.setAttribute("d", to.top > from.bottom ? down(from, to, boxes) : across(from, to));
-      path.classList.toggle("remote", isImplied || last - first > 1);
+      const between = boxes.filter((other) => other.top > from.bottom && other.bottom < to.top);
+      const isRoute = [first, last].some((band) => bands[band].children.length > 1);
+      const isCramped = map.offsetWidth < 600 && between.length > 0 && !isRoute;
+      path.setAttribute("d", to.top > from.bottom ? down(from, to, between, 7 + 4 * (i % 3)) : across(from, to));
+      path.classList.toggle("remote", isImplied || isCramped || last - first > 1);
       return path;
     });
     canvas.replaceChildren(...paths);

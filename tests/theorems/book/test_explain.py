@@ -1,0 +1,62 @@
+import subprocess
+import sys
+
+import pytest
+
+from theorems.book import commands
+
+
+@pytest.fixture
+def explain(capsys, monkeypatch):
+    monkeypatch.setenv("COLUMNS", "110")
+    return lambda name: (commands.main(["explain", str(name), "--examples", "3"]), *capsys.readouterr())
+
+
+def test_a_theorem(explain):
+    status, out, _ = explain("stretch_le_sigma1")
+    assert status == 0
+    for part in (
+        "Claim",
+        "Proof",
+        "25 ≤ 32",
+        "16 ≠ 25",
+        "def stretch_le_sigma1",
+        "mpmath",
+        "Leads to: methods_agree",
+    ):
+        assert part in out
+    assert "`" not in out
+
+
+def test_a_pitfall(explain):
+    status, out, _ = explain("absolute_is_not_square")
+    assert status == 0
+    for part in "Tempting", "Repair", "11/10 ≰ 1", "refuted", "projection_is_variance":
+        assert part in out
+
+
+def test_a_false_theorem_fails_and_its_text_stays_text(explain, false_theorem):
+    status, out, _ = explain(false_theorem)
+    assert status == 1
+    assert "FAILED in float64" in out
+    assert "[red]small[/red]" in out
+    assert "\x1b" not in out
+
+
+def test_a_misspelt_name(explain):
+    status, _, err = explain("weil")
+    assert status == 2
+    assert "weyl" in err
+
+
+def test_only_the_site_needs_the_extra(tmp_path):
+    script = """
+import sys
+sys.modules.update(dict.fromkeys(["jinja2", "latex2mathml", "markupsafe", "matplotlib"]))
+from theorems.__main__ import main
+sys.exit(main(["explain", "dropping_the_divisor"]) or main(["exercises", "work"]) or main(["book", "site"]))
+"""
+    run = subprocess.run([sys.executable, "-c", script], cwd=tmp_path, capture_output=True, text=True)
+    assert run.returncode == 2
+    assert "[book]" in run.stderr
+    assert [path.name for path in tmp_path.iterdir()] == ["work"]

@@ -1,0 +1,107 @@
+import re
+from html.parser import HTMLParser
+from pathlib import Path
+from urllib.parse import unquote
+
+import pytest
+
+from theorems import kit
+from theorems.book import commands, demonstrations, site
+from theorems.book.figures import PLATES
+from theorems.book.figures.__main__ import main as print_figure
+from theorems.book.figures.dials import DIALS
+
+
+class Tags(HTMLParser):
+    def __init__(self, path):
+        super().__init__()
+        self.found = []
+        self.feed(path.read_text(encoding="utf-8"))
+
+    def handle_starttag(self, tag, attributes):
+        self.found.append((tag, dict(attributes)))
+
+    def values(self, *names):
+        return [attributes[name] for _, attributes in self.found for name in names if name in attributes]
+
+
+@pytest.fixture(scope="module")
+def built(tmp_path_factory):
+    folder = tmp_path_factory.mktemp("book")
+    assert commands.main(["book", str(folder), "--examples", "1"]) == 0
+    return folder
+
+
+def test_every_link_leads_to_a_file_of_the_site(built):
+    pages = {path.name: Tags(path) for path in built.glob("*.html")}
+    assert len(pages) == len(kit.contents()) + 4
+    for name, tags in pages.items():
+        for link in tags.values("href", "src", "srcset"):
+            file, _, anchor = link.partition("#")
+            assert (built / (unquote(file) or name)).is_file(), (name, link)
+            assert not anchor or anchor in pages[file or name].values("id")
+        assert "verbatim" not in tags.values("class"), name
+        assert "alarm" not in tags.values("class"), name
+
+
+def test_a_theorem_has_each_part(built):
+    html = (built / "stretch_le_sigma1.html").read_text(encoding="utf-8")
+    headings = ["Claim", "Proof", "Worked example", "How it breaks", "The check", "This build"]
+    assert [heading for heading in re.findall("<h2>(.*?)</h2>", html) if heading in headings] == headings
+    assert html.count('class="step false"') == len(kit.find("stretch_le_sigma1").witnesses)
+    assert html.count(">held<") == 3
+
+
+def test_every_figure_and_every_link_of_the_chapters_has_its_page(built):
+    assert len(PLATES) >= 10
+    for figure in *PLATES, *DIALS:
+        for name in figure.on:
+            assert "<figure" in (built / f"{name}.html").read_text(encoding="utf-8")
+    for chapter in site.essays.CHAPTERS.glob("*.md"):
+        for link in re.findall(r"]\((.*?)\)", chapter.read_text(encoding="utf-8")):
+            assert (built / link).exists()
+
+
+def test_a_false_theorem_fails_the_build_and_its_text_stays_text(
+    false_theorem, tmp_path, monkeypatch, capsys
+):
+    monkeypatch.setattr(kit, "CHAPTERS", ())
+    assert commands.main(["book", str(tmp_path / "site"), str(false_theorem), "--examples", "5"]) == 1
+    assert "FAILED short #1" in capsys.readouterr().out
+    for name in "index.html", "short #1.html":
+        tags = Tags(tmp_path / "site" / name)
+        assert "alarm" in tags.values("class")
+        assert all("src" in attributes for tag, attributes in tags.found if tag == "script")
+        assert not tags.values("onerror")
+        assert not any("javascript" in link or " " in link for link in tags.values("href"))
+        assert "&lt;b&gt;short" in (tmp_path / "site" / name).read_text(encoding="utf-8")
+
+
+def test_refusals_name_their_cause(tmp_path, monkeypatch, capsys):
+    def refusal(*words):
+        assert commands.main(["book", *map(str, words)]) == 2
+        return capsys.readouterr().err
+
+    (tmp_path / "index.html").write_text("mine")
+    (tmp_path / "index.py").write_bytes(demonstrations.FIRST_THEOREM.read_bytes())
+    assert "will not be overwritten" in refusal(tmp_path)
+    assert "not a folder" in refusal(tmp_path / "index.html")
+    assert "its own page named index" in refusal(tmp_path / "site", tmp_path / "index.py")
+    monkeypatch.setattr(commands, "find_spec", lambda name: None)
+    assert re.search(r'pip install ".+\[book]"', refusal(tmp_path / "site"))
+    with pytest.raises(SystemExit):
+        commands.main(["book", "site", "--examples", "0"])
+
+
+def test_the_chapters_experiments_end_as_its_text_says():
+    last = [row for row in demonstrations.shrinking().splitlines() if row.startswith("|")][-1]
+    assert last == "| 0, 1 | 0 | 0.25 | 0.2222 |"
+    rows = demonstrations.allowance().splitlines()[2:5]
+    assert [re.findall("holds|fails", row) for row in rows] == [["holds", "holds"], *[["holds", "fails"]] * 2]
+    assert "1 theorem held" in demonstrations.first_run()
+
+
+def test_the_readmes_figure_can_be_remade(capsys):
+    print_figure(["variance_as_the_axis_turns"])
+    size = re.search('<svg.*?viewBox=".*?"', capsys.readouterr().out)[0]
+    assert size in (Path(__file__).parents[3] / "docs" / "variance.svg").read_text(encoding="utf-8")
