@@ -92,9 +92,10 @@ def _audit_program(args: argparse.Namespace, progress: Progress) -> dict[str, An
         command = shlex.split(args.command)
     except ValueError as error:
         raise ValueError(f"--command: {str(error).lower()}") from None
+    options: dict[str, Any] = {"examples": _PROGRAM_EXAMPLES, **_options(args)}
     program = Program(command, args.timeout, args.axes_as_columns, args.standard_deviations)
     try:
-        return reported(audit(program, progress=progress, **{"examples": _PROGRAM_EXAMPLES} | _options(args)))
+        return reported(audit(program, progress=progress, **options))
     except Hung as error:
         return {"status": "hung", "summary": str(error)}
 

@@ -96,9 +96,9 @@ def candidate_of(
         if name in found:
             raise ValueError(f"it gives {name} twice")
         found[name] = _numbers(value, name) if name in OUTPUTS else _single(value)
-    if isinstance(found.get("center"), list | np.ndarray | float) and "sdev" in fields:  # prcomp's own fields
+    if "sdev" in fields and not isinstance(found.get("center", True), bool):  # prcomp's own fields
         found |= {"mean": _numbers(fields["center"], "mean"), "center": True}
-    if isinstance(found.get("scale"), list | np.ndarray | float) and "sdev" in fields:
+    if "sdev" in fields and type(found.get("scale")) in (list, float, int):
         found["scale"] = True
     as_columns = found.pop("axes_as_columns", "rotation" in fields)
     if not isinstance(as_columns, bool):
@@ -121,9 +121,10 @@ def _without_repeats(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
 
 
 def _single(value: Any) -> Any:
-    """R and NumPy wrap a lone value in an array."""
+    """R and NumPy wrap a lone value in an array, and many programs write 1 as 1.0."""
     value = value.tolist() if isinstance(value, np.ndarray) else value
-    return value[0] if isinstance(value, list) and len(value) == 1 else value
+    value = value[0] if isinstance(value, list) and len(value) == 1 else value
+    return int(value) if isinstance(value, float) and value.is_integer() else value
 
 
 def _numbers(value: Any, name: str, depth: int = 0) -> Any:

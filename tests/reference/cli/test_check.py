@@ -59,7 +59,7 @@ def test_a_convention_must_be_declared(check, fields, flags, fault):
         {"sdev": np.linalg.eigvalsh(np.corrcoef(X.T))[::-1] ** 0.5, "scale": X.std(axis=0, ddof=1)},
         {"components": printed(AXES[:2].T), "axes_as_columns": True, "significant": 7},
         {"components_": AXES, "explained_variance_": VARIANCES, "mean_": None, "_by": "me"},
-        {"explained_variance": VARIANCES[0]},
+        {"explained_variance": VARIANCES[0], "ddof": 1.0},
         {"explained_variance": VARIANCES.astype(str)},
     ],
     ids=["prcomp", "scaled prcomp", "columns", "scikit-learn", "one number", "strings"],
