@@ -5,8 +5,8 @@ A sound PCA of the centred rows A, with covariance C = AᵀA/n, is the exact PCA
     (A + F)ᵀ(A + F)/n + δδᵀ + E.
 
 E is the rounding of sums and of the solver, and ‖E‖ is a small multiple of ε·λ₁. F is the rounding of entries
-that still carry their mean, so its column j is of size ε·|meanⱼ|. δ is the error of the computed mean. No term
-is as large as ε·‖mean‖². Every bound here has the threshold in it already, and is in the covariance's unit.
+that still carry their mean, so its column j is of size ε·|meanⱼ|. δ is the error of the computed mean. No
+term is as large as ε·‖mean‖². Every bound here includes the threshold, and is in the covariance's unit.
 """
 
 import math
@@ -73,7 +73,7 @@ def arithmetic(precision: str) -> Format:
 
 
 def allowances(covariance: Covariance, candidate: Candidate, terms: Terms) -> tuple[Allowance, Allowance]:
-    """What a pass may rest on, and all that rounding explains. They are one object unless rounding is vast."""
+    """What a pass may rest on, and all that rounding explains. They differ only if rounding is vast."""
     n, d, data, top = covariance.n, covariance.d, covariance.data, covariance.top
     epsilon, least, _ = arithmetic(candidate.precision)
     storage = FORMATS[candidate.precision].epsilon if candidate.precision in HALF else 0.0

@@ -70,7 +70,7 @@ class Covariance:
             yield where, rows
 
     def certified(self, count: int) -> "Covariance":
-        """The same, with the leading eigenpairs from the certified reference, each right to its last digit."""
+        """The same, with the leading eigenpairs from the certified reference, right to the last digit."""
         columns = np.flatnonzero(self.data.sd) if self.scale else np.arange(self.d)
         count = min(count, self.n, len(columns))
         if count <= len(self.certified_axes):

@@ -122,7 +122,7 @@ def _tolerance(failed: Judgement, trials: _Trials) -> str:
         unit = 10.0 ** math.floor(math.log10(worst))
         rtol = float(f"{math.ceil(1.1 * worst / unit) * unit:.0e}")
         if trials.judge(failed, {}, {"rtol": rtol}).verdict == "pass":
-            return f"Use a direct solver or iterate further. If this accuracy is all it promises, declare rtol={rtol:g}."
+            return f"Use a direct solver or iterate further. If it promises no more, declare rtol={rtol:g}."
     return "Compare each step with reference.minimal.by_svd: no rtol would make this a PCA of X."
 
 

@@ -18,7 +18,7 @@ class Malformed(Exception):
 
 
 def as_numbers(name: str, output: Any) -> Array:
-    """A float64 copy, with the number of dimensions that `name` has if that is plain. Scores are not copied."""
+    """A float64 copy, with the dimensions that `name` has if that is plain. Scores are not copied."""
     try:
         array = as_array(output)
     except (TypeError, ValueError) as error:
@@ -60,7 +60,8 @@ def count_components(arrays: dict[str, Array], n: int, d: int) -> int:
         sizes = list(zip(wanted, array.shape, strict=False))
         if array.ndim != len(wanted) or any(want not in ("k", size) for want, size in sizes):
             raise Malformed("wrong_shape", f"{name} has shape {_shape(array.shape)}, not {_shape(wanted)}")
-        counts |= {name: size for want, size in sizes if want == "k"}
+        if "k" in wanted:
+            counts[name] = array.shape[wanted.index("k")]
     if len(set(counts.values())) > 1:
         found = ", ".join(f"{count} in {name}" for name, count in counts.items())
         raise Malformed("wrong_shape", f"the outputs disagree on the number of components: {found}")

@@ -229,7 +229,7 @@ def _cancellation(failed: Judgement, multiple: float) -> Iterator[Repair]:
     offset, top = failed.covariance.offset, failed.covariance.top
     expected = failed.allowance.epsilon * float(offset @ offset) / (top or math.inf)
     seen = max((m.size for m in failed.measurements if not m.explained), default=0)
-    if offset @ offset > top and seen >= min(expected / 1000, ONE_DIGIT):
+    if offset @ offset > 100 * top and seen >= min(expected / 1000, ONE_DIGIT):
         size = f", and ε·‖mean‖² is {expected:.1e} of the largest" if top else ""
         detail = f"the variances were lost in cancelling a large mean{size}"
         yield Repair(Finding.of("mean_cancellation", detail), terms={"cancellation": multiple})

@@ -66,7 +66,7 @@ class Report:
 
     @cached_property
     def components(self) -> list[accuracy.Component]:
-        """Each component's variance, the true one, and the correct digits. This runs the certified reference."""
+        """Each component's variance, the true one, and the correct digits. It runs `reference.pca`."""
         with np.errstate(all="ignore"):
             return accuracy.components(self._certified) if self._certified else []
 
@@ -97,7 +97,8 @@ class Report:
         limit = f"rtol={rtol:g}" if rtol else f"{self.precision} rounding"
         if not k:
             return f"PASS: the mean is right to within {limit}."
-        return f"PASS: the PCA of X to within {limit}, which resolves {self.resolved:,} of {k:,} component{'s' * (k > 1)}."
+        resolved = f"{self.resolved:,} of {k:,} component{'s' * (k > 1)}"
+        return f"PASS: the PCA of X to within {limit}, which resolves {resolved}."
 
     def __str__(self) -> str:
         lines = [self.headline]

@@ -21,7 +21,7 @@ class Measurement:
 
     @classmethod
     def of(cls, name: str, errors: Any, allowed: Any, unit: float) -> "Measurement":
-        """The worst of some errors, each against its own allowance. One that cannot be computed is infinite."""
+        """The worst of some errors, each against its own allowance. NaN counts as infinite."""
         errors = np.abs(errors)
         ratio = THRESHOLD * float((errors / np.where(errors == 0, 1, allowed)).max())
         return cls(name, ratio if ratio >= 0 else math.inf, float(errors.max()) / unit)

@@ -1,0 +1,178 @@
+"""Audit the libraries, and print docs/scoreboard.md:  python -m benchmarks.scoreboard > docs/scoreboard.md
+
+It needs the packages of `tox -e libraries`, and adds R if Rscript is there.
+"""
+
+import re
+import warnings
+from dataclasses import replace
+from functools import partial
+from importlib.metadata import version
+from pathlib import Path
+
+import numpy as np
+
+import reference
+from benchmarks.timing import print_table
+from reference.oracle import Candidate, Unsupported
+
+BOTH = ("float64", "float32")
+_INTRODUCTION = """# Scoreboard
+
+Made by `python -m benchmarks.scoreboard > docs/scoreboard.md`, from the [recipes](recipes.md).
+A cell counts the [hard cases](oracle.md#the-audit) passed, of those not declined, in float64 and float32
+where the library computes in both. Conventions are declared, so none counts as a fault. *approximate* marks
+a solver that is documented as approximate and is beyond rounding, which `rtol=` would allow for."""
+_FAILURES = """
+## The smallest failing inputs
+
+Each was run again and confirmed without the oracle, against `reference.minimal.by_svd` at 40 digits.
+A refusal of degenerate data counts as `crashed`. Only inputs of up to 2,000 entries are confirmed and
+listed."""
+
+
+def recipes():
+    """The functions that docs/recipes.md shows."""
+    page, names = (Path(__file__).parents[1] / "docs" / "recipes.md").read_text(encoding="utf-8"), {}
+    exec("\n".join(re.findall(r"```py\n(.*?)```", page, re.DOTALL)), names)
+    return names
+
+
+def libraries():
+    """For each row of the scoreboard: its fit, the types that it takes, and whether it is approximate."""
+    from sklearn.decomposition import PCA, IncrementalPCA, TruncatedSVD
+    from sklearn.pipeline import make_pipeline
+    from sklearn.preprocessing import StandardScaler
+
+    recipe = recipes()
+    pca = partial(recipe["scikit_learn"], random_state=0)
+
+    def arpack(X, k):
+        if k >= min(X.shape):
+            raise Unsupported
+        return pca(X, k, svd_solver="arpack")
+
+    def truncated(X, k):
+        if X.shape[1] < 2:
+            raise Unsupported
+        return TruncatedSVD(k, random_state=0).fit(X)
+
+    def scaled(X, k):
+        return make_pipeline(StandardScaler(), PCA(k, svd_solver="full")).fit(X)
+
+    ours, theirs = f"scikit-learn {version('scikit-learn')}", f"statsmodels {version('statsmodels')}"
+    return {
+        f"{ours} PCA()": (pca, BOTH, False),
+        f"{ours} full": (partial(pca, svd_solver="full"), BOTH, False),
+        f"{ours} covariance_eigh": (partial(pca, svd_solver="covariance_eigh"), BOTH, False),
+        f"{ours} arpack": (arpack, BOTH, False),
+        f"{ours} randomized": (partial(pca, svd_solver="randomized"), BOTH, True),
+        f"{ours} full, whiten": (partial(pca, svd_solver="full", whiten=True), BOTH, False),
+        f"{ours} StandardScaler, full": (scaled, BOTH, False),
+        f"{ours} IncrementalPCA": (lambda X, k: IncrementalPCA(k).fit(X), BOTH, True),
+        f"{ours} TruncatedSVD": (truncated, BOTH, True),
+        f"{theirs} unscaled": (recipe["statsmodels_pca"], ("float64",), False),
+        f"{theirs} standardised": (partial(recipe["statsmodels_pca"], standardize=True), ("float64",), False),
+        f"faiss {version('faiss-cpu')}": (recipe["faiss_pca"], ("float32",), False),
+        f"OpenCV {version('opencv-python-headless')}": (recipe["opencv_pca"], BOTH, False),
+        f"PyTorch {version('torch')} svd": (recipe["torch_svd"], BOTH, False),
+        f"PyTorch {version('torch')} pca_lowrank": (recipe["torch_lowrank"], BOTH, True),
+    }
+
+
+def confirmed(fit, failure):
+    """Whether the failure shows without the oracle, beside the minimal reference at 40 digits.
+
+    The error must be over 10 roundings of the largest variance, of a unit axis, or of the largest score.
+    """
+    X, k = failure.X, failure.k
+    try:
+        fitted = fit(X.copy(), k)
+    except Exception:
+        return failure.fault == "crashed"
+    given = Candidate.of(fitted)
+    if hasattr(fitted, "transform") and failure.fault in ("wrong_scores", "not_finite"):
+        given = replace(given, scores=fitted.transform(X))
+    V, A = np.asarray(given.components, float), X.astype(float)
+    if len(V) != k or not all(np.isfinite(np.asarray(output)).all() for output in given.outputs.values()):
+        return failure.fault in ("wrong_shape", "not_finite")
+    if given.scale:
+        A = (A - A[0]) / np.where(
+            (A[0] == A).all(axis=0), 1, (A - A[0]).std(axis=0, ddof=given.scale_ddof or 0)
+        )
+    truth = reference.minimal.by_svd(A, k, digits=40, center=given.center)
+    true, A = truth.singular_values.astype(float) ** 2, A - truth.mean.astype(float)
+    if given.singular_values is None:
+        squares = np.asarray(given.explained_variance, float).ravel() * (len(X) - given.ddof)
+    else:
+        squares = np.asarray(given.singular_values, float) ** 2
+    errors = [(squares - true) / true[0], V @ V.T - np.eye(k), (V @ A.T @ A - true[:, None] * V) / true[0]]
+    if given.scores is not None:
+        scores = np.asarray(given.scores) * (np.sqrt(true / (len(X) - 1)) if given.whiten else 1)
+        errors += [(scores - A @ V.T) / np.abs(A).max(), np.abs(given.scores) > 1000 if given.whiten else 0]
+    return any((np.abs(error) > 10 * np.finfo(X.dtype).eps).any() for error in errors)
+
+
+def _is_approximation(failure, approximate):
+    return approximate and failure.fault == "inaccurate"
+
+
+def _cell(outcomes, approximate):
+    faults = sorted({outcome for outcome in outcomes if outcome not in ("pass", "declined")})
+    names = ["*approximate*" if approximate and fault == "inaccurate" else f"`{fault}`" for fault in faults]
+    return " ".join([f"{outcomes.count('pass')}/{len(outcomes) - outcomes.count('declined')}", *names])
+
+
+def _input(failure):
+    if failure.X.size > 24:
+        return f"{failure.X.shape[0]} × {failure.X.shape[1]}, from {(failure.cases or ['the search'])[0]}"
+    return f"`{failure.X.tolist()}`"
+
+
+def main():
+    from tests.slow.test_r import r_fits
+
+    warnings.simplefilter("ignore")
+    rows = {label: (*row, 100) for label, row in libraries().items()}
+    rows |= {label: (fit, ("float64",), False, 10) for label, fit in r_fits().items()}
+    audits = {
+        label: reference.audit(fit, dtypes=dtypes, examples=n) for label, (fit, dtypes, _, n) in rows.items()
+    }
+    kinds = {case.name: case.kind for case in reference.cases(BOTH)}
+    columns = list(dict.fromkeys(kinds.values()))
+
+    print(_INTRODUCTION)
+    print_table(
+        ["library", *columns],
+        (
+            [
+                label,
+                *(
+                    _cell([o for name, o in a.outcomes.items() if kinds[name] == kind], rows[label][2])
+                    for kind in columns
+                ),
+            ]
+            for label, a in audits.items()
+        ),
+    )
+    print(_FAILURES)
+    print_table(
+        ["library", "fault", "type", "k", "X", "what was seen"],
+        (
+            [
+                label,
+                f"`{f.fault}`",
+                f.X.dtype,
+                f.k,
+                _input(f),
+                " ".join(f.report.findings[0].detail.split())[:110].replace("|", "/"),
+            ]
+            for label, a in audits.items()
+            for f in a.failures
+            if not _is_approximation(f, rows[label][2]) and f.X.size <= 2000 and confirmed(rows[label][0], f)
+        ),
+    )
+
+
+if __name__ == "__main__":
+    main()

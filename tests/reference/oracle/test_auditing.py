@@ -1,0 +1,94 @@
+"""The hard cases are hard, and an audit finds, groups, shrinks and replays faults."""
+
+import json
+
+import numpy as np
+import pytest
+
+import reference
+from reference.oracle import Unsupported, assert_pca, audit, cases
+from tests.reference.oracle.implementations import MISBEHAVING, ROUTES, WRONG, sound
+
+BOTH = ("float64", "float32")
+
+
+@pytest.mark.parametrize("case", cases(BOTH), ids=str)
+def test_sound_routes_pass_each_case(case):
+    for route in "gesdd", "running sums":
+        assert_pca(case.X, sound(case.X, case.k, ROUTES[route]), case.k)
+
+
+def test_cases_have_the_property_of_their_kind():
+    assert len({case.name for case in cases()}) >= 40
+    for case in cases():
+        X = case.X
+        sigmas = np.linalg.svd(X - X.mean(axis=0), compute_uv=False)
+        holds = {
+            "ties": case.name == "equal-loadings" or (-np.diff(sigmas) <= 2e-3 * sigmas[0]).any(),
+            "rank": sigmas[-1] <= 1e-14 * sigmas[0],
+            "grading": sigmas[-1] < 1e-4 * sigmas[0],
+            "offset": np.abs(X.mean(axis=0)).max() > 10 * X.std(axis=0).min() or case.name == "drifting-rows",
+            "magnitude": abs(np.log2(sigmas[0])) > 50,
+            "long sums": len(X) >= 5000,
+        }
+        assert holds.get(case.kind, True), case
+
+
+def test_a_sound_pca_is_cleared():
+    stages = set()
+    result = audit(sound, examples=30, progress=lambda stage, done, total: stages.add(stage))
+    assert result
+    assert (result.examples, stages) == (30, {"hard cases", "searching"})
+    assert repr(result).startswith("<Audit PASS")
+
+
+@pytest.mark.parametrize(("fault", "fit"), [WRONG["divisor n"], WRONG["one pass"], *MISBEHAVING.items()])
+def test_a_fault_is_shrunk_and_its_lines_reproduce_it(fault, fit):
+    result = audit(fit, examples=40)
+    failure = result.failures[0]
+    assert (failure.fault, result.ok) == (fault, False)
+    assert failure.cases
+    assert failure.X.size <= 30
+    assert failure.reproduce.splitlines()[-1] in str(result)
+    assert json.loads(result.to_json())["failures"][0]["X"] == failure.X.tolist()
+    with pytest.raises((AssertionError, ZeroDivisionError)):
+        exec(failure.reproduce, {"fit": fit})
+
+
+def test_a_large_input_is_reproduced_by_name():
+    def fit(X, k):
+        return WRONG["NaN"][1](X, k) if len(X) > 1500 else sound(X, k)
+
+    (failure,) = audit(fit, examples=20, rtol=1e-9).failures
+    assert len(failure.reproduce) < 300
+    with pytest.raises(AssertionError, match="not_finite"):
+        exec(failure.reproduce, {"fit": fit})
+
+
+def test_known_failures_are_excused_and_stale_ones_reported():
+    def fit(X, k):
+        return 1 / 0 if X.shape == (9, 1) else sound(X, k)
+
+    assert audit(fit, examples=0, expect={"one-column": "crashed"}).ok
+    stale = audit(sound, examples=0, expect={"one-column": "crashed"})
+    assert (stale.ok, stale.stale) == (False, ["one-column"])
+    assert "Stale: one-column" in str(stale)
+
+
+def test_declining_everything_is_not_ok():
+    def fit(X, k):
+        raise Unsupported
+
+    assert audit(fit, examples=5).headline.startswith("FAIL (nothing passed)")
+
+
+def test_options_reach_the_check():
+    assert audit(WRONG["divisor n"][1], examples=0, ddof=0, dtypes=np.float32).ok
+
+
+@pytest.mark.parametrize(
+    "option", [{"examples": -1}, {"dtypes": ["int8"]}, {"expect": {"x": "crashed"}}, {"fit": 3}], ids=str
+)
+def test_a_wrong_option_is_an_exception(option):
+    with pytest.raises((TypeError, ValueError), match=next(iter(option))):
+        reference.audit(**{"fit": sound} | option)

@@ -1,0 +1,61 @@
+"""Audits of real libraries. None is required to stay broken, but whatever is reported of one must be so."""
+
+import numpy as np
+import pytest
+import torch
+
+from benchmarks.scoreboard import confirmed, libraries, recipes
+from reference.oracle import Candidate, assert_pca, audit, check
+from reference.oracle.hard_cases import CROSS
+from tests.reference.oracle.calibration import trial
+from tests.reference.oracle.implementations import ordinary
+
+LIBRARIES = libraries()
+pytestmark = pytest.mark.filterwarnings("ignore")
+
+
+@pytest.mark.parametrize("label", LIBRARIES)
+def test_each_recipe_passes_on_ordinary_data(label):
+    fit, dtypes, approximate = LIBRARIES[label]
+    for dtype in dtypes:
+        X, k = ordinary(40, 5).astype(dtype), 5 if approximate else 3
+        assert_pca(X, fit(X, k), k)
+
+
+@pytest.mark.parametrize("label", LIBRARIES)
+def test_each_failure_is_confirmed_without_the_oracle(label):
+    fit, dtypes, _ = LIBRARIES[label]
+    result = audit(fit, dtypes=dtypes, examples=50)
+    assert "pass" in result.outcomes.values()
+    for failure in result.failures:
+        assert failure.X.size > 2000 or confirmed(fit, failure), str(failure)
+
+
+def test_pytorchs_svd_raises_no_false_alarm():
+    def route(A):
+        _, sigmas, axes = torch.linalg.svd(torch.as_tensor(A), full_matrices=False)
+        return sigmas.numpy() ** 2, axes.numpy()
+
+    assert all(trial(seed, {"PyTorch": route})[-1].verdict != "fail" for seed in range(2000))
+
+
+@pytest.mark.parametrize("dtype", [torch.bfloat16, torch.float16])
+def test_half_precision_counts_once_as_storage(dtype):
+    X = torch.tensor(ordinary(200, 5)).to(dtype).requires_grad_()
+    stored = {name: output.to(dtype) for name, output in recipes()["torch_svd"](X.float(), 3).outputs.items()}
+    assert check(X, Candidate(**stored)).ok
+    assert check(X, Candidate(singular_values=stored["singular_values"] * 1.05)).verdict == "fail"
+    assert check(X, Candidate(**{name: 0 * output for name, output in stored.items()})).verdict == "fail"
+
+
+def test_faiss_is_failed_where_it_cancels_the_mean():
+    X = (CROSS + 1e5).astype(np.float32)
+    result = recipes()["faiss_pca"](X, 2)
+    right = np.allclose(result.explained_variance, [200 / 3, 50 / 3], rtol=0.01)
+    assert check(X, result).faults[:1] == ([] if right else ["mean_cancellation"])
+
+
+def test_statsmodels_is_failed_where_it_invents_a_component():
+    X = np.c_[np.tile(CROSS, (3, 1)), np.full(12, 0.1)]
+    result = recipes()["statsmodels_pca"](X, 2, standardize=True)
+    assert check(X, result).ok == np.isclose(np.sum(result.singular_values**2), 24)
