@@ -34,7 +34,8 @@ def shrinking() -> str:
     calls = search(st.lists(st.integers(-99, 99), min_size=2, max_size=7), refutes, examples=1000).shrinks
     chosen = sorted({round(i * (len(trail) - 1) / (_MOST_ROWS - 1)) for i in range(_MOST_ROWS)})
     rows = [
-        f"| {', '.join(map(str, p[:-1]))} | {p[-1]} | {float(variance(p[:-1])):.4g} | {float(variance(p)):.4g} |"
+        f"| {', '.join(map(str, p[:-1]))} | {p[-1]} | "
+        f"{float(variance(p[:-1])):.4g} | {float(variance(p)):.4g} |"
         for p in (trail[i] for i in chosen)
     ]
     table = ["| Samples | New sample | Variance before | After |", "|---|--:|--:|--:|", *rows]

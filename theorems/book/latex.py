@@ -9,9 +9,9 @@ from collections.abc import Iterator
 from dataclasses import dataclass, field
 
 _RELATIONS = {
-    "=": "=", "≠": r"\neq", "≈": r"\approx", "<": "<", ">": ">", "≤": r"\leq", "≥": r"\geq", "⪯": r"\;\preceq\;",
-    "⪰": r"\;\succeq\;", "⊥": r"\perp", "∈": r"\in", "⊂": r"\subset", "→": r"\to", "⇒": r"\Rightarrow",
-    "⇔": r"\Leftrightarrow",
+    "=": "=", "≠": r"\neq", "≈": r"\approx", "<": "<", ">": ">", "≤": r"\leq", "≥": r"\geq", "∈": r"\in",
+    "⊂": r"\subset", "→": r"\to", "⇒": r"\Rightarrow", "⇔": r"\Leftrightarrow",
+    "⪯": r"\;\preceq\;", "⪰": r"\;\succeq\;", "⊥": r"\;\perp\;",
 }  # fmt: skip
 _SIGNS = {"+": "+", "−": "-", "-": "-", "±": r"\pm"}
 _OPERATORS = {"·": r"\cdot", "×": r"\times", ",": ",", ";": r"\text{;}\;", ":": r"\text{:}\;"}
@@ -164,6 +164,8 @@ def _spaced(atoms: list[_Atom]) -> Iterator[str]:
         if atom.kind == "space":
             if {before, after} <= {"word", "factor"}:
                 yield r"\:"
+        elif atom.latex == r"\pm":  # which the converter takes for a letter
+            yield r"\:\pm\:"
         elif atom.kind == "word":
             touching = after == "factor" and not atoms[i + 1].inside
             yield r"\, " * (before == "factor") + str(atom) + r" \," * touching

@@ -83,7 +83,7 @@ def _uses_first(book: Mapping[str, Page]) -> list[str]:
 
 
 def _arrange(band: list[Part], order: list[str]) -> None:
-    """A theorem goes below what it uses in its own part, and no higher than what it uses in the part beside."""
+    """A theorem goes below what it uses in its own part, and never above what it uses in the next."""
     home = {page.name: part for part in band for page in part.pages}
     pages = {page.name: page for part in band for page in part.pages}
     depth: dict[str, int] = {}

@@ -65,7 +65,7 @@ EXERCISES = (
     Exercise(
         "ex8_write_a_theorem",
         markers.writes_a_theorem,
-        "Sum norm2(x - y) over x in X.T and y in X.T. For the witness, take two equal samples that are not 0.",
+        "Sum norm2(x - y) over x in X.T and y in X.T. For the witness, take two equal samples, not 0.",
     ),
     Exercise(
         "ex9_pass_the_audit",

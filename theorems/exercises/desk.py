@@ -49,5 +49,6 @@ def problem_with(exercise: Exercise, path: Path) -> str:
     except NotYet as reason:
         return str(reason)
     except (Exception, SystemExit) as error:  # a student's file may raise anything
-        return f"It could not be run. {'' if isinstance(error, ValueError) else type(error).__name__ + ': '}{error}"
+        kind = "" if isinstance(error, ValueError) else f"{type(error).__name__}: "
+        return f"It could not be run. {kind}{error}"
     return ""

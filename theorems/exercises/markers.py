@@ -1,4 +1,4 @@
-"""What each exercise must do. A check must pass on what is right, and fail on what the marker knows is wrong."""
+"""What each exercise must do. A check must pass on what is right, and fail on what is wrong."""
 
 import ast
 import runpy

@@ -1,4 +1,4 @@
-"""The interactive figures. The reader turns the axis; the script in the page knows each objective by its key."""
+"""The interactive figures. The reader turns the axis; `dial.js` knows each objective by its key."""
 
 from dataclasses import dataclass
 from typing import Any
@@ -27,16 +27,17 @@ DIALS = (
         clouds.tilted(),
         {"square": "mean squared shadow", "distance": "mean squared distance"},
         start=70,
-        caption="Blue dots are the shadows of the samples on the axis, and orange lines their distances from it. "
-        "What one objective gains, the other loses. So the axis that keeps the most of the cloud is also the "
-        "line that passes nearest to it. That axis is the first principal component.",
+        caption="Blue dots are the shadows of the samples on the axis, and orange lines their distances from "
+        "it. What one objective gains, the other loses. So the axis that keeps the most of the cloud is also "
+        "the line that passes nearest to it. That axis is the first principal component.",
         on=("index", "distance_plus_projection"),
     ),
     Dial(
         clouds.cross(),
         {"square": "mean `(x·u)²`", "absolute": "mean `|x·u|`"},
         start=0,
-        caption="Turn the axis away from 0°. The mean square falls at once, while the mean absolute value still rises.",
+        caption="Turn the axis away from 0°. The mean square falls at once, while the mean absolute "
+        "value still rises.",
         on=("absolute_is_not_square",),
     ),
 )

@@ -25,8 +25,8 @@ def error_against_digits(axes: Axes) -> str:
     axes.set(xlabel="digits of the arithmetic", ylabel="relative error of the small variance")
     axes.legend()
     return (
-        "The two methods on one thin cloud, measured against an answer proven to 80 digits. Rounding errors melt "
-        "away as the digits grow. A mistake in the mathematics would draw a level line."
+        "The two methods on one thin cloud, measured against an answer proven to 80 digits. Rounding "
+        "errors melt away as the digits grow. A mistake in the mathematics would draw a level line."
     )
 
 
@@ -46,8 +46,8 @@ def small_variance_lost(axes: Axes) -> str:
     axes.set(ylim=(0, 17), yticks=range(0, 17, 4))
     axes.legend()
     return (
-        "Both methods in float64, which holds about 16 digits. Each time the cloud grows ten times thinner, the SVD "
-        "loses about one of them. Forming `XXᵀ` squares the ratio, and so loses two."
+        "Both methods in float64, which holds about 16 digits. Each time the cloud grows ten times "
+        "thinner, the SVD loses about one of them. Forming `XXᵀ` squares the ratio, and so loses two."
     )
 
 
@@ -80,8 +80,9 @@ def turn_against_gap(axes: Axes) -> str:
     label(axes, "the true turn", (0.05, 0.02), BLUE)
     axes.set(xlabel=r"the gap $g = \lambda_1 - \lambda_2$", ylabel=r"$\sin\,\theta$ of the first axis")
     return (
-        "The same error, with `‖E‖ = 0.01`, added to matrices with different gaps. Once the gap is as small as the "
-        "error, the axis can point anywhere. That is no fault of the solver: a round cloud has no first axis."
+        "The same error, with `‖E‖ = 0.01`, added to matrices with different gaps. Once the gap is as "
+        "small as the error, the axis can point anywhere. That is no fault of the solver: a round cloud "
+        "has no first axis."
     )
 
 

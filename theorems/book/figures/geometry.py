@@ -8,7 +8,21 @@ from matplotlib.axes import Axes
 import reference
 from theorems.book.figures import clouds
 from theorems.book.figures.canvas import (
-    BLUE, FAINT, GREEN, GREY, INK, ORANGE, angle, arrow, direction, dots, label, line, plane, plate, segment,
+    BLUE,
+    FAINT,
+    GREEN,
+    GREY,
+    INK,
+    ORANGE,
+    angle,
+    arrow,
+    direction,
+    dots,
+    label,
+    line,
+    plane,
+    plate,
+    segment,
 )  # fmt: skip
 from theorems.notation import centred
 from theorems.spectra import pencil
@@ -30,8 +44,9 @@ def centred_and_uncentred(uncentred: Axes, about_mean: Axes) -> str:
         label(axes, "mean" if center else "origin", truth.mean, colour, (40, 26) if center else (26, -10))
         misfits.append(((X - feet) ** 2).sum())
     return (
-        "Without centring the axis points at the cloud, and says where the data are. With it the axis lies along "
-        f"the cloud, and says how they vary. The squared distances sum to {misfits[0]:.1f} and to {misfits[1]:.1f}."
+        "Without centring the axis points at the cloud, and says where the data are. With it the axis lies "
+        f"along the cloud, and says how they vary. The squared distances sum to {misfits[0]:.1f} and to "
+        f"{misfits[1]:.1f}."
     )
 
 
@@ -55,8 +70,8 @@ def right_triangle(axes: Axes) -> str:
     label(axes, r"shadow $x\cdot u$", foot / 2, BLUE, (27, -15))
     label(axes, "the axis $u$", foot * 1.25, GREY, (12, -20))
     return (
-        "The hypotenuse is the sample, which stays put as the axis turns. So whatever the squared distance `h²` "
-        "loses, the squared shadow `(x·u)²` gains. The lengths themselves obey no such law."
+        "The hypotenuse is the sample, which stays put as the axis turns. So whatever the squared distance "
+        "`h²` loses, the squared shadow `(x·u)²` gains. The lengths themselves obey no such law."
     )
 
 
@@ -84,8 +99,9 @@ def variance_as_the_axis_turns(cloud: Axes, curve: Axes) -> str:
     _over_angles(curve, "variance along the axis", 1.18 * truth.explained_variance[0])
     (most, least), best = truth.explained_variance, angle(truth.components[0])
     return (
-        f"The variance is greatest, {most:.2f}, along the first axis `q₁` at {best:.0f}°. It is least, {least:.2f}, "
-        "a right angle away. These are the eigenvalues of the scatter matrix, each divided by `n`."
+        f"The variance is greatest, {most:.2f}, along the first axis `q₁` at {best:.0f}°. It is least, "
+        f"{least:.2f}, a right angle away. These are the eigenvalues of the scatter matrix, each divided by "
+        "`n`."
     )
 
 
@@ -110,7 +126,10 @@ def absolute_against_square(cloud: Axes, curves: Axes) -> str:
     label(curves, r"mean $(x\cdot u)^2$", (0, 2), BLUE, (0, 13))
     label(curves, r"mean $|x\cdot u|$", (0, 1), ORANGE, (0, -14))
     _over_angles(curves, "", 2.35, start=-90)
-    return f"Where the mean square has its peak, the mean absolute value has a dip. Its own peaks are at ±{peak:.1f}°."
+    return (
+        "Where the mean square has its peak, the mean absolute value has a dip. Its own peaks are at "
+        f"±{peak:.1f}°."
+    )
 
 
 @plate("lagrange_stationarity")
@@ -131,9 +150,9 @@ def level_curves(axes: Axes) -> str:
         dots(axes, at, colour, 5)
         label(axes, name, tip + 0.2 * (tip - at) / np.linalg.norm(tip - at), colour)
     return (
-        "The circle is the constraint `‖u‖ = 1`. On each ellipse `uᵀSu` is constant, and it grows along the arrow "
-        "`Su`. At `q₁` and `q₂` the arrow points straight out, so no step along the circle helps. At any other `u` "
-        "it leans, and a step towards its lean climbs to a higher curve."
+        "The circle is the constraint `‖u‖ = 1`. On each ellipse `uᵀSu` is constant, and it grows along "
+        "the arrow `Su`. At `q₁` and `q₂` the arrow points straight out, so no step along the circle "
+        "helps. At any other `u` it leans, and a step towards its lean climbs to a higher curve."
     )
 
 
@@ -152,8 +171,8 @@ def circle_to_ellipse(before: Axes, after: Axes) -> str:
             label(axes, name, M @ v * (1 + 0.28 / np.linalg.norm(M @ v)), shade)
     most, least = truth.singular_values
     return (
-        f"The longest half-axis is `‖Av₁‖ = σ₁ = {most:.2f}`, and the shortest is `‖Av₂‖ = σ₂ = {least:.2f}`. "
-        "Every other unit vector is stretched by something in between."
+        f"The longest half-axis is `‖Av₁‖ = σ₁ = {most:.2f}`, and the shortest is "
+        f"`‖Av₂‖ = σ₂ = {least:.2f}`. Every other unit vector is stretched by something in between."
     )
 
 
@@ -171,7 +190,8 @@ def scree(axes: Axes) -> str:
     axes.set(xlabel="axis $k$", ylabel="% of the variance", xticks=k, ylim=(0, 110))
     return (
         "A scree plot. These eight features are noisy mixtures of three hidden ones, and three axes keep "
-        f"{shares[:3].sum():.0f}% of their variance. The grey bars are what the projection on those three loses."
+        f"{shares[:3].sum():.0f}% of their variance. The grey bars are what the projection on those three "
+        "loses."
     )
 
 
@@ -187,8 +207,8 @@ def features_and_scores(features: Axes, scores: Axes) -> str:
             label(axes, f"$q_{i}$", 2 * M @ q, colour, (4, -13) if i == 1 else (13, 0))
         dots(axes, X @ M.T)
     return (
-        "To take scores is to turn the page until the principal axes are level and upright. The features have the "
-        f"correlation {np.corrcoef(X.T)[0, 1]:.2f}, and the scores have none."
+        "To take scores is to turn the page until the principal axes are level and upright. The features "
+        f"have the correlation {np.corrcoef(X.T)[0, 1]:.2f}, and the scores have none."
     )
 
 
@@ -213,9 +233,10 @@ def transfer_against_principal(principal: Axes, transfer: Axes) -> str:
             label(axes, name, (rows[:, 0].mean(), -2.35), colour)
         apart.append(abs((X[:15] - X[15:]).mean(axis=0) @ u))
     return (
-        "Two domains, such as the same measurements from two laboratories, and their shadows on one axis. Along the "
-        f"principal axis their means are {apart[0]:.2f} apart: it has found the difference between the laboratories. "
-        f"Along the transfer axis, with `K = XᵀX` and `μ = 1`, they are {apart[1]:.2f} apart."
+        "Two domains, such as the same measurements from two laboratories, and their shadows on one axis. "
+        f"Along the principal axis their means are {apart[0]:.2f} apart: it has found the difference "
+        "between the laboratories. Along the transfer axis, with `K = XᵀX` and `μ = 1`, they are "
+        f"{apart[1]:.2f} apart."
     )
 
 
