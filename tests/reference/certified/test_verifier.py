@@ -3,18 +3,16 @@
 import itertools
 import math
 from fractions import Fraction
+from functools import cache
 from random import Random
 
 import numpy as np
-import pytest
-from hypothesis import given, settings
-from hypothesis import strategies as st
 
 from reference.certified.matrices import ROUNDING, Rational
 from reference.certified.verifier import Guess, Verifier, axis_error, skewness
 from reference.inputs.orthogonal import orthonormal_rows
 
-TWO = Fraction(2)
+TWO, SEEDS = Fraction(2), range(250)
 
 
 def symmetric(S):
@@ -23,101 +21,151 @@ def symmetric(S):
     return Rational(ints, np.zeros(d, int), np.full(d, common, object), d, d)
 
 
-def measured(matrix, values, vectors, bits=60, weights=None, scales=None, point=None):
-    d, point = matrix.size, bits if point is None else point
+def floor(values):
+    return np.frompyfunc(math.floor, 1, 1)(values)
+
+
+def log(x):
+    """The least k with x ≤ 2^k."""
+    k = x.numerator.bit_length() - x.denominator.bit_length()
+    return k + (x > TWO**k)
+
+
+def guess_of(values, vectors, bits=60, scales=None, point=60):
     scales = np.zeros(len(values), int) if scales is None else np.array(scales)
-    verifier = Verifier(matrix, np.zeros(d, int) if weights is None else np.array(weights))
-    ints = [
-        math.floor(Fraction(v) * TWO ** (bits - 2 * s)) for v, s in zip(values, scales.tolist(), strict=True)
-    ]
-    rows = np.frompyfunc(lambda x: math.floor(Fraction(x) * TWO**point), 1, 1)(np.array(vectors, object))
-    verifier.measure(list(range(len(values))), Guess(np.array(ints, object), scales, bits, rows, point))
+    values, vectors = (np.frompyfunc(Fraction, 1, 1)(np.array(x, object)) for x in (values, vectors))
+    return Guess(
+        floor(values * TWO**bits / powers(2 * scales)), scales, bits, floor(vectors * TWO**point), point
+    )
+
+
+def powers(exponents):
+    return np.array([TWO**k for k in np.asarray(exponents).tolist()])
+
+
+def measured(matrix, values, vectors):
+    verifier = Verifier(matrix, np.zeros(matrix.size, int))
+    verifier.measure(list(range(len(values))), guess_of(values, vectors))
     return verifier
 
 
-@st.composite
-def guesses(draw):
-    """A matrix with known eigenpairs, and a verifier that has measured a damaged copy of them."""
-    d, random = draw(st.integers(1, 5)), Random(draw(st.integers(0, 10**6)))
-    choices = 0, 1, 1, 2, 7, 1 + Fraction(1, 2**20), Fraction(1, 3), Fraction(1, 1000)
-    spectrum = np.array(sorted((Fraction(random.choice(choices)) for _ in range(d)), reverse=True))
-    Q = orthonormal_rows(d, d, random.randint(0, 2), random)
-    S = Q.T * spectrum @ Q
+class Trial:
+    """A matrix with known eigenpairs, and a verifier that has measured a damaged copy of them, in two parts."""
 
-    def damage(shape):
-        size = random.choice((0, TWO ** -random.randint(2, 60)))
-        return np.array([random.randint(-9, 9) * size / 9 for _ in range(np.prod(shape))]).reshape(shape)
+    def __init__(self, seed):
+        random = Random(seed)
+        self.d = d = random.randint(1, 5)
+        choices = 0, 1, 1, 2, 7, 1 + Fraction(1, 2**20), Fraction(1, 3), Fraction(1, 1000)
+        self.spectrum = np.array(sorted((Fraction(random.choice(choices)) for _ in range(d)), reverse=True))
+        self.Q = orthonormal_rows(d, d, random.randint(0, 2), random)
+        self.S = self.Q.T * self.spectrum @ self.Q
 
-    values, vectors = spectrum + damage((d,)), Q + damage((d, d))
-    fault = random.choice(("none",) * 6 + ("repeated", "swapped", "long", "zero"))
-    if fault == "repeated":
-        values[-1], vectors[-1] = values[0], vectors[0]
-    values = values[::-1] if fault == "swapped" else values
-    vectors[0] *= {"long": Fraction(21, 20), "zero": 0}.get(fault, 1)
-    weights, scales = (
-        [random.randint(-size, size) for _ in range(d)] for size in random.choices((0, 3), k=2)
-    )
-    bits = random.randint(10, 70)
-    verifier = measured(symmetric(S), values, vectors, bits, weights, scales, bits + random.choice((0, 9)))
-    return S, spectrum, Q, np.array([TWO**w for w in weights]), verifier, random.randint(-12, 3)
+        def damage(shape):
+            size = random.choice((0, TWO ** -random.randint(2, 60), TWO ** -random.randint(2, 12)))
+            return np.array([random.randint(-9, 9) * size / 9 for _ in range(np.prod(shape))]).reshape(shape)
+
+        values, vectors = self.spectrum + damage((d,)), self.Q + damage((d, d))
+        fault = random.choice(("none",) * 8 + ("repeated", "swapped", "long", "zero"))
+        if fault == "repeated":
+            values[-1], vectors[-1] = values[0], vectors[0]
+        values = values[::-1] if fault == "swapped" else values
+        vectors[0] *= {"long": Fraction(21, 20), "zero": 0}.get(fault, 1)
+        weights, scales = ([random.randint(-k, k) for _ in range(d)] for k in random.choices((0, 3), k=2))
+        self.weights, self.matrix, self.guesses = np.array(weights), symmetric(self.S), []
+        self.verifier, cut = Verifier(self.matrix, self.weights), random.randint(0, d)
+        for part in filter(None, (range(cut), range(cut, d))):
+            bits = random.randint(1, 4) if seed % 4 == 0 else random.randint(12, 70)
+            own = slice(part.start, part.stop)
+            guess = guess_of(values[own], vectors[own], bits, scales[own], bits + random.choice((0, 9)))
+            self.guesses.append((part, guess, self.verifier.measure(list(part), guess)))
+        self.shift = random.randint(-12, 3) if seed % 7 else -75
+        self.enclosure = self.verifier.enclose(self.shift)
+
+
+@cache
+def trial(seed):
+    return Trial(seed)
 
 
 def vector_of(pair):
     return pair.vector * TWO**-pair.point
 
 
-@settings(max_examples=400)
-@given(guesses())
-def test_what_it_concludes_is_true(guess):
-    _, spectrum, Q, _, verifier, shift = guess
-    if not (enclosure := verifier.enclose(shift)):
-        return
-    unit, point = TWO**enclosure.unit, enclosure.point
-    for low, true, high in zip(enclosure.lower, spectrum, enclosure.upper, strict=True):
-        assert low * unit <= true <= high * unit
-    for cluster in enclosure.clusters(10**9):
-        vectors = enclosure.vectors(slice(cluster.start, cluster.stop))
-        for j, v, skew in zip(cluster, vectors * TWO**-point, skewness(vectors, point), strict=True):
-            distance, inside = enclosure.distance(j, cluster), sum((Q[i] @ v) ** 2 for i in cluster)
-            assert v @ v - inside <= (distance * TWO**-point) ** 2
-            # The nearest unit vector of the span is at distance² ‖v‖² + 1 − 2√inside.
-            assert (
-                max(v @ v + 1 - (axis_error(distance, skew, point) * TWO**-point) ** 2, 0) ** 2 <= 4 * inside
-            )
+def test_what_it_concludes_is_true():
+    concluded = [t for t in map(trial, SEEDS) if t.enclosure]
+    assert len(SEEDS) / 5 < len(concluded) < len(SEEDS) * 4 / 5
+    for t in concluded:
+        enclosure, unit, point = t.enclosure, TWO**t.enclosure.unit, t.enclosure.point
+        for low, true, high in zip(enclosure.lower, t.spectrum, enclosure.upper, strict=True):
+            assert low * unit <= true <= high * unit
+        for cluster in enclosure.clusters(10**9):
+            vectors = enclosure.vectors(slice(cluster.start, cluster.stop))
+            for j, v, skew in zip(cluster, vectors * TWO**-point, skewness(vectors, point), strict=True):
+                assert (v == vector_of(enclosure.pairs[j])).all()
+                distance, inside = enclosure.distance(j, cluster), sum((t.Q[i] @ v) ** 2 for i in cluster)
+                assert v @ v - inside <= (distance * TWO**-point) ** 2
+                # The nearest unit vector of the span is at distance² ‖v‖² + 1 − 2√inside.
+                error = axis_error(distance, skew, point) * TWO**-point
+                assert max(v @ v + 1 - error**2, 0) ** 2 <= 4 * inside
 
 
-@settings(max_examples=400)
-@given(guesses())
-def test_each_bound_is_at_least_what_the_theorem_says(guess):
-    """The theorem's quantities, computed from their definitions with nothing rounded."""
-    S, _, _, D, verifier, shift = guess
-    enclosure, d, mu = verifier.enclose(shift), len(S), TWO**shift
-    pairs = enclosure.pairs if enclosure else list(verifier.pairs.values())
-    V, tau = np.array([vector_of(pair) for pair in pairs]), np.array([p.value * TWO**p.unit for p in pairs])
-    weighted, residual = ((V * D) ** 2).sum(axis=1), (((V @ S - tau[:, None] * V) / D) ** 2).sum(axis=1)
-    for j, pair in enumerate(pairs):
-        assert pair.stretch * TWO ** (-2 * pair.point) == V[j] @ V[j] - 1
-        assert TWO**pair.weighted >= weighted[j]
-        assert TWO**pair.residual >= residual[j]
-    if not enclosure:
-        return
-    lower, upper = (
-        np.array(ends, object) * TWO**enclosure.unit for ends in (enclosure.lower, enclosure.upper)
-    )
-    t, eta2 = tau + mu, np.array([TWO**x for x in enclosure.eta2])
-    K2 = sum(TWO ** pairs[j].weighted / t[j] for j in range(d))
-    assert list(tau) == sorted(tau, reverse=True) == [x * TWO**enclosure.unit for x in enclosure.tau]
-    assert min(t) > 0
-    assert all(eta2[j] >= 2 * K2 * TWO ** pairs[j].residual / t[j] for j in range(d))
-    assert sum(eta2) <= Fraction(1, 16)
-    assert abs(V @ V.T - np.eye(d, dtype=int)).sum(axis=1).max() <= Fraction(1, 4)
-    g = np.array([Fraction(math.isqrt(int(4 * d * x * 4**200)), 2**200) for x in eta2])
-    assert (lower <= sorted(tau - g * (1 + g) * t, reverse=True)).all()
-    assert (upper >= sorted(tau + g * (1 + g) * t, reverse=True)).all()
-    for cluster in enclosure.clusters(10**30):
-        for j, z in itertools.product(cluster, [*lower[: cluster.start], *upper[cluster.stop :]]):
-            distance = enclosure.distance(j, cluster) * TWO**-enclosure.point
-            assert distance**2 >= eta2[j] * (z + mu) * t[j] / (z - tau[j]) ** 2
+def test_a_measurement_bounds_the_truth_and_counts_every_rounding():
+    for t in map(trial, SEEDS):
+        d, D = t.d, powers(t.weights)
+        for places, guess, (R, exponent) in t.guesses:
+            C, lift = t.matrix.rounded(t.weights, guess.bits)
+            C, ulp = C.ints << lift, TWO**-guess.bits
+            for j, scale in enumerate(powers(guess.scales)):
+                pair, v = t.verifier.pairs[places[j]], guess.vectors[j] * TWO**-guess.point
+                tau = guess.values[j] * ulp * scale**2
+                assert (pair.value * TWO**pair.unit, list(vector_of(pair))) == (tau, list(v))
+                assert pair.stretch * TWO ** (-2 * pair.point) == v @ v - 1
+                assert TWO**pair.weighted >= sum((v * D) ** 2)
+                assert TWO**pair.residual >= sum(((t.S @ v - tau * v) / D) ** 2)
+                # A rounding that happened to be kind would hide a missing term, so each must be there.
+                left, right = floor(v * D / scale / ulp), floor(v / D * scale / ulp)
+                assert list(R[j]) == list(
+                    floor((left @ C - guess.values[j] * right) * ulp**2 / TWO**exponent)
+                )
+                weighted = 2 * (left @ left + d)
+                of_C = (ROUNDING * d) ** 2 * weighted
+                of_left = d**3 * 4 ** max(abs(C).max().bit_length(), lift)
+                found = d * ((int(abs(R[j]).max()) + 1) * TWO**exponent / ulp**2) ** 2
+                residual = 2 * found + 6 * (of_C + of_left + d * guess.values[j] ** 2)
+                assert pair.weighted == log(weighted * (scale * ulp) ** 2)
+                assert pair.residual == log(residual * (scale * ulp**2) ** 2)
+
+
+def test_an_enclosure_is_what_the_theorem_says():
+    """The theorem's quantities from their definitions, each rounded to a power of two on the safe side."""
+    for t in map(trial, SEEDS):
+        d, mu, enclosure = t.d, TWO**t.shift, t.enclosure
+        pairs = sorted(t.verifier.pairs.values(), key=lambda pair: -pair.value * TWO**pair.unit)
+        V, tau = np.array(list(map(vector_of, pairs))), np.array([p.value * TWO**p.unit for p in pairs])
+        if min(tau + mu) <= 0 or abs(V @ V.T - np.eye(d, dtype=int)).sum(axis=1).max() > Fraction(1, 8):
+            assert enclosure is None
+            continue
+        inverses = powers([log(1 / x) for x in tau + mu])
+        K2 = TWO ** log(powers([pair.weighted for pair in pairs]) @ inverses)
+        eta2 = 2 * K2 * powers([pair.residual for pair in pairs]) * inverses
+        assert (enclosure is None) == (sum(eta2) > Fraction(1, 16))
+        if enclosure is None:
+            continue
+        unit, g = TWO**enclosure.unit, powers([math.ceil(log(4 * d * x) / 2) for x in eta2])
+        radii = (-floor(-g * (tau + mu) / unit) - floor(-g * g * (tau + mu) / unit)) * unit
+        lower, upper = sorted(tau - radii, reverse=True), sorted(tau + radii, reverse=True)
+        assert [x * unit for x in enclosure.lower + enclosure.tau + enclosure.upper] == [*lower, *tau, *upper]
+        for parts in 3, 10**30:
+            clusters = enclosure.clusters(parts)
+            starts = [k for k in range(d) if not k or lower[k - 1] - upper[k] > abs(upper[k - 1]) / parts]
+            assert clusters == [range(*ends) for ends in itertools.pairwise([*starts, d])]
+            for j, cluster in ((j, cluster) for cluster in clusters for j in cluster):
+                outside = lower[: cluster.start] + upper[cluster.stop :]
+                square = eta2[j] * max(
+                    [(z + mu) * (tau[j] + mu) / (z - tau[j]) ** 2 for z in outside], default=0
+                )
+                distance = enclosure.distance(j, cluster)
+                assert max(distance - 2, 0) ** 2 <= square * 4**enclosure.point <= distance**2
 
 
 def test_a_good_guess_gets_tight_bounds_and_a_worse_one_wider():
@@ -129,27 +177,30 @@ def test_a_good_guess_gets_tight_bounds_and_a_worse_one_wider():
     assert widths[0] < 2**-45 < widths[1] < widths[2] < 2**-10
 
 
-@pytest.mark.parametrize(
-    ("values", "vectors"),
-    [
-        pytest.param([4, 4], [[1, 0], [1, 0]], id="one pair twice, with no residual"),
-        pytest.param([4, 9], [[1, 0], [0, 0]], id="a zero vector, with no residual"),
-        pytest.param([4], [[1, 0]], id="a pair missing"),
-        pytest.param([1, 4], [[1, 0], [0, 1]], id="values swapped"),
-        pytest.param([4, 1], [[2**2000, 0], [0, 1]], id="a huge vector"),
-        pytest.param([4, 1], [[1.2, 0], [0, 1]], id="a long vector"),
-        pytest.param([4, 1], [[0.8, 0], [0, 1]], id="a short vector"),
-        pytest.param([4, -1], [[1, 0], [0, 1]], id="a value that the shift brings to zero"),
-        pytest.param([4, -3], [[1, 0], [0, 1]], id="a value that the shift leaves negative"),
-    ],
-)
-def test_it_refuses(values, vectors):
-    assert measured(symmetric([[4, 0], [0, 1]]), values, vectors).enclose(0) is None
+REFUSED = {
+    "one pair twice, with no residual": ([4, 4], [[1, 0], [1, 0]]),
+    "a zero vector, with no residual": ([4, 9], [[1, 0], [0, 0]]),
+    "a pair missing": ([4], [[1, 0]]),
+    "values swapped": ([1, 4], [[1, 0], [0, 1]]),
+    "a huge vector": ([4, 1], [[2**2000, 0], [0, 1]]),
+    "a value that the shift brings to zero": ([4, -1], [[1, 0], [0, 1]]),
+    "a value that the shift leaves negative": ([4, -3], [[1, 0], [0, 1]]),
+}
 
 
-def test_small_overlaps_that_add_up_are_refused():
-    V = np.eye(12) + 0.012 * (1 - np.eye(12))
-    assert measured(symmetric(np.eye(12, dtype=int)), [1] * 12, V).enclose(0) is None
+def test_it_refuses():
+    for name, guess in REFUSED.items():
+        assert measured(symmetric([[4, 0], [0, 1]]), *guess).enclose(0) is None, name
+    assert measured(symmetric([[-1]]), [-1], [[1]]).enclose(0) is None
+
+
+def test_vectors_may_be_an_eighth_from_orthonormal_and_no_more():
+    def accepted(V):
+        return measured(symmetric(np.eye(len(V), dtype=int)), [1] * len(V), V).enclose(0) is not None
+
+    assert [accepted([[x]]) for x in (0.93541, 0.93542, 1.06066, 1.06067)] == [False, True, True, False]
+    for overlap, verdict in (0.005, True), (0.006, False):  # each is small, but they add up
+        assert accepted(np.eye(12) + overlap * (1 - np.eye(12))) == verdict
 
 
 def test_skewness_counts_lengths_and_overlaps():
@@ -158,29 +209,3 @@ def test_skewness_counts_lengths_and_overlaps():
         3,
     ]  # 4/16 and 10/16, rounded up to quarters
     assert axis_error(5, 100, 2) == 5 + 7 + 100
-
-
-@given(st.integers(0, 999), st.integers(1, 120), st.booleans())
-def test_the_matrix_is_rounded_within_its_allowance(seed, bits, scaled):
-    random = Random(seed)
-    A = np.array([[random.randint(-(10**9), 10**9) for _ in range(3)] for _ in range(3)], object)
-    exponents, weights = (np.array([random.randint(-40, 40) for _ in range(3)]) for _ in range(2))
-    denominators = np.array(random.choice([[1, 1, 1], [1, 3, 25]]), object)
-    roots = [Fraction(random.randint(1, 10**6), 7) if scaled else 1 for _ in range(3)]
-    matrix = Rational(
-        A @ A.T,
-        exponents,
-        denominators,
-        3,
-        3,
-        [(x * x).as_integer_ratio() for x in roots] if scaled else None,
-    )
-    units = np.array([TWO**e for e in exponents.tolist()]) / denominators / roots
-    S, D = A @ A.T * np.outer(units, units), np.array([TWO**w for w in weights.tolist()])
-    C, lift = matrix.rounded(weights, bits)
-    assert abs((C.ints << lift) - S / np.outer(D, D) * 2**bits).max() <= ROUNDING
-    assert all(
-        entry <= Fraction(4) ** m for entry, m in zip(S.diagonal(), matrix.magnitudes.tolist(), strict=True)
-    )
-    low, high, unit = matrix.trace(bits)
-    assert low <= S.trace() / TWO**unit <= high
