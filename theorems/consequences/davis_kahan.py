@@ -19,8 +19,9 @@ semidefinite. Then `‖LZ‖ ≤ λₖ₊₁‖Z‖` and `‖ZM‖ ≥ μₖ‖Z
 
 Now `R = −EU`, and `δ ≥ g − ‖E‖` by Weyl's theorem, which gives the second bound. For the third, which
 is due to Yu, Wang and Samworth, put the first `k` eigenvalues of `S` in the place of `M`. The gap
-becomes `g`, and the residual grows by the change in the eigenvalues, which is at most `√k‖E‖`, and by
-Hoffman and Wielandt at most `‖E‖_F`.
+becomes `g`, and the residual grows by the change in the eigenvalues, which is at most `√k‖E‖`, and at
+most `‖E‖_F`. That last fact is the theorem of Hoffman and Wielandt, which is quoted and not proved
+here.
 
 For one vector, `‖Suᵢ − μᵢuᵢ‖² = Σⱼ (λⱼ − μᵢ)²(qⱼ·uᵢ)² ≥ δᵢ²sin²θᵢ`. Lastly `2 − 2cos θ ≤ 2 − 2cos²θ`.
 

@@ -1,7 +1,9 @@
 """Of all parallel planes, the one through the mean fits the data best.
 
-Claim.  Let `m` be the mean of the samples `x₁, …, xₙ`, and let `P` project orthogonally on a subspace.
-The plane through a point `c`, parallel to that subspace, misses the samples by
+Claim.  PCA seeks the plane with the least sum of squared distances to the samples. Let `m` be the mean
+of the samples `x₁, …, xₙ`, and let `P` project orthogonally on a subspace, so that `I − P` keeps the
+part of a vector that is off it. The plane through a point `c`, parallel to that subspace, misses the
+samples by
 
     misfit(c) = Σᵢ ‖(I − P)(xᵢ − c)‖².
 

@@ -1,7 +1,8 @@
 """To lose the least squared distance is to keep the most squared projection.
 
-Claim.  Let `U` be `d×k` with orthonormal columns, and let `hᵢ` be the distance from `xᵢ` to their span.
-Then `hᵢ² = ‖xᵢ‖² − ‖Uᵀxᵢ‖²`, and so, with `S = XXᵀ`,
+Claim.  Let the samples `xᵢ` be the columns of the `d×n` matrix `X`. Let `U` be `d×k` with orthonormal
+columns, and let `hᵢ` be the distance from `xᵢ` to their span. Then `hᵢ² = ‖xᵢ‖² − ‖Uᵀxᵢ‖²`, and so,
+with `S = XXᵀ`,
 
     Σᵢ hᵢ² = tr S − tr UᵀSU.
 

@@ -1,6 +1,6 @@
 """On the unit sphere, the form is stationary exactly at the eigenvectors.
 
-Claim.  Let `S` be symmetric, and put
+Claim.  Let `S` be symmetric. To maximise `uᵀSu` under the constraint `uᵀu = 1`, form the Lagrangian
 
     f(u, λ) = uᵀSu + λ(1 − uᵀu).
 

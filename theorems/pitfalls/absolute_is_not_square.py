@@ -15,6 +15,7 @@ To maximise the absolute values is another method, L1-PCA. Its optimum is the gr
 vectors `s` of signs: here `√5/2`, along `(2, ±1)`.
 """
 
+from fractions import Fraction
 from itertools import product
 
 from theorems.kit import Matrix, Steps, Vector, at_most, equal, pitfall, precedes, refuted
@@ -34,4 +35,4 @@ def absolute_is_not_square(X: Matrix, u: Vector, w: Vector) -> Steps:
     yield at_most("(mean |p|)² ≤ mean p²", mean(abs(q)) ** 2, mean(q**2))
     yield at_most("mean p² ≤ n·(mean |p|)²", mean(q**2), n * mean(abs(q)) ** 2)
     best = max(norm2(X @ signs) for signs in product([1, -1], repeat=n)) / n**2
-    yield equal("the square of the best mean |p| is 5/4", 4 * best, 5)
+    yield equal("the square of the best mean |p| is 5/4", best, Fraction(5, 4))

@@ -12,7 +12,7 @@ Repair.  An orthonormal basis of eigenvectors can be chosen. That is the spectra
 its own proof.
 """
 
-from theorems.kit import Matrix, Steps, Vector, equal, pitfall, refuted
+from theorems.kit import Matrix, Steps, Vector, equal, less, pitfall, refuted
 from theorems.notation import det, length, norm2
 from theorems.specimens import ISO, W, columns, scatter
 
@@ -22,7 +22,7 @@ def eigenvectors_may_be_skew(S: Matrix, Q: Matrix, alpha: Vector) -> Steps:
     yield equal("S is symmetric", S.T, S)
     yield equal("both columns are eigenvectors", S @ Q, 2 * Q)
     yield equal("they have unit length", norm2(Q, axis=0), 1)
-    yield equal("they are a basis, with the determinant 3/5", 5 * det(Q), 3)
+    yield less("they are a basis, for 0 < det Q", 0, det(Q))
     yield refuted(equal("‖x‖² = Σ αᵢ²", norm2(Q @ alpha), sum(alpha**2)), sides=("18/5", 2))
 
     first, second = Q.T

@@ -31,7 +31,9 @@ def ratio_of_constant_data(tenth: Scalar, pattern: Matrix, Y: Matrix, units: Mat
     X = pattern * x
     yield refuted(less("the denominator is positive", 0, norm2(centred(X))), sides=(0, 0))
     D = fl(X - fl(fl(fl(x + x) + x) / 3))
-    yield refuted(equal("in float64, equal samples centre to 0", D * 2**56, 0), sides=(-1, 0))
+    yield refuted(
+        equal("in float64, equal samples centre to 0, counted in units of 2⁻⁵⁶", D * 2**56, 0), sides=(-1, 0)
+    )
     yield equal("and the first axis seems to explain everything", ratio(D), 1)
     yield refuted(equal("the units do not matter", ratio(Y), ratio(units @ Y)), sides=("4/5", "1/2"))
 
