@@ -154,7 +154,7 @@ class _Auditor:
             shrinks=self.examples,
             kind=lambda f: f.fault,
         )
-        return result.examples, result.found and result.found.failure
+        return result.examples, result.found.failure if result.found else None
 
     def explore(self, dtype: str) -> int:
         """Search until the examples are spent, each time for a fault that has not been shrunk yet."""

@@ -119,7 +119,7 @@ def _tolerance(failed: Judgement, trials: _Trials) -> str:
     """The remedy that names an rtol, if a useful one would pass."""
     worst = max(measurement.size for measurement in failed.measurements if not measurement.explained)
     if 0 < worst < 5 * ONE_DIGIT:
-        unit = 10.0 ** math.floor(math.log10(worst))
+        unit = 10.0 ** math.floor(math.log10(1.1 * worst))
         rtol = float(f"{math.ceil(1.1 * worst / unit) * unit:.0e}")
         if trials.judge(failed, {}, {"rtol": rtol}).verdict == "pass":
             return f"Use a direct solver or iterate further. If it promises no more, declare rtol={rtol:g}."

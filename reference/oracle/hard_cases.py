@@ -52,7 +52,7 @@ def check_dtypes(dtypes: Any) -> list[str]:
 @lru_cache(maxsize=256)
 def _built(name: str, dtype: str) -> Array:
     build = next(group[name][2] for group in _CASES.values() if name in group)
-    return build(lambda double, single: double if dtype == "float64" else single).astype(dtype)
+    return np.asarray(build(lambda double, single: double if dtype == "float64" else single), dtype)
 
 
 # The numbers come from a frozen generator and from sums of a few terms, never from BLAS or LAPACK, so that

@@ -188,7 +188,7 @@ def _treatment(failed: Judgement) -> Iterator[Repair]:
 
 
 def _selection(failed: Judgement) -> Iterator[Repair]:
-    if "residual" in failed.failing or failed.terms.positions is not None or not failed.k:
+    if "residual" in failed.failing or failed.terms.positions or not (failed.axes or failed.stated):
         return
     claimed = failed.axes.variances if failed.axes is not None else next(iter(failed.stated.values())).values
     unused, positions = failed.covariance.eigenvalues.copy(), []

@@ -7,7 +7,7 @@ import pytest
 
 from benchmarks.timing import print_table
 from reference.oracle import Candidate, audit, check
-from tests.reference.oracle.calibration import trial
+from tests.reference.oracle.calibration import ratio_to_failing, trial
 from tests.reference.oracle.implementations import ROUTES, WRONG, ordinary, sound
 
 
@@ -18,8 +18,8 @@ def test_no_false_alarm_in_100_000_sound_results():
         verdicts[report.verdict] += 1
         if report.verdict == "fail" or (is_ordinary and not report.ok):
             alarms.append((seed, route, dtype, report.headline))
-        elif report.ok:
-            worst[route, dtype] = max(worst[route, dtype], report.ratio)
+        elif report.judgement:
+            worst[route, dtype] = max(worst[route, dtype], ratio_to_failing(report))
     rows = ([route, *(f"{worst[route, dtype]:.1f}" for dtype in ("float64", "float32"))] for route in ROUTES)
     print_table(["route", "float64", "float32"], rows)
     print(dict(verdicts))

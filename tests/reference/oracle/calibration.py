@@ -5,6 +5,7 @@ from dataclasses import replace
 import numpy as np
 
 from reference.oracle import check
+from reference.oracle.allowance import allowances
 from tests.reference.oracle.implementations import ROUTES, sound
 
 SPECTRA = {
@@ -49,3 +50,11 @@ def trial(seed, routes=ROUTES):
     standard = "svd" if route in ("gesdd", "gesvd") and not whiten and r.random() < 0.3 else "covariance"
     report = check(X, replace(result, **dropped), standard=standard)
     return str(route), str(dtype), twist == "plain" and spectrum == "ordinary" and n > 4, report
+
+
+def ratio_to_failing(report):
+    """The worst ratio under the full allowance. A pass may rest on less, but only this one can fail it."""
+    judgement = report.judgement
+    with np.errstate(all="ignore"):
+        trusted, full = allowances(judgement.covariance, judgement.candidate, judgement.terms)
+        return (judgement if trusted is full else replace(judgement, allowance=full)).ratio

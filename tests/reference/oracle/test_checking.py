@@ -57,7 +57,7 @@ def test_a_constant_column_is_zero_once_scaled():
 
 
 def test_every_kind_of_table_is_read_a_block_at_a_time(tmp_path, monkeypatch):
-    monkeypatch.setattr("reference.arrays.BLOCK_ENTRIES", 100)
+    monkeypatch.setattr("reference.arrays.table.BLOCK_ENTRIES", 100)
     X, stages = ordinary(300, 4), set()
     np.save(tmp_path / "X.npy", X)
     right = sound(X, 2)

@@ -103,7 +103,7 @@ def test_zero_variances_never_pass_for_data_that_vary():
     assert check(noise, zeros, precision="bfloat16").verdict == "fail"
     assert "swamps" in check((noise + 1e7).astype(np.float32), zeros).headline
     assert "rtol" in check(noise, zeros, rtol=2).headline
-    assert "too few digits" in check(noise / 10, zeros, decimals=1).headline
+    assert "too few digits" in check(noise / 10, replace(zeros, components=None), decimals=1).headline
 
 
 def test_what_is_out_of_range_is_not_failed():
@@ -236,7 +236,7 @@ def test_exact_data_are_centred_before_they_are_rounded(shape, size):
     right = sound(whole.astype(float), 2)
     assert check(whole * size, Candidate(right.components, scores=right.scores * float(size))).ok
     report = check(whole + 10**13 + Fraction(1, 7), Candidate(right.components, right.explained_variance))
-    assert report.ratio < 0.01
+    assert max(measurement.size for measurement in report.judgement.measurements) < 1e-14
 
 
 @pytest.mark.parametrize("route", ["gesdd", "syevd"])
