@@ -1,10 +1,13 @@
 """Property tests are seeded, and public data is read in place where it is present."""
 
 from pathlib import Path
+from tempfile import TemporaryDirectory
 
 import pytest
-from hypothesis import HealthCheck, settings
+from hypothesis import HealthCheck, configuration, settings
 
+_CACHES = TemporaryDirectory()
+configuration.set_hypothesis_home_dir(_CACHES.name)
 settings.register_profile(
     "seeded", derandomize=True, database=None, deadline=None, suppress_health_check=[HealthCheck.too_slow]
 )
