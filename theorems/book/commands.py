@@ -60,7 +60,7 @@ def _book(options: argparse.Namespace) -> bool:
     failed = [page for page in book.values() if page.failed]
     for page in failed:
         failure = next(result.failure for result in page.results if result.failure)
-        print_lines(f"FAILED {page.name}, on {failure.where}: {failure.step} {failure.problem}")
+        print_lines(f"FAILED {page.name}, on {failure.where}: {failure.problem}")
     print_lines(f"{len(book) - len(failed)} of {len(book)} claims passed their checks.")
     print_lines(f"Open {(options.folder / 'index.html').resolve().as_uri()}")
     return not failed

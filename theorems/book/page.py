@@ -2,8 +2,8 @@
 
 import ast
 import unicodedata
-from collections.abc import Iterable, Sequence
-from dataclasses import dataclass
+from collections.abc import Callable, Iterable, Sequence
+from dataclasses import dataclass, replace
 from functools import cached_property
 from tokenize import open as open_source
 from typing import Any
@@ -11,7 +11,7 @@ from typing import Any
 import numpy as np
 
 from theorems import kit
-from theorems.kit import Claim, Pitfall, Result, Theorem, Trial, Verdict, Witness
+from theorems.kit import Claim, Pitfall, Result, Theorem, Trial, Verdict
 
 _NEGATIONS = {"=": "≠", "≤": "≰", "<": "≮", "⪯": "⋠"}
 _ABBREVIATIONS = {"lam": "lamda", "eps": "epsilon"}  # as Unicode spells them
@@ -43,15 +43,13 @@ class Example:
     lines: list[Line]
     problem: str
     why: str = ""
-    is_variant: bool = False  # the step was given a wrong right-hand side
+    variant: str = ""  # the code of the wrong right-hand side, if the step was given one
 
     @classmethod
-    def of(cls, trial: Trial, names: Iterable[str], witness: Witness | None = None) -> "Example":
+    def of(cls, trial: Trial, names: Iterable[str]) -> "Example":
         values = {name: trial.values[name] for name in names if name in trial.values}
         lines = [Line.of(verdict) for verdict in trial.verdicts if not (verdict.is_empty or verdict.problem)]
-        if witness is None:
-            return cls(values, lines, trial.problem)
-        return cls(values, lines[-1:], trial.problem, witness.why, witness.instead is not None)
+        return cls(values, lines, trial.problem)
 
 
 @dataclass(eq=False)
@@ -92,21 +90,38 @@ class Page:
     def witnesses(self) -> list[Example]:
         if not isinstance(self.claim, Theorem):
             return []
-        return [
-            Example.of(kit.refutation(self.claim, witness), witness.changes, witness)
-            for witness in self.claim.witnesses
-        ]
+        examples = []
+        for witness in self.claim.witnesses:
+            run = Example.of(kit.refutation(self.claim, witness), witness.changes)
+            variant = self._expression(witness.instead) if witness.instead else ""
+            examples.append(replace(run, lines=run.lines[-1:], why=witness.why, variant=variant))
+        return examples
 
     @cached_property
     def source(self) -> tuple[str, str]:
         """The code of the check, from its decorator on, and the code of the whole module."""
-        with open_source(self.claim.path) as file:
-            text = file.read()
-        lines, first = text.splitlines(), self.claim.body.__code__.co_firstlineno
-        tree = ast.parse(text)
+        lines, tree = self._module
+        first = self.claim.body.__code__.co_firstlineno
         last = next(node.end_lineno for node in tree.body if (node.end_lineno or 0) >= first)
         start = tree.body[0].end_lineno if ast.get_docstring(tree) else 0
         return "\n".join(lines[first - 1 : last]), "\n".join(lines[start:]).strip()
+
+    @cached_property
+    def _module(self) -> tuple[list[str], ast.Module]:
+        with open_source(self.claim.path) as file:
+            text = file.read()
+        return text.split("\n"), ast.parse(text)
+
+    def _expression(self, function: Callable[..., Any]) -> str:
+        """The body of a lambda that was written as `instead=`, or else the function's name."""
+        at = function.__code__.co_firstlineno
+        given = [
+            node.value
+            for node in ast.walk(self._module[1])
+            if isinstance(node, ast.keyword) and node.arg == "instead"
+        ]
+        found = [node for node in given if isinstance(node, ast.Lambda) and node.lineno == at]
+        return ast.unparse(found[0].body) if len(found) == 1 else function.__name__
 
 
 def pages(claims: Sequence[Claim]) -> dict[str, Page]:

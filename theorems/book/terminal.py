@@ -64,9 +64,10 @@ def _witness(witness: Example) -> Text:
     lines = [_line(witness.why)]
     if witness.values:
         lines.append(Text.assemble("    with ", _values(witness.values, ", ")))
+    if witness.variant:
+        lines.append(_text(f"    with the wrong right side {witness.variant}"))
     for line in witness.lines:
-        variant = ", given the wrong right side" * witness.is_variant
-        lines.append(Text.assemble("    ", ("✗ ", "red"), _text(f"{line.name}{variant}:  "), _sides(line)))
+        lines.append(Text.assemble("    ", ("✗ ", "red"), _text(f"{line.name}:  "), _sides(line)))
     return Text("\n").join(lines)
 
 

@@ -61,7 +61,8 @@ def tightens_a_bound(path: Path) -> None:
         X = np.eye(d, dtype=int)
         _accepts(claim, f"a round cloud in {d} dimensions", X=X, lam=[1] * d)
         too_small = [1 - Fraction(1, 10**9)] + [1] * (d - 1)
-        _rejects(claim, f"a λ₁ that is too small for a round cloud in {d} dimensions", X=X, lam=too_small)
+        what = f"a λ₁ below that of the round cloud in {d} dimensions, so the bound has room to spare"
+        _rejects(claim, what, X=X, lam=too_small)
 
 
 def chooses_a_scale(path: Path) -> None:
@@ -150,7 +151,9 @@ def _holds(claim: Claim, *arithmetics: str) -> None:
         if failure := kit.run(claim, arithmetic, examples=_EXAMPLES, shrinks=60).failure:
             step = f', at the step "{failure.step}"' * bool(failure.step)
             inputs = "".join(f"\n  {name} = {shown(value)}" for name, value in (failure.inputs or {}).items())
-            raise NotYet(f"In {arithmetic} it fails on {failure.where}{step}: {failure.problem}.{inputs}")
+            raise NotYet(
+                f"In {arithmetic} arithmetic it fails on {failure.where}{step}: {failure.problem}.{inputs}"
+            )
 
 
 def _accepts(claim: Claim, what: str, arithmetic: Arithmetic = EXACT, /, **inputs: Any) -> Trial:

@@ -28,6 +28,10 @@ def test_a_theorem(explain):
     assert "`" not in out
 
 
+def test_a_wrong_formula_is_shown(explain):
+    assert "with the wrong right side mean(abs(p)) ** 2" in explain("projection_is_variance")[1]
+
+
 def test_a_pitfall(explain):
     status, out, _ = explain("absolute_is_not_square")
     assert status == 0

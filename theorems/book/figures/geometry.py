@@ -145,7 +145,7 @@ def level_curves(axes: Axes) -> str:
         axes.plot(*(Q * np.sqrt(level / lam)) @ CIRCLE, color=colour, linewidth=1.1)
     for at, colour, name in (Q[:, 0], BLUE, "$Sq_1$"), (u, ORANGE, "$Su$"), (Q[:, 1], GREEN, "$Sq_2$"):
         tip = at + 0.7 * form @ at / np.linalg.norm(form @ at)
-        segment(axes, (0, 0), at, colour, linewidth=0.8, linestyle=":")
+        segment(axes, (0, 0), 1.7 * at, colour, linewidth=0.8, linestyle=":")
         arrow(axes, tip, colour, tail=at)
         dots(axes, at, colour, 5)
         label(axes, name, tip + 0.2 * (tip - at) / np.linalg.norm(tip - at), colour)

@@ -1,6 +1,6 @@
 """Write a PCA that passes the audit.
 
-Your task: this PCA has several faults. The marker names them one at a time, and then tries yours on hard
+Your task: this PCA has several faults. The marker tries it on one small example, and then on hard
 data: ties, low rank, more features than samples, and huge offsets. Use NumPy alone.
 
 Here X has one sample per ROW, as in NumPy. Return the first k components as unit rows, their variances with
