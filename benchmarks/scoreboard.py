@@ -94,6 +94,8 @@ def confirmed(fit, failure):
     if hasattr(fitted, "transform") and failure.fault in ("wrong_scores", "not_finite"):
         given = replace(given, scores=fitted.transform(X))
     V, A = np.asarray(given.components, float), X.astype(float)
+    shares = given.explained_variance_ratio  # 0/0 where the variances are lost
+    given = replace(given, explained_variance_ratio=None)
     if len(V) != k or not all(np.isfinite(np.asarray(output)).all() for output in given.outputs.values()):
         return failure.fault in ("wrong_shape", "not_finite")
     if given.scale:
@@ -107,6 +109,8 @@ def confirmed(fit, failure):
     else:
         squares = np.asarray(given.singular_values, float) ** 2
     errors = [(squares - true) / true[0], V @ V.T - np.eye(k), (V @ A.T @ A - true[:, None] * V) / true[0]]
+    if shares is not None and true[0]:
+        errors.append(shares - truth.explained_variance_ratio.astype(float))
     if given.scores is not None:
         scores = np.asarray(given.scores) * (np.sqrt(true / (len(X) - 1)) if given.whiten else 1)
         errors += [(scores - A @ V.T) / np.abs(A).max(), np.abs(given.scores) > 1000 if given.whiten else 0]
@@ -124,7 +128,7 @@ def _cell(outcomes, approximate):
 
 
 def _input(failure):
-    if failure.X.size > 24:
+    if len(str(failure.X.tolist())) > 110:
         return f"{failure.X.shape[0]} × {failure.X.shape[1]}, from {(failure.cases or ['the search'])[0]}"
     return f"`{failure.X.tolist()}`"
 

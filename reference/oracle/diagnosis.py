@@ -73,8 +73,12 @@ class _Trials:
             best, finding = failed, None
             for repair in kinds(failed):
                 trial = self.judge(failed, repair.candidate, repair.terms)
-                # A change of convention that only blinds the oracle explains nothing.
-                blinded = trial.covariance is not failed.covariance and (trial.vast or trial.blind)
+                # A correction that leaves the oracle blind explains nothing, and nor does underflow.
+                blinded = trial.vast or trial.blind
+                if repair.finding.fault == "single_precision":
+                    blinded = 2 * trial.covariance.exponent < -126
+                elif repair.finding.fault in ("mean_cancellation", "accumulation"):
+                    blinded = False
                 if trial.failing < failed.failing and len(trial.failing) < len(best.failing) and not blinded:
                     best, finding = trial, repair.finding
                     if not best.failing:
@@ -104,7 +108,10 @@ def _unexplained(failed: Judgement, trials: _Trials) -> list[Finding]:
         worst = max(left.values(), key=lambda measurement: measurement.size)
         size = f"{worst.size:.1e} of the largest variance" if failed.covariance.top else "more than rounding"
         what = "the residual Cv − λv" if worst.name == "residual" else f"the {worst.name}".replace("_", " ")
-        return [*findings, Finding.of("inaccurate", f"{what} is off by {size}", _tolerance(failed, trials))]
+        return [
+            *findings,
+            Finding.of("inaccurate", f"the error in {what} is {size}", _tolerance(failed, trials)),
+        ]
     if ratios:
         findings.append(Finding.of("wrong_ratio"))
     if scores:

@@ -21,6 +21,7 @@ from reference.oracle.variances import Variances, solver_error, stated_variances
 from reference.oracle.verdict import Measurement, Verdict, decide
 
 RATIO = "explained_variance_ratio"
+SKEW = 3  # LAPACK's syevr never orthogonalises, so its vectors are less orthogonal than they are accurate
 BLOWN_UP = 1000  # whitened scores have size 1, or any modest size on an axis of no variance
 
 
@@ -144,7 +145,7 @@ class Judgement:
         else:
             blur = np.linalg.norm(stored_within(axes.rows, self.candidate), axis=1)
             skew = np.minimum(allowance.gram * enlarged * enlarged[:, None], half_the_digits)
-            allowed = allowance.solver + skew + blur + blur[:, None] * (1 + blur)
+            allowed = SKEW * allowance.solver + skew + blur + blur[:, None] * (1 + blur)
             found.append(Measurement.of("orthonormality", axes.products - np.eye(self.k), allowed, 1))
         turn = blur / np.maximum(1 - blur, 0.5)  # the sine of the angle that storing may turn an axis by
         loose = error + allowance.approximation
@@ -161,9 +162,9 @@ class Judgement:
         along = Variances(axes.variances, first_order + turned, first_order + turned + lifted**2)
         found.append(along.against(self.true, "variance along the axes", loose, top))
         if self.terms.svd and not axes.implied and covariance.data.table is not None:
-            along = along._replace(values=scores.variances_along(covariance, axes.units))
+            finer = along._replace(values=scores.variances_along(covariance, axes.units))
             allowed = solver_error(self.true, allowance, True) + allowance.approximation
-            found[-1] = along.against(self.true, "variance along the axes", allowed, top)
+            found[-1] = finer.against(self.true, "variance along the axes", allowed, top)
         for name, variances in list(self.stated.items())[: 1 if top else 0]:
             found.append(variances.against(along, f"pairing of {name}", loose + allowance.approximation, top))
 

@@ -73,6 +73,9 @@ def _rows_for_columns(failed: Judgement) -> Iterator[Repair]:
         return
     values, tolerance = covariance.eigenvalues, math.sqrt(failed.allowance.epsilon)
     tolerance += float(stored_within(V, failed.candidate).max())
+    residual = next(m.size for m in failed.measurements if m.name == "residual")
+    if residual < 10 * tolerance or np.abs(V).max(axis=1).min() > 1 - 10 * tolerance:
+        return  # nearly right, or nearly the identity, which any row resembles
     apart = -np.diff(values, prepend=np.inf, append=-np.inf) > tolerance * covariance.top
     alone = np.flatnonzero((apart[:-1] & apart[1:])[: len(covariance.rough_axes)])[:8]
     entries = np.abs(covariance.rough_axes[alone])
@@ -195,7 +198,10 @@ def _selection(failed: Judgement) -> Iterator[Repair]:
     for value in claimed:
         positions.append(int(np.abs(unused - value).argmin()))
         unused[positions[-1]] = np.inf
-    if max(positions) >= failed.k and (failed.axes is not None or claimed.any()):
+    offset, top = failed.covariance.offset, failed.covariance.top
+    # No variance at all is also what cancellation leaves.
+    cancelled = failed.axes is None or failed.allowance.epsilon * (offset @ offset) > ONE_DIGIT * top
+    if max(positions) >= failed.k and not (cancelled and claimed.max() <= failed.resolution[0]):
         listed = ", ".join(str(position + 1) for position in positions[:6]) + ", …" * (failed.k > 6)
         detail = f"these are true components, but not the largest: by variance, they rank {listed}"
         yield Repair(Finding.of("not_leading", detail), terms={"positions": tuple(positions)})
@@ -229,7 +235,8 @@ def _cancellation(failed: Judgement, multiple: float) -> Iterator[Repair]:
     offset, top = failed.covariance.offset, failed.covariance.top
     expected = failed.allowance.epsilon * float(offset @ offset) / (top or math.inf)
     seen = max((m.size for m in failed.measurements if not m.explained), default=0)
-    if offset @ offset > 100 * top and seen >= min(expected / 1000, ONE_DIGIT):
+    likely = seen >= min(expected / 1e6, ONE_DIGIT) and not failed.candidate.approximate_solver
+    if offset @ offset > 100 * top and likely:
         size = f", and ε·‖mean‖² is {expected:.1e} of the largest" if top else ""
         detail = f"the variances were lost in cancelling a large mean{size}"
         yield Repair(Finding.of("mean_cancellation", detail), terms={"cancellation": multiple})

@@ -28,7 +28,7 @@ def test_cases_have_the_property_of_their_kind():
             "rank": sigmas[-1] <= 1e-14 * sigmas[0],
             "grading": sigmas[-1] < 1e-4 * sigmas[0],
             "offset": np.abs(X.mean(axis=0)).max() > 10 * X.std(axis=0).min() or case.name == "drifting-rows",
-            "magnitude": abs(np.log2(sigmas[0])) > 50,
+            "magnitude": not 2**-50 < sigmas[0] < 2**50,
             "long sums": len(X) >= 5000,
         }
         assert holds.get(case.kind, True), case

@@ -246,3 +246,18 @@ def test_the_oracles_own_rounding_is_a_small_part_of_the_threshold(route):
         assert check(X, reference.pca(X)).ratios["residual"] < THRESHOLD / 50
         assert check(X, reference.pca(X)).ratios["explained_variance"] < THRESHOLD / 50
         assert check(X, sound(X, 2, ROUTES[route])).ok
+
+
+def test_a_chance_likeness_to_another_mistake_is_not_taken_for_it():
+    lost = Candidate([[0, 1]], [0.0])
+    assert check(np.array([[1, 0], [0, 0]]) + 1e13, lost).faults == ["mean_cancellation"]
+    near = Candidate(
+        explained_variance=RIGHT.explained_variance * (1 - 1e-6), approximate_solver="incremental"
+    )
+    assert check(X + 1e5, near).faults == ["inaccurate"]
+    assert check(np.diag([1e-78, -1e-78]), Candidate([[1, 0]], [5e-157])).faults == ["inaccurate"]
+
+
+def test_the_svd_standard_does_not_count_the_oracles_own_rounding_of_the_mean():
+    X = np.array([[9999999999.9, 10000000000.6], [10000000001.0, 9999999999.4]])
+    assert check(X, reference.minimal.by_svd(X), standard="svd").ok
