@@ -6,7 +6,7 @@ first `k` eigenvectors of `S`. With the residual `R = SU − UM`, and `δ = μ�
 
     ‖sin Θ‖ ≤ ‖R‖/δ
 
-in the 2-norm and in the Frobenius norm. In terms of the gap `g = λₖ − λₖ₊₁` of `S` alone,
+in the 2-norm and in the Frobenius norm. In terms of the gap `g = λₖ − λₖ₊₁ > 0` of `S` alone,
 
     ‖sin Θ‖ ≤ ‖E‖/(g − ‖E‖)  if ‖E‖ < g,   and   ‖sin Θ‖_F ≤ 2·min(√k‖E‖, ‖E‖_F)/g.
 
@@ -27,7 +27,7 @@ For one vector, `‖Suᵢ − μᵢuᵢ‖² = Σⱼ (λⱼ − μᵢ)²(qⱼ·u
 
 Remark.  An error of norm `g/2` can close the gap and turn the axis by a right angle, so the constants
 in front of `‖E‖` cannot be improved. The first bound uses nothing about `T`. It holds for any
-orthonormal `U` and any symmetric `M`.
+orthonormal `U` and any symmetric `M`, with `μₖ` the least eigenvalue of `M`.
 """
 
 from theorems import given

@@ -1,12 +1,12 @@
 """Projecting on the first k axes is the best approximation of rank k.
 
-Claim.  Let `X` have the singular values `σᵢ`, and let `Y` have rank at most `k`. Then
+Claim.  Let `X` have the singular values `σᵢ`, and let `Y` have rank at most `k < d`. Then
 
     ‖X − Y‖_F² ≥ σₖ₊₁² + … + σ_d²   and   ‖X − Y‖ ≥ σₖ₊₁.
 
 Both are equalities for `Y = UₖUₖᵀX`, the projection on the first `k` left singular vectors.
 
-Proof.  Let the `k` orthonormal columns of `W` span those of `Y`. No column of `Y` is nearer to its
+Proof.  Take `k` orthonormal columns `W` whose span holds those of `Y`. No column of `Y` is nearer to its
 sample than the sample's own projection is. So, by Pythagoras and then Ky Fan's theorem,
 
     ‖X − Y‖_F² ≥ ‖X − WWᵀX‖_F² = tr S − tr WᵀSW ≥ σₖ₊₁² + … + σ_d².

@@ -51,9 +51,9 @@ def ky_fan(S: Matrix, lam: Vector, Q: Matrix, U: Matrix) -> Steps:
     yield at_most("tr UᵀSU ≤ λ₁ + … + λₖ", trace(U.T @ S @ U), sum(lam[:k]), scale)
     yield equal("the first k eigenvectors attain it", trace(top.T @ S @ top), sum(lam[:k]), scale)
 
-    yield equal("the projectors differ by √2‖sin Θ‖", norm2(U @ U.T - top @ top.T), 2 * sin2(U), 1)
-    yield at_most("(λₖ − λₖ₊₁)‖sin Θ‖² ≤ Δ", gap * sin2(U), deficit(U), scale)
-    yield at_most("Δ ≤ (λ₁ − λ_d)‖sin Θ‖²", deficit(U), span * sin2(U), scale)
+    yield equal("the projectors differ by √2‖sin Θ‖_F", norm2(U @ U.T - top @ top.T), 2 * sin2(U), 1)
+    yield at_most("(λₖ − λₖ₊₁)‖sin Θ‖_F² ≤ Δ", gap * sin2(U), deficit(U), scale)
+    yield at_most("Δ ≤ (λ₁ − λ_d)‖sin Θ‖_F²", deficit(U), span * sin2(U), scale)
     gentlest, steepest = turn(Q, k - 1, k)[:, :k], turn(Q, 0, -1)[:, :k]
     yield equal("turning qₖ towards qₖ₊₁ attains the first", gap * sin2(gentlest), deficit(gentlest), scale)
     yield equal("turning q₁ towards q_d attains the second", deficit(steepest), span * sin2(steepest), scale)

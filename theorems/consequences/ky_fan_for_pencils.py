@@ -1,8 +1,8 @@
 """One subspace solves the maximum, the ratio and the minimum problems of a pair of forms.
 
-Claim.  Let `A` be symmetric and `B` positive definite. There are `θ₁ ≥ θ₂ ≥ …` and `V` with `AV = BVΘ`
-and `VᵀBV = I`. Let `W` have `m` independent columns, and let `Vₘ` hold the first `m` columns of `V`.
-Then
+Claim.  Let `A` and `B` be symmetric, and `B` positive definite. There are `θ₁ ≥ θ₂ ≥ …` and a square `V`
+with `AV = BVΘ` and `VᵀBV = I`. Let `W` have `m` independent columns, and let `Vₘ` hold the first `m`
+columns of `V`. Then
 
     tr WᵀAW ≤ θ₁ + … + θₘ  if WᵀBW = I,
 
@@ -20,7 +20,11 @@ times its eigenvectors. The eigenvalues `ρᵢ` of `(WᵀBW)⁻¹WᵀAW` are tho
 span of `RW`. So `ρᵢ ≤ θᵢ` by the theorem of Courant and Fischer, with equality for every `i` at `Vₘ`.
 
 The first two objectives are `Σᵢ ρᵢ`, and the third is `Σᵢ 1/ρᵢ`. Each is best exactly when every
-`ρᵢ = θᵢ`, and Ky Fan's theorem says when that fixes the span.
+`ρᵢ = θᵢ`, and Ky Fan's theorem says when that fixes the span. Two bases of one span that meet the same
+constraint differ by an orthogonal factor.
+
+If `WᵀAW = I`, every `ρᵢ` is positive, and so `θₘ ≥ ρₘ > 0`. Conversely, if `θₘ > 0` then the columns
+`vᵢ/√θᵢ` meet that constraint, because `VᵀAV = Θ`.
 
 Remark.  The minimum turns into a maximum because one subspace makes each `ρᵢ` greatest at once. With
 `B = I` and `A` the scatter matrix, the first problem is PCA.

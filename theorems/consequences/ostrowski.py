@@ -1,8 +1,8 @@
 """A basis that is nearly orthonormal changes each eigenvalue by only a small factor.
 
-Claim.  Let `Z` be `d×k`, with `η = ‖ZᵀZ − I‖ < 1`. Write `Z = UH`, where `U` has orthonormal columns
-and `H` is symmetric positive definite. If `UᵀSU` has the descending eigenvalues `ρᵢ`, and `ZᵀSZ` has
-`ζᵢ`, then
+Claim.  Let `S` be symmetric, and let `Z` be `d×k`, with `η = ‖ZᵀZ − I‖ < 1`. Write `Z = UH`, where `U`
+has orthonormal columns and `H` is symmetric positive definite. If `UᵀSU` has the descending eigenvalues
+`ρᵢ`, and `ZᵀSZ` has `ζᵢ`, then
 
     |ζᵢ − ρᵢ| ≤ η|ρᵢ|   and   ‖Z − U‖ ≤ η.
 
@@ -15,7 +15,7 @@ Put `M = UᵀSU` and `y = Hx`. Then `ZᵀSZ = HMH`, and
 
 The last factor lies between `1 − η` and `1 + η`. As `x` ranges over all subspaces of one dimension, so
 does `y`. By the theorem of Courant and Fischer, `ζᵢ` is therefore `ρᵢ` times such a factor. A multiple
-of `U` attains the bound.
+of `U` attains the first bound, and comes ever nearer to the second as the multiple falls to 0.
 
 Remark.  A computed basis is never exactly orthonormal. This is what lets the other bounds be applied to
 one.
@@ -29,7 +29,7 @@ from theorems.spectra import eigenvalues, norm
 
 
 @theorem(
-    uses=["courant_fischer"],
+    uses=["courant_fischer", "stretch_le_sigma1"],
     S=given.symmetric(),
     U=given.frame(),
     F=given.perturbation("U"),
@@ -51,7 +51,7 @@ ostrowski.example(S=scatter(G), U=columns(Q1, Q2), F=0, H=[["7/6", 0], [0, "5/6"
 
 # fmt: off
 ostrowski.fails(
-    "H must be positive definite. −U is exactly orthonormal, and far from U.",
+    "H must be positive definite. With one column negated, Z is exactly orthonormal, and far from U.",
     at="‖Z − U‖ ≤ η", sides=(2, 0), H=[[-1, 0], [0, 1]],
 )
 ostrowski.fails(

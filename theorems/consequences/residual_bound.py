@@ -3,9 +3,9 @@
 Claim.  Let `S` be symmetric. For any `x ≠ 0` and any `τ`, some eigenvalue is within `‖Sx − τx‖/‖x‖` of
 `τ`.
 
-Let `U` be `d×k` with orthonormal columns. Let `M = UᵀSU` have the eigenvalues `ρ₁ ≥ … ≥ ρₖ`, and put
-`R = SU − UM`. Then some `k` eigenvalues of `S` match the `ρᵢ` one to one, each within `‖R‖` (Kahan). If
-`δ = ρₖ − λₖ₊₁ > 0`, then also (Temple and Lehmann)
+Let `U` be `d×k` with orthonormal columns, `k < d`. Let `M = UᵀSU` have the eigenvalues `ρ₁ ≥ … ≥ ρₖ`,
+and put `R = SU − UM`. Then some `k` eigenvalues of `S` match the `ρᵢ` one to one, each within `‖R‖`
+(Kahan). If `δ = ρₖ − λₖ₊₁ > 0`, then also (Temple and Lehmann)
 
     0 ≤ λᵢ − ρᵢ ≤ ‖R‖²/δ.
 
@@ -19,7 +19,7 @@ For the last bound take `c` between `λₖ₊₁` and `ρₖ`, and shift `S` so 
 definite, and `S⁻¹` has just `k` positive eigenvalues. Apply the theorem of Courant and Fischer to `S⁻¹`
 on the span of `SU`, where `(SU)ᵀS⁻¹(SU) = M` and `(SU)ᵀ(SU) = M² + RᵀR`. It shows that `λᵢ` is at most
 the `i`-th eigenvalue of `M + NRᵀRN`, where `N` is the square root of `M⁻¹`. By Weyl's theorem that is
-at most `ρᵢ + ‖R‖²/ρₖ`. Now let `c` fall to `λₖ₊₁`.
+at most `ρᵢ + ‖R‖²/ρₖ`. Now let `c` fall to `λₖ₊₁`. That `ρᵢ ≤ λᵢ` is Courant and Fischer's too.
 
 Remark.  A residual says that there is an eigenvalue nearby, but never which one. It takes `δ > ‖R‖`,
 and not just `δ > 0`, to be sure that the greatest `k` are within `‖R‖`.

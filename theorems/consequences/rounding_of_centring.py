@@ -48,6 +48,6 @@ rounding_of_centring.example(X=[[1.1, 1.1, 7.7, 7.7]], eps="1/20", m=[4.5])
 rounding_of_centring.fails(
     "The centred norm cannot stand in for the other. Four equal samples can centre to something other than "
     "0.",
-    at="‖fl(D) − D‖_F ≤ γₙ₊₁‖X‖_F + ε‖D‖_F", sides=(0.2, 0), X=[[4.4, 4.4, 4.4, 4.4]], m=[4.3],
+    at="‖fl(D) − D‖_F ≤ γₙ₊₁‖X‖_F + ε‖D‖_F", sides=(0.4, 0), X=[[4.4, 4.4, 4.4, 4.4]], m=[4.2],
     instead=lambda X, eps: (gamma(5, eps) + eps) * length(centred(X)),
 )

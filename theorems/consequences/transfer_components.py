@@ -1,8 +1,8 @@
 """Transfer component analysis is solved by the leading eigenvectors of a pencil.
 
-Claim.  Let `K` be the kernel matrix of `n₁` source and `n₂` target points, `N` in all. Let `e` have the
-entries `1/n₁` on the source and `−1/n₂` on the target, let `H = I − 11ᵀ/N`, and let `μ > 0`. Embed the
-points as the columns of `WᵀK`. Among embeddings whose scatter is `I`, we seek the least
+Claim.  Let `K` be the symmetric kernel matrix of `n₁` source and `n₂` target points, `N` in all. Let `e`
+have the entries `1/n₁` on the source and `−1/n₂` on the target, let `H = I − 11ᵀ/N`, and let `μ > 0`.
+Embed the points as the columns of `WᵀK`. Among embeddings whose scatter is `I`, we seek the least
 
     cost(W) = ‖source mean − target mean‖² + μ‖W‖_F².
 

@@ -1,8 +1,8 @@
 """When the two domains have the same mean, transfer components are principal components.
 
 Claim.  Let `X` be centred, let its source and its target have the same mean, and take the linear kernel
-`K = XᵀX`. Then `B = μI` and `A = K²`. For each eigenpair `(λ, q)` of `S = XXᵀ`, the vector `w = Xᵀq`
-has
+`K = XᵀX`. Then `B = μI` and `A = K²`. For each eigenpair `(λ, q)` of `S = XXᵀ` with `λ > 0`, the
+vector `w = Xᵀq` is not 0, and has
 
     Aw = (λ²/μ)Bw,
 

@@ -67,7 +67,7 @@ wedin.fails(
     Z=columns(["3/5", "4/5"]), tau=[12], instead=lambda X, Y, Z, tau: norm(X @ Z - Y[:, :1] * tau),
 )
 wedin.fails(
-    "The gap must reach down only to σₖ₊₁. The second pair has no residual, yet is far from the first.",
+    "The gap ends at σₖ₊₁, and not at 0. The second pair has no residual, yet is far from the first.",
     at="δ²(‖sin Θ‖_F² + ‖sin Φ‖_F²) ≤ ‖R₁‖_F² + ‖R₂‖_F²", sides=(8, 0), X=[[7, 0], [0, 2]], sigma=[7, 0],
     Y=columns([0, 1]), Z=columns([0, 1]), tau=[2],
 )

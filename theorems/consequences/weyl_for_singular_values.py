@@ -43,6 +43,7 @@ def weyl_for_singular_values(X: Matrix, sigma: Vector, U: Matrix, F: Matrix, u: 
     bound = 2 * sigma[0] * error + error**2
     yield at_most("|uᵀ(YYᵀ − XXᵀ)u| ≤ 2σ₁‖F‖ + ‖F‖²", abs(u @ change @ u), bound, scale**2)
     yield at_most("|σᵢ(Y) − σᵢ(X)| ≤ ‖F‖", abs(singular_values(Y) - sigma[: len(X.T)]), error, scale)
+    yield at_most("‖YYᵀ − XXᵀ‖ ≤ 2σ₁‖F‖ + ‖F‖²", norm(change), bound, scale**2)
 
 
 weyl_for_singular_values.example(

@@ -16,8 +16,9 @@ the slope of the form along it is
 
     2rᵀSu = 2‖r‖².
 
-Unless `r = 0`, a small step along `r` raises the form. So at a maximiser `r = 0`, and `u` is an
-eigenvector.
+Unless `r = 0`, a step to `u + tr` raises the form in proportion to a small `t`. Returning to the sphere
+divides the form by `1 + t²‖r‖²`, which is too near 1 to undo that. So at a maximiser `r = 0`, and `u` is
+an eigenvector.
 """
 
 from theorems import given

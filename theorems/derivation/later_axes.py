@@ -1,7 +1,7 @@
 """Each later axis is the best of those perpendicular to the earlier ones.
 
 Claim.  Let `q₁, …, qₖ` be orthonormal eigenvectors for the `k` greatest eigenvalues of a symmetric `S`,
-counted with multiplicity. If `v` is perpendicular to them all, then
+counted with multiplicity, where `k < d`. If `v` is perpendicular to them all, then
 
     vᵀSv ≤ λₖ₊₁‖v‖²,
 

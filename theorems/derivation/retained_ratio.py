@@ -5,8 +5,8 @@ first `k` axes, and let `rᵢ = σᵢ²/(σ₁² + … + σ_d²)`. With Frobeniu
 
     r₁ + … + rₖ = ‖PD‖²/‖D‖² = 1 − ‖D − PD‖²/‖D‖².
 
-It grows with `k`. It is at least `k/d`, with equality only for a round cloud when `k < d`, and it
-reaches 1 at the rank of `D`.
+It never falls as `k` grows. It is at least `k/d`, with equality only for a round cloud when `k < d`, and
+it reaches 1 at the rank of `D`.
 
 Proof.  `‖D‖² = tr DDᵀ = Σᵢ σᵢ²`, and this is positive, since `D ≠ 0`. Likewise
 

@@ -5,8 +5,9 @@ equality exactly when `Su = λ₁u`. If `λ₁ > λ₂`, the best axis `q₁` is
 the greatest mean squared projection is `λ₁/n`.
 
 Proof.  The form is continuous and the sphere is compact, so there is a maximiser. It is stationary, so
-it is an eigenvector, and its value is its eigenvalue. Every eigenvalue is the value at some unit
-vector. So the maximum is `λ₁`, and the maximisers are its unit eigenvectors.
+it is an eigenvector, and its value is its eigenvalue. Every eigenvalue is real, by the argument
+given for a scatter matrix, and so is the value at some real unit vector. So the maximum is `λ₁`, and the
+maximisers are its unit eigenvectors.
 
 The Hessian agrees. The Lagrangian `f(u) = uᵀSu + λ₁(1 − uᵀu)` is exactly quadratic, with the constant
 Hessian `2(S − λ₁I)`. On the sphere

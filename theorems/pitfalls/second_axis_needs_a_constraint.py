@@ -11,7 +11,7 @@ again, not to the next smaller value.
 
 Repair.  The `k`-th axis is the best of those perpendicular to the earlier ones, and scores `λₖ`,
 counted with multiplicity. That the first `k` span the best plane is a further theorem, Ky Fan's. That
-plane is unique exactly when `λₖ > λₖ₊₁`.
+plane is unique exactly when `k = d` or `λₖ > λₖ₊₁`.
 """
 
 from theorems.kit import Matrix, Steps, Vector, at_most, equal, pitfall, refuted

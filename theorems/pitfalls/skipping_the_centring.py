@@ -1,4 +1,4 @@
-"""Without centring, the first axis points at the mean and not along the data.
+"""Without centring, the first axis can point at the mean and not along the data.
 
 Tempting.  The algebra of `uᵀXXᵀu` works for any `X`. So centring is a nicety, and may be skipped.
 
