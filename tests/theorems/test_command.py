@@ -204,3 +204,25 @@ def test_the_books_commands_are_handed_on(command):
     status, text = command("explain --help")
     assert status == 0
     assert "explain" in text.splitlines()[0]
+
+
+def test_a_step_that_is_always_empty_is_marked(command):
+    mine = MINE + '    yield at_most("beyond the end", x[9:], 0)\n'
+    assert 'NOT CHECKED: the step "beyond the end"' in command("mine.py --examples 3", mine_py=mine)[1]
+    results = json.loads(command("mine.py --examples 3 --json")[1])["results"]
+    assert [result["empty_steps"] for result in results] == [["beyond the end"]] * 3
+    assert "NOT CHECKED" not in command("singular_values_are_roots --examples 30 --arithmetic float64")[1]
+
+
+@pytest.mark.parametrize(
+    "options", ["--examples 2", "--list", "--data table.csv", """--replay '{"x": [[1]]}'"""]
+)
+def test_what_a_file_prints_does_not_spoil_the_json(capsys, tmp_path, monkeypatch, options):
+    monkeypatch.chdir(tmp_path)
+    chatty = MINE.replace("vector", "data").replace("x @ x", "x * x") + '    print("body")\nprint("file")\n'
+    Path("mine.py").write_text(chatty, encoding="utf-8")
+    Path("table.csv").write_text(TABLE, encoding="utf-8")
+    assert main(["mine.py", "--json", *shlex.split(options)]) == 0
+    printed = capsys.readouterr()
+    assert json.loads(printed.out)
+    assert "file" in printed.err

@@ -3,6 +3,7 @@
 import json
 import sys
 from argparse import Namespace
+from contextlib import redirect_stdout
 
 from reference.cli.output import print_json, print_lines, print_table, printable, progress_bar
 from theorems import kit
@@ -14,7 +15,11 @@ from theorems.kit.runner import replay
 def run(options: Namespace) -> int:
     """Bad input raises ValueError or OSError."""
     targets = options.targets or kit.CHAPTERS
-    claims = kit.select(targets)
+    with redirect_stdout(sys.stderr):  # what a user's file prints must not spoil --json
+        claims = kit.select(targets)
+    if options.list and options.json:
+        print_json({"claims": [{"name": claim.name, "idea": claim.idea} for claim in claims]})
+        return 0
     if options.list:
         print_table(([claim.name, claim.idea] for claim in claims), left=2)
         return 0
@@ -59,7 +64,8 @@ def _replay(claims: list[kit.Claim], options: Namespace) -> list[kit.Result]:
         raise ValueError(f'--replay takes JSON, such as \'{{"X": [[1, "2/3"]]}}\': {error}') from error
     if len(claims) != 1 or not isinstance(inputs, dict):
         raise ValueError("--replay takes a JSON object of inputs, and the name of exactly one theorem")
-    result, trial = replay(claims[0], inputs, options.arithmetic or "float64", options.digits or 50)
+    with redirect_stdout(sys.stderr):
+        result, trial = replay(claims[0], inputs, options.arithmetic or "float64", options.digits or 50)
     if options.json:
         print_json({"results": [report.as_json(result, trial)]})
     else:

@@ -5,7 +5,7 @@ import math
 import shlex
 import shutil
 import textwrap
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from dataclasses import asdict
 from typing import Any
 
@@ -45,7 +45,9 @@ def summary(claims: Sequence[Claim], results: Sequence[Result], digits: int) -> 
                 ),
             ]
         lines.append(_row(f"  {claim.name}", _cells(claim, by_name[claim.name]), width))
-        lines += _wrapped(claim.idea, "      ")
+        lines += _wrapped(claim.idea, "      ") if claim.text else []
+        for step in _empty_steps(by_name[claim.name].values()):
+            lines += _wrapped(f'NOT CHECKED: the step "{step}" had no entries in any example.', "      ")
     lines += ["", _LEGEND.format(partial=_PARTIAL if any(result.partial for result in results) else "")]
 
     for claim in claims:
@@ -99,6 +101,7 @@ def as_json(result: Result, trial: Trial | None = None) -> dict[str, Any]:
         "worst_step": result.worst_step or None,
         "partial": result.partial,
         "witnesses": result.witnesses,
+        "empty_steps": _empty_steps([result]),
         "failure": asdict(result.failure) if result.failure else None,
     }
     if trial is None:
@@ -117,6 +120,12 @@ def as_json(result: Result, trial: Trial | None = None) -> dict[str, Any]:
             if not verdict.is_empty
         ]
     }
+
+
+def _empty_steps(results: Collection[Result]) -> list[str]:
+    """Those that compared empty arrays each time, and so said nothing."""
+    steps = dict.fromkeys(step for result in results for step in result.steps)
+    return [step for step in steps if not any(result.steps[step] or result.failure for result in results)]
 
 
 def _finite(ratio: float) -> float | None:

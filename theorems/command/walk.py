@@ -1,7 +1,9 @@
 """Walk through the theorems on a user's own data, and show both sides of each step."""
 
+import sys
 from argparse import Namespace
 from collections.abc import Sequence
+from contextlib import redirect_stdout
 
 import numpy as np
 
@@ -39,7 +41,7 @@ def walk(claims: Sequence[Claim], options: Namespace) -> list[Result]:
     results, pages, documents = [], [], []
     arithmetics = [arithmetic_named(name, options.digits or 50) for name in names]
     rounded_rows = [arithmetic.array(table.rows) for arithmetic in arithmetics]
-    with progress_bar() as advance:
+    with progress_bar() as advance, redirect_stdout(sys.stderr):
         for done, theorem in enumerate(theorems):
             advance(theorem.name, done, len(theorems))
             for arithmetic, rows in zip(arithmetics, rounded_rows, strict=True):

@@ -15,6 +15,11 @@ from theorems.kit.arguments import Dice, Drawn
 
 Extent = Literal["d", "n"]
 
+# What can be planted in an input, each worded as the inputs that have it.
+ABOUT_ORIGIN = "given.data() or given.linear_map()"
+ABOUT_MEAN = "given.cloud() or given.data(centred=True)"
+OWN_SPECTRUM = "given.symmetric() or given.symmetric_near()"
+
 
 def data(*, centred: bool = False) -> Drawn:
     """Any real d×n matrix X, one sample per column; or with `centred`, one whose columns sum to 0."""
@@ -22,12 +27,15 @@ def data(*, centred: bool = False) -> Drawn:
         lambda dice: plant(replace(dice.recipe, offset=0), center=centred),
         read=_samples_as_columns,
         take=lambda rows: notation.centred(rows.T),
+        plants=(ABOUT_ORIGIN, ABOUT_MEAN) if centred else (ABOUT_ORIGIN,),
     )
 
 
 def cloud() -> Drawn:
     """A d×n matrix of samples whose mean may be anywhere, up to 10¹⁵ times their spread from the origin."""
-    return Drawn(lambda dice: plant(dice.recipe), read=_samples_as_columns, take=np.transpose)
+    return Drawn(
+        lambda dice: plant(dice.recipe), read=_samples_as_columns, take=np.transpose, plants=(ABOUT_MEAN,)
+    )
 
 
 class LinearMap(Drawn):
@@ -40,6 +48,7 @@ def linear_map() -> Drawn:
         lambda dice: plant(dice.recipe, center=False),
         read=lambda drawn: drawn.X if isinstance(drawn, Planted) else drawn,
         take=lambda rows: notation.centred(rows.T).T,
+        plants=(ABOUT_ORIGIN,),
     )
 
 
@@ -50,7 +59,9 @@ def symmetric() -> Drawn:
         X = notation.centred(rows.T)
         return X @ X.T
 
-    return Drawn(lambda dice: plant_symmetric(dice.recipe), read=_entries, take=scatter)
+    return Drawn(
+        lambda dice: plant_symmetric(dice.recipe), read=_entries, take=scatter, plants=(OWN_SPECTRUM,)
+    )
 
 
 def symmetric_near(name: str) -> Drawn:
@@ -65,7 +76,7 @@ def symmetric_near(name: str) -> Drawn:
         order = np.argsort(-moved, kind="stable")
         return PlantedSymmetric(moved[order], turned(S.components, _small(dice), dice.random)[order])
 
-    return Drawn(draw, read=_entries)
+    return Drawn(draw, read=_entries, plants=(OWN_SPECTRUM,))
 
 
 def positive_definite() -> Drawn:

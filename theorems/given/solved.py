@@ -9,7 +9,7 @@ from reference import minimal
 from reference.arithmetic import EXACT, Irrational, Rounded
 from reference.inputs import Planted, PlantedSymmetric
 from theorems import spectra
-from theorems.given.drawn import LinearMap
+from theorems.given.drawn import ABOUT_MEAN, ABOUT_ORIGIN, OWN_SPECTRUM, LinearMap
 from theorems.kit import Matrix, Vector
 from theorems.kit.arguments import Scene, Solved
 from theorems.spectra import Method
@@ -20,6 +20,8 @@ def eigenvalues(of: str = "X") -> Solved:
     return Solved(
         lambda scene: _plant(scene, of).eigenvalues,
         lambda scene, arithmetic: _about_origin(minimal.by_eigenvectors, scene, of, arithmetic)[0],
+        of,
+        ABOUT_ORIGIN,
     )
 
 
@@ -28,6 +30,8 @@ def eigenvectors(of: str = "X") -> Solved:
     return Solved(
         lambda scene: _plant(scene, of).components.T,
         lambda scene, arithmetic: _about_origin(minimal.by_eigenvectors, scene, of, arithmetic)[1],
+        of,
+        ABOUT_ORIGIN,
     )
 
 
@@ -36,6 +40,8 @@ def singular_values(of: str = "X") -> Solved:
     return Solved(
         lambda scene: EXACT.sqrt(_plant(scene, of).eigenvalues),
         lambda scene, arithmetic: _about_origin(minimal.by_svd, scene, of, arithmetic)[0],
+        of,
+        ABOUT_ORIGIN,
     )
 
 
@@ -44,6 +50,8 @@ def singular_vectors(of: str = "X") -> Solved:
     return Solved(
         lambda scene: _plant(scene, of).components.T,
         lambda scene, arithmetic: _about_origin(minimal.by_svd, scene, of, arithmetic)[1],
+        of,
+        ABOUT_ORIGIN,
     )
 
 
@@ -52,6 +60,8 @@ def spectrum(of: str = "S") -> Solved:
     return Solved(
         lambda scene: _plant(scene, of).eigenvalues,
         lambda scene, arithmetic: _eigenpairs(scene, of, arithmetic)[0],
+        of,
+        OWN_SPECTRUM,
     )
 
 
@@ -60,6 +70,8 @@ def eigenbasis(of: str = "S") -> Solved:
     return Solved(
         lambda scene: _plant(scene, of).components.T,
         lambda scene, arithmetic: _eigenpairs(scene, of, arithmetic)[1],
+        of,
+        OWN_SPECTRUM,
     )
 
 
@@ -138,7 +150,7 @@ class pca:
             output = computed(fit, rows)
             return None if output is None else arithmetic.array(output)
 
-        return Solved(when_exact, when_rounding)
+        return Solved(when_exact, when_rounding, self._of, ABOUT_MEAN)
 
 
 def _plant(scene: Scene, name: str) -> Any:

@@ -41,12 +41,15 @@ class Drawn:
     read: Callable[[Any], Any] = lambda drawn: drawn  # the numbers, without what was planted in them
     take: Callable[[Array], Any] | None = None  # in place of `draw`, from a user's rows
     min_columns: int = 1
+    plants: tuple[str, ...] = ()  # the kinds of answer that are planted in it, if any
 
 
 @dataclass(frozen=True)
 class Solved:
     planted: Callable[["Scene"], Any]
     computed: Callable[["Scene", Rounded], Any]
+    of: str | None = None  # the argument that it is solved from
+    kind: str = ""  # which that argument must plant, worded as the sources that do
 
 
 Argument = Drawn | Solved | st.SearchStrategy[Any] | Callable[..., Any]

@@ -123,14 +123,10 @@ def theorem(*, uses: Sequence[str] = (), **arguments: Argument) -> Callable[[Bod
 
     `uses` names the theorems that the proof rests on.
     """
-    known: list[str] = []
+    earlier: dict[str, Argument] = {}
     for name, source in arguments.items():
-        if not isinstance(source, Drawn | Solved | SearchStrategy):
-            if not callable(source):
-                raise TypeError(f"{name} must come from `given`, a Hypothesis strategy or a function")
-            if missing := [needed for needed in parameters(source) if needed not in known]:
-                raise TypeError(f"{name} is a function of {missing[0]}, which is not an earlier argument")
-        known.append(name)
+        _check_source(name, source, earlier)
+        earlier[name] = source
     return lambda body: Theorem(_checked(body, arguments), arguments, None, uses=tuple(uses))
 
 
@@ -142,6 +138,23 @@ def pitfall(*, of: Sequence[str] = (), **inputs: Any) -> Callable[[Body], Pitfal
     """
     arguments = {name: Drawn(lambda dice: None) for name in inputs}
     return lambda body: Pitfall(_checked(body, arguments), arguments, inputs, of=tuple(of))
+
+
+def _check_source(name: str, source: Argument, earlier: Mapping[str, Argument]) -> None:
+    if isinstance(source, Solved) and source.of:
+        if source.of not in earlier:
+            raise TypeError(f"{name} is solved from {source.of}, which is not an earlier argument")
+        origin = earlier[source.of]
+        # Otherwise an exact run would be handed the answer to some other problem.
+        if isinstance(origin, Drawn) and origin.plants and source.kind not in origin.plants:
+            raise TypeError(f"{name} is solved from {source.of}, which must then be {source.kind}")
+    elif not isinstance(source, Drawn | Solved | SearchStrategy):
+        if not callable(source):
+            raise TypeError(f"{name} must come from `given`, a Hypothesis strategy or a function")
+        if inspect.signature(source).return_annotation in (Drawn, Solved):
+            raise TypeError(f"{name} lacks its brackets: write {source.__name__}()")
+        if missing := [needed for needed in parameters(source) if needed not in earlier]:
+            raise TypeError(f"{name} is a function of {missing[0]}, which is not an earlier argument")
 
 
 def _checked(body: Body, arguments: Mapping[str, Argument]) -> Body:

@@ -1,5 +1,6 @@
 """Numbers as a person writes them: 3, "4/5" and 0.1 are what they read as, in lists of any depth."""
 
+from decimal import Decimal
 from fractions import Fraction
 from typing import Any
 
@@ -15,7 +16,7 @@ def numbers(written: Any, arithmetic: Arithmetic) -> Any:
     def number(entry: Any) -> Any:
         if isinstance(entry, complex) and arithmetic is EXACT:
             return entry
-        return arithmetic.number(Fraction(str(entry)) if isinstance(entry, str | float) else entry)
+        return arithmetic.number(_read(str(entry)) if isinstance(entry, str | float) else entry)
 
     if isinstance(written, np.ndarray) and written.dtype != object:
         return arithmetic.array(written)
@@ -50,3 +51,10 @@ def shown(value: Any, digits: int = 17) -> str:
     if isinstance(value, float):
         return f"{value:.{min(digits, 17)}g}"
     return f"{value:g}".replace("j", "i") if isinstance(value, complex) else str(value)
+
+
+def _read(text: str) -> Fraction:
+    if "/" in text:
+        return Fraction(text)
+    float(text)  # words the error, if it is no number
+    return exact(Decimal(text))  # refuses a vast exponent, where Fraction would work it out

@@ -6,6 +6,7 @@ import sys
 import threading
 from collections.abc import Iterator, Sequence
 from concurrent.futures import ProcessPoolExecutor
+from contextlib import redirect_stdout
 from functools import cache, partial
 
 from theorems.kit.catalogue import select
@@ -26,7 +27,8 @@ def run_all(
     jobs: int | None = None,
 ) -> Iterator[Result]:
     """The results for `select(targets)`, in order, as they arrive. `jobs` defaults to one a core."""
-    claims = _selected(tuple(targets))
+    with redirect_stdout(sys.stderr):
+        claims = _selected(tuple(targets))
     tasks = [
         (i, arithmetic)
         for i, claim in enumerate(claims)
@@ -61,5 +63,6 @@ def _run(
     targets: tuple[str, ...], examples: int, digits: int, seed: int, task: tuple[int, str]
 ) -> Result | None:
     index, arithmetic = task
-    result = run(_selected(targets)[index], arithmetic, examples=examples, digits=digits, seed=seed)
+    with redirect_stdout(sys.stderr):  # what a body prints is no part of the results
+        result = run(_selected(targets)[index], arithmetic, examples=examples, digits=digits, seed=seed)
     return result if result.says_something else None

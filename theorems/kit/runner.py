@@ -37,7 +37,7 @@ class Result:
     examples: int = 0
     worst_ratio: float = 0.0  # of error to allowance
     worst_step: str = ""
-    steps: Counter[str] = field(default_factory=Counter)  # the examples that checked each step
+    steps: Counter[str] = field(default_factory=Counter)  # the examples in which each step had entries
     partial: int = 0  # exact examples that ended early, at a step that needs an irrational number
     witnesses: int = 0  # refuted exactly
     seconds: float = 0.0
@@ -52,6 +52,7 @@ class Result:
         checked = [verdict for verdict in trial.verdicts if not verdict.is_empty]
         self.examples += bool(checked or trial.problem)
         self.partial += bool(checked and trial.irrational)
+        self.steps.update(dict.fromkeys((verdict.step.name for verdict in trial.verdicts), 0))
         self.steps.update({verdict.step.name: 1 for verdict in checked})
         for verdict in checked:
             if verdict.held and verdict.ratio > self.worst_ratio:
@@ -110,9 +111,11 @@ def replay(
     for name, value in inputs.items():
         try:
             numbers(0 if value is None else value, EXACT)
-        except (ValueError, TypeError, ZeroDivisionError) as error:
+        except (ValueError, TypeError, ArithmeticError) as error:
             raise ValueError(f"{name} must be a number or a regular array of numbers: {error}") from error
     trial = attempt(claim, inputs, arithmetic_named(arithmetic, digits))
+    if trial.declined:
+        raise ValueError(trial.problem)
     if trial.irrational and not trial.verdicts:
         raise ValueError(f"no step can be checked exactly: {trial.irrational}")
     return summary(claim, arithmetic, trial, "the input given"), trial
@@ -135,6 +138,8 @@ def _sample(
     def failing(inputs: dict[str, Any]) -> Trial | None:
         nonlocal shrinking
         trial = attempt(theorem, inputs, arithmetic)
+        if trial.declined:
+            return None
         if not shrinking:
             result.add(trial)
         shrinking |= bool(trial.problem)

@@ -48,7 +48,7 @@ def at_most(name: str, left: Any, right: Any, scale: Any = 0) -> Step:
 
 
 def less(name: str, left: Any, right: Any, scale: Any = 0) -> Step:
-    """left < right, entry by entry."""
+    """left < right, entry by entry. With a scale, only the exact run can tell it from `at_most`."""
     return Step(name, "<", left, right, scale)
 
 
@@ -120,6 +120,8 @@ def _operands(step: Step, arithmetic: Arithmetic) -> tuple[Array, Array, Array]:
     left, right, scale = (_entries(side, arithmetic) for side in (step.left, step.right, step.scale))
     if left.ndim and right.ndim and left.shape != right.shape:
         raise _Malformed(f"its sides have the shapes {left.shape} and {right.shape}")
+    if step.relation == "⪯" and left.ndim != right.ndim and np.any((right if left.ndim else left) != 0):
+        raise _Malformed("⪯ compares a matrix with a matrix or with 0: write c * identity(d) for a number c")
     if arithmetic is not FLOAT64:
         left, right = _without_floats(left, arithmetic), _without_floats(right, arithmetic)
     left, right = (np.atleast_1d(side) for side in np.broadcast_arrays(left, right))

@@ -1,6 +1,8 @@
 """Run a claim's body once, on given inputs, and say what if anything went wrong."""
 
+import traceback
 from collections.abc import Iterator, Mapping
+from contextlib import contextmanager
 from dataclasses import dataclass, field, replace
 from typing import Any
 
@@ -24,6 +26,7 @@ class Trial:
     problem: str = ""
     step: str = ""  # the step at fault, if there is one
     irrational: str = ""  # why exact arithmetic could go no further
+    declined: bool = False  # by Hypothesis's assume(), which is a problem unless the inputs were sampled
 
     @property
     def values(self) -> dict[str, Any]:
@@ -38,14 +41,15 @@ class Trial:
 def attempt(claim: Claim, inputs: Mapping[str, Any], arithmetic: Arithmetic = EXACT) -> Trial:
     """Every step must hold, but for those marked `refuted`. The trial stops at the first that does not."""
     trial = Trial(Scene(claim.arguments, inputs))
-    for verdict in _verdicts(claim, trial, arithmetic):
-        trial.verdicts.append(verdict)
-        if verdict.step.refuted_by is not None:
-            problem = _unless_refuted(verdict, verdict.step.refuted_by)
-        else:
-            problem = "" if verdict.held else _why_false(verdict)
-        if problem:
-            return trial._fault(problem, verdict.step.name)
+    with _answerable(claim, trial):
+        for verdict in _verdicts(claim, trial, arithmetic):
+            trial.verdicts.append(verdict)
+            if verdict.step.refuted_by is not None:
+                problem = _unless_refuted(verdict, verdict.step.refuted_by)
+            else:
+                problem = "" if verdict.held else _why_false(verdict)
+            if problem:
+                return trial._fault(problem, verdict.step.name)
     if not (trial.problem or trial.irrational) and all(verdict.is_empty for verdict in trial.verdicts):
         return trial._fault("it yields no step, and so checks nothing")
     return trial
@@ -66,15 +70,16 @@ def worked_example(claim: Claim) -> Trial:
 def refutation(theorem: Theorem, witness: Witness) -> Trial:
     """Run the body on a witness, as far as the step that it must break. That step's verdict comes last."""
     trial = Trial(Scene(theorem.arguments, {**(theorem.inputs or {}), **witness.changes}))
-    for verdict in _verdicts(theorem, trial, EXACT):
-        if verdict.step.name == witness.at and witness.instead:
-            if not verdict.held:
-                return trial._fault(f"the true step is false here too: {_why_false(verdict)}", witness.at)
-            verdict = judge(replace(verdict.step, right=trial.scene.apply(witness.instead)), EXACT, 0)
-        trial.verdicts.append(verdict)
-        if verdict.step.name == witness.at and not verdict.held:
-            problem = _unless_refuted(verdict, witness.sides)
-            return trial._fault(problem, witness.at) if problem else trial
+    with _answerable(theorem, trial):
+        for verdict in _verdicts(theorem, trial, EXACT):
+            if verdict.step.name == witness.at and witness.instead:
+                if not verdict.held:
+                    return trial._fault(f"the true step is false here too: {_why_false(verdict)}", witness.at)
+                verdict = judge(replace(verdict.step, right=trial.scene.apply(witness.instead)), EXACT, 0)
+            trial.verdicts.append(verdict)
+            if verdict.step.name == witness.at and not verdict.held:
+                problem = _unless_refuted(verdict, witness.sides)
+                return trial._fault(problem, witness.at) if problem else trial
     if trial.problem:
         return trial
     if any(verdict.step.name == witness.at for verdict in trial.verdicts):
@@ -93,25 +98,32 @@ def on_data(theorem: Theorem, rows: Array, arithmetic: Arithmetic, seed: int = 0
 
 
 def _verdicts(claim: Claim, trial: Trial, arithmetic: Arithmetic) -> Iterator[Verdict]:
-    """An exception in the body is the trial's problem."""
+    fill(trial.scene, claim.body, arithmetic)
+    steps, dimension = trial.scene.apply(claim.body), trial.scene.dimension
+    if isinstance(steps, Step):
+        raise TypeError("a body yields its steps: write yield in place of return")
+    for step in steps or ():
+        if not isinstance(step, Step) or not isinstance(step.name, str):
+            raise TypeError(f'a body yields steps such as equal("name", left, right, scale), not {step!r}')
+        yield judge(step, arithmetic, dimension)
+
+
+@contextmanager
+def _answerable(claim: Claim, trial: Trial) -> Iterator[None]:
+    """Whatever the claim's own code raises is the trial's problem, even a call of sys.exit(0)."""
     try:
         with np.errstate(all="ignore"):  # a NaN or an infinity fails the step that it reaches
-            fill(trial.scene, claim.body, arithmetic)
-            steps, dimension = iter(trial.scene.apply(claim.body) or ()), trial.scene.dimension
-        while True:
-            with np.errstate(all="ignore"):
-                step = next(steps, steps)
-            if step is steps:
-                return
-            if not isinstance(step, Step):
-                raise TypeError(f"a body yields steps such as equal(...), not {step!r}")
-            yield judge(step, arithmetic, dimension)
+            yield
     except Irrational as reason:
         trial.irrational = str(reason)
     except UnsatisfiedAssumption:
-        raise
-    except Exception as error:
-        trial._fault(f"it raised {type(error).__name__}: {error}")
+        trial.declined = True
+        trial._fault("these inputs do not meet its assume()")
+    except (Exception, SystemExit) as error:
+        frames = traceback.walk_tb(error.__traceback__)
+        lines = [line for frame, line in frames if frame.f_globals is claim.body.__globals__]
+        where = f" (line {lines[-1]})" if lines else ""
+        trial._fault(f"it raised {type(error).__name__}: {error}{where}")
 
 
 def _why_false(verdict: Verdict) -> str:

@@ -1,9 +1,11 @@
+import sys
 from fractions import Fraction
 
 import pytest
 from hypothesis import assume
 from hypothesis import strategies as st
 
+from reference.minimal import by_svd
 from theorems import given, kit
 from theorems.kit import at_most, equal, pitfall, refuted, theorem
 from theorems.kit.runner import replay
@@ -73,7 +75,11 @@ def test_a_hypothesis_strategy_is_an_input_too():
         (lambda x: iter([]), "yields no step"),
         (lambda x: [equal("nothing", x[:0], 0)], "yields no step"),
         (lambda x: [True], "yields steps such as equal"),
+        (lambda x: [equal(x, x, 1)], 'such as equal("name"'),
+        (lambda x: equal("", x, x), "yield in place of return"),
         (lambda x: [x[99]], "IndexError"),
+        (lambda x: sys.exit(0), "SystemExit"),
+        (lambda x: assume(False), "no step was reached"),
         (lambda x: [equal("", det(x), 0)], "no determinant"),
         (lambda x: [equal("", x / 0, x / 0)], "NaN or infinite"),
     ],
@@ -126,6 +132,9 @@ def test_a_tie_has_no_exact_eigenvectors_to_offer():
         ({"at": "x₁² ≤ ‖x‖²", "x": []}, "IndexError"),
         ({"at": "x₁² ≤ ‖x‖²", "instead": lambda x: x[1] - 4, "sides": (9, 1)}, "are 9 and 0, not 9 and 1"),
         ({"at": "x₁² ≤ ‖x‖²", "instead": lambda x: 0.5}, "holds the float64"),
+        ({"at": "x₁² ≤ ‖x‖²", "instead": lambda x: x[99]}, "IndexError"),
+        ({"at": "x₁² ≤ ‖x‖²", "instead": lambda x: sqrt(x[0])}, "square root of 3 is irrational"),
+        ({"at": "x₁² ≤ ‖x‖²", "instead": lambda x: 0, "sides": (9, "none")}, "'none'"),
     ],
 )
 def test_a_witness_must_fail_for_the_reason_that_it_gives(witness, cause):
@@ -178,6 +187,12 @@ def test_a_pitfall_needs_its_hypotheses_and_its_exact_sides(steps, cause):
         (lambda: theorem(x=given.vector())(lambda x, y: []), "where y comes from"),
         (lambda: theorem(x=3), "x must come from"),
         (lambda: theorem(S=lambda X: X, X=given.data()), "not an earlier argument"),
+        (lambda: theorem(X=given.cloud), r"write cloud\(\)"),
+        (lambda: theorem(Y=given.data(), lam=given.eigenvalues()), "from X, which is not an earlier"),
+        (lambda: theorem(X=given.cloud(), lam=given.eigenvalues()), "must then be given.data"),
+        (lambda: theorem(X=given.symmetric(), U=given.singular_vectors()), "must then be given.data"),
+        (lambda: theorem(S=given.data(), lam=given.spectrum()), "must then be given.symmetric"),
+        (lambda: theorem(X=given.data(), m=given.pca(by_svd).mean()), "must then be given.cloud"),
         (lambda: squares().example(z=1), "no argument named z"),
         (lambda: kit.run(squares(), "float32"), "must be one of"),
     ],
@@ -185,3 +200,30 @@ def test_a_pitfall_needs_its_hypotheses_and_its_exact_sides(steps, cause):
 def test_a_mistake_in_a_declaration_is_named(mistake, message):
     with pytest.raises((TypeError, ValueError), match=message):
         mistake()
+
+
+def test_centred_data_has_the_same_answers_about_its_mean_and_about_the_origin():
+    @theorem(X=given.data(centred=True), lam=given.eigenvalues(), variances=given.pca(by_svd).variances())
+    def both(X, lam, variances):
+        yield equal("", sum(lam), sum(variances) * (len(X.T) - 1), norm2(X))
+
+    assert [result.status for result in kit.check(both, examples=10)] == ["held"] * 3
+
+
+@pytest.mark.filterwarnings("ignore:Using `assume` outside")
+def test_an_example_that_is_assumed_away_is_neither_a_failure_nor_evidence():
+    @theorem(n=st.integers(0, 3))
+    def positive(n):
+        assume(n)
+        yield at_most("1 ≤ n", 1, n)
+
+    assert [(result.status, result.examples) for result in kit.check(positive)] == [("held", 3)] * 3
+    with pytest.raises(ValueError, match="do not meet its assume"):
+        replay(positive, {"n": 0}, "exact")
+    positive.example(n=0)
+    assert "do not meet its assume" in problem(positive)
+
+
+def test_an_exception_gives_the_line_that_raised_it():
+    claim = theorem(x=given.vector())(lambda x: [det(x)])
+    assert problem(claim).endswith(f"(line {claim.body.__code__.co_firstlineno})")

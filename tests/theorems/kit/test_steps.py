@@ -82,6 +82,8 @@ def test_a_side_or_scale_that_is_not_finite_fails(arithmetic, bad, place):
         (equal("", 0.5, 0.5), EXACT, "float64 0.5, in exact"),
         (at_most("", 1j, 2), EXACT, "no order"),
         (precedes("", np.ones((1, 2)), 0), FLOAT64, "square"),
+        (precedes("", np.ones((2, 2)), 1), FLOAT64, "c * identity(d)"),  # true of 11ᵀ, and false of I
+        (precedes("", -1, np.eye(2, dtype=int)), EXACT, "c * identity(d)"),
     ],
 )
 def test_a_step_that_cannot_be_judged_fails(step, arithmetic, problem):
@@ -104,3 +106,11 @@ def test_an_array_of_floats_is_binary_and_survives_a_replay():
 
 def test_rounded_numbers_are_shown_to_the_digits_asked():
     assert shown([1 / 3, np.array(FIFTY.number(Fraction(2, 3))), 1 + 2j], 4) == "[0.3333, 0.6667, 1+2i]"
+
+
+@pytest.mark.parametrize(
+    ("text", "cause"), [("1e999999999", "past the limit"), ("inf", "infinity"), ("one", "'one'")]
+)
+def test_a_literal_that_is_no_usable_number_is_refused(text, cause):
+    with pytest.raises(ValueError, match=cause):
+        numbers([text], EXACT)
