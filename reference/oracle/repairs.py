@@ -257,7 +257,8 @@ def _single_precision(failed: Judgement) -> Iterator[Repair]:
         not m.explained and m.size >= least for m in telling if m.name != RATIO or len(telling) == 1
     )
     suspects = [name for name in outputs if name in failed.failing or name == "components"]
-    if everywhere or any(_is_float32(outputs[name]) for name in suspects):
+    rounded = any(_is_float32(outputs[name]) for name in suspects)
+    if rounded or (everywhere and not failed.candidate.approximate_solver):
         yield Repair(Finding.of("single_precision"), {"precision": "float32"})
 
 
