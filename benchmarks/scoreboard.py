@@ -28,7 +28,8 @@ _FAILURES = """
 
 Each was run again and confirmed without the oracle, against `reference.minimal.by_svd` at 40 digits.
 A refusal of degenerate data counts as `crashed`. Only inputs of up to 2,000 entries are confirmed and
-listed."""
+listed. What is confirmed is the error. Its name is the oracle's likeliest cause, and any error on data with
+a large enough mean can be named `mean_cancellation`."""
 
 
 def recipes():
