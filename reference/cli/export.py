@@ -7,13 +7,14 @@ from decimal import Decimal
 from importlib.resources import files
 from pathlib import Path
 
+import numpy as np
+
 from reference.certified.analysis import pca
-from reference.cli.bases import canonical_axes
-from reference.cli.numerals import decimals_of, spelled, to_decimals, to_digits, to_json
+from reference.cli.numerals import spelled, to_decimals, to_digits, to_json
 from reference.cli.output import print_json, print_lines, progress_bar
-from reference.cli.results import FORMAT_VERSION as RESULT_VERSION
-from reference.cli.results import VECTORS
+from reference.cli.results import VECTORS, result_of
 from reference.oracle import Case, cases
+from reference.spans import canonical_axes
 
 FORMAT, FORMAT_VERSION = "verified-pca cases", 1
 
@@ -76,22 +77,15 @@ def _data(case: Case) -> str:
 
 
 def _answer(case: Case) -> dict[str, object]:
+    """The RESULT that fit would write, cut to k components and to what is the same on every machine."""
     truth = pca(case.X, digits=_PROVEN)
-    vectors = {name: decimals_of(truth.proven[name].precise) for name in VECTORS if name in truth.proven}
-    kept = {name: values if name == "mean" else values[: case.k] for name, values in vectors.items()}
-    axes = canonical_axes(truth, case.k)
-    return {
-        "format_version": RESULT_VERSION,
-        "n": truth.n,
-        "rank": truth.rank,
+    result = result_of(truth)
+    axes = canonical_axes(np.array(result["components"]), truth.clusters, truth.rank, case.k, _PROVEN)
+    for name in result.keys() & VECTORS:
+        kept = result[name] if name == "mean" else result[name][: case.k]
+        result[name] = [to_digits(to_digits(x, _SETTLED), _WRITTEN) for x in kept]
+    return result | {
         "digits": _WRITTEN - 1,
-        "ddof": truth.ddof,
-        "center": True,
-        "scale": False,
-        **{
-            name: [to_digits(to_digits(x, _SETTLED), _WRITTEN) for x in values]
-            for name, values in kept.items()
-        },
         "components": [[to_decimals(to_decimals(x, _SETTLED), _WRITTEN) for x in axis] for axis in axes],
-        "clusters": [[c.start, c.stop] for c in truth.clusters if len(c) > 1 and c.start < case.k],
+        "clusters": [[start, stop] for start, stop in result["clusters"] if start < case.k],
     }

@@ -21,6 +21,7 @@ from reference.cli.tables import blaming, open_table, scatter_of
 from reference.cli.tables.source import Source
 from reference.conventions import check_digits
 
+_NOT_CSV = (".tsv", ".gz", ".xlsx", ".xls", ".npy", ".npz", ".parquet", ".json")
 _SHOWN_DIGITS = 7
 _PLOTTED_POINTS = 4000
 _WIDTH = 100  # loadings wrap into panels this wide
@@ -29,7 +30,7 @@ _WIDTH = 100  # loadings wrap into panels this wide
 def run(args: argparse.Namespace) -> int:
     digits = check_digits(16 if args.digits is None else args.digits)
     check_outputs(args.data, args.scores, args.plot)
-    if args.scores and args.scores.suffix.lower() in (".xlsx", ".xls", ".npy", ".npz", ".parquet", ".json"):
+    if args.scores and args.scores.suffix.lower() in _NOT_CSV:
         raise ValueError(f"--scores writes CSV, so {args.scores} would be misnamed")
     if args.plot:
         from reference.cli import plot
@@ -60,7 +61,10 @@ def _project(table: Source, truth: Truth, path: Path | None, progress: Progress)
         path.write_text(",".join(header) + "\n", encoding="ascii")
     for numbers, lines in table.blocks():
         progress("scores", int(1000 * table.done), 1000)
-        scores = truth.transform(numbers)
+        try:
+            scores = truth.transform(numbers)
+        except OverflowError:
+            raise ValueError("--scores and --plot work in float64, which these data overflow") from None
         sample.append(scores[chance.random(len(lines)) < rate, :2])
         if path:
             with path.open("ab") as file:

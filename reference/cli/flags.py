@@ -1,11 +1,12 @@
 """The flags that say how to read a table. Importing this is cheap, so that --help is quick."""
 
 import argparse
+import codecs
 import csv
 import re
 from dataclasses import dataclass, fields
 
-DELIMITERS = {"tab": "\t", "\\t": "\t", "semicolon": ";", "comma": ",", "space": " "}
+_DELIMITERS = {"tab": "\t", "\\t": "\t", "semicolon": ";", "comma": ",", "space": " "}
 
 
 @dataclass(frozen=True)
@@ -48,7 +49,7 @@ def add_table_flags(parser: argparse.ArgumentParser) -> None:
     add("--skip", type=_lines, default=(), metavar="LINES", help="ignore these lines, such as 1-3,45,90-")
     add("--delimiter", type=_delimiter, metavar="CHAR", help="a character, or tab, semicolon, comma, space")
     add("--decimal", choices=[".", ","], metavar="MARK", help="'.' or ','; the other may group thousands")
-    add("--encoding", default=Reading.encoding, metavar="NAME", help="of a text file (default: UTF-8)")
+    add("--encoding", type=_encoding, default="utf-8", metavar="NAME", help="of a text file (default: UTF-8)")
     add("--sheet", metavar="NAME", help="the sheet of an .xlsx file, or the array of an .npz file")
     add("--keep-totals", action="store_true", help="take a last row that looks like totals as data")
 
@@ -65,10 +66,18 @@ def _lines(text: str) -> tuple[range, ...]:
 
 
 def _delimiter(text: str) -> str:
-    delimiter = DELIMITERS.get(text, text)
+    delimiter = _DELIMITERS.get(text, text)
     if not re.fullmatch(r"[\t !#-*,/:-@\[-`{-~]", delimiter):
         raise argparse.ArgumentTypeError(f"expected one punctuation mark, tab or space, not {text!r}")
     return delimiter
+
+
+def _encoding(name: str) -> str:
+    try:
+        "".encode(name)
+    except (LookupError, UnicodeError):
+        raise argparse.ArgumentTypeError(f"{name!r} is not a known text encoding") from None
+    return Reading.encoding if codecs.lookup(name).name == "utf-8" else name  # allows a byte-order mark
 
 
 def _positions(text: str, names: list[str], flag: str) -> list[int]:

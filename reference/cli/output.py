@@ -84,6 +84,8 @@ def check_outputs(data: str, *outputs: Path | None) -> None:
             raise ValueError(f"cannot write {path}: there is no folder {path.parent}")
         if path.exists() and not path.is_file():
             raise ValueError(f"cannot write {path}: it is a folder or a device, not a file")
+        if not all(os.access(p, os.W_OK) for p in (path.resolve().parent, path) if p.exists()):
+            raise ValueError(f"cannot write {path}: it or its folder is read-only")
         if path.exists() and os.path.samestat(path.stat(), os.fstat(0) if data == "-" else Path(data).stat()):
             raise ValueError(f"{path} is the data file, and will not be overwritten")
 

@@ -82,12 +82,13 @@ def _biplot(axes: Any, truth: Truth, points: Array, shares: Array) -> None:
 
 
 def _name_arrows(axes: Any, tips: Array, names: list[str], spacing: float) -> None:
-    """Each name stands at its arrow's tip, or as little above it as clears the names below."""
+    """Each name stands past the tips at its height, and as little above its own as clears the names below."""
     taken: list[tuple[float, float]] = []
     for index in np.argsort(tips[:, 1], kind="stable"):
         (x, y), name = tips[index], printable(names[index])
         near = [high for left, high in taken if (left >= 0) == (x >= 0) and abs(left - x) < 6 * spacing]
         y = max([y] + [high + spacing for high in near])
+        x = max([x] + [u for u, v in tips if u * x > 0 and abs(v - y) < 0.7 * spacing], key=abs)
         taken.append((x, y))
         axes.annotate(
             name if len(name) <= 28 else name[:27] + "…",
@@ -98,7 +99,7 @@ def _name_arrows(axes: Any, tips: Array, names: list[str], spacing: float) -> No
             ha="left" if x >= 0 else "right",
             va="center",
             bbox={"facecolor": "white", "alpha": 0.75, "linewidth": 0, "pad": 1},
-            arrowprops={"arrowstyle": "-", "color": "#bbbbbb", "linewidth": 0.5, "relpos": (x < 0, 0.5)},
+            arrowprops={"arrowstyle": "-", "color": _GREY, "linewidth": 0.5, "relpos": (x < 0, 0.5)},
         )
     axes.update_datalim(taken)
     axes.autoscale_view()

@@ -53,8 +53,8 @@ def ending(status: int) -> str:
     )
 
 
-def last_words(errors: IO[bytes]) -> str:
+def last_words(errors: IO[bytes], lines: int = 5) -> str:
     """The end of what a process wrote to standard error, on one line, to follow a message."""
     errors.seek(max(0, errors.seek(0, os.SEEK_END) - 400))
-    words = " ".join(errors.read().decode(errors="replace").split())
+    words = " ".join(b" ".join(errors.read().strip().splitlines()[-lines:]).decode(errors="replace").split())
     return f": {words}" if words else ""

@@ -4,7 +4,7 @@ import argparse
 import difflib
 import json
 import math
-from decimal import Decimal
+from decimal import Decimal, InvalidOperation
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
@@ -20,11 +20,12 @@ FORMAT_VERSION = 1
 MOST_BYTES = 2**30
 VECTORS = ("explained_variance", "explained_variance_ratio", "singular_values", "mean")
 
-_R_NAMES = {"sdev": "standard_deviations", "rotation": "components", "x": "scores"}
+_R_NAMES = {"sdev": "standard_deviations", "rotation": "components", "loadings": "components", "x": "scores"}
+_R_REMARKS = ("n.obs", "call")
 _REMARKS = ("format_version", "n", "rank", "digits", "clusters", "names", "notes")  # read by people
 
 
-def result_of(truth: "Truth") -> dict[str, object]:
+def result_of(truth: "Truth") -> dict[str, Any]:
     """Two digits beyond those proven are kept, so that rounding to decimal costs none of them."""
     digits = max(truth.digits, 16) + 2
     axes = decimals_of(truth.proven["components"].precise)
@@ -84,10 +85,13 @@ def candidate_of(
     if (version := _single(fields.get("format_version", FORMAT_VERSION))) != FORMAT_VERSION:
         raise ValueError(f"its format_version is {version!r}, and this program reads {FORMAT_VERSION}")
     known, found = [*OUTPUTS, *CONVENTIONS, "axes_as_columns"], {}
+    if isinstance(flag := _single(fields.get("standard_deviations")), bool):  # the flag, as a field
+        roots, fields = roots or flag, fields | {"standard_deviations": None}
     for written, value in fields.items():
         name = _R_NAMES.get(written, written.removesuffix("_"))  # scikit-learn's end in _
+        name = written if written == "loadings" and "sdev" not in fields else name  # others scale theirs
         name = "standard_deviations" if roots and name == "explained_variance" else name
-        if name in _REMARKS or written.startswith("_") or value is None:
+        if name in _REMARKS + _R_REMARKS or written.startswith("_") or value is None:
             continue
         if name not in known:  # a misspelt output would go unjudged
             close = difflib.get_close_matches(name, known, 1)
@@ -96,21 +100,34 @@ def candidate_of(
         if name in found:
             raise ValueError(f"it gives {name} twice")
         found[name] = _numbers(value, name) if name in OUTPUTS else _single(value)
-    if "sdev" in fields and not isinstance(found.get("center", True), bool):  # prcomp's own fields
-        found |= {"mean": _numbers(fields["center"], "mean"), "center": True}
-    if "sdev" in fields and type(found.get("scale")) in (list, float, int):
-        found["scale"] = True
-    as_columns = found.pop("axes_as_columns", "rotation" in fields)
+    as_columns = found.pop("axes_as_columns", "rotation" in fields or "loadings" in fields)
     if not isinstance(as_columns, bool):
         raise ValueError(f"axes_as_columns must be true or false, not {as_columns!r}")
     if (as_columns if axes_as_columns is None else axes_as_columns) and "components" in found:
         found["components"] = _transposed(found["components"])
-    return Candidate(**found)
+    return Candidate(**(_as_r_means_it(found, fields) if fields.get("sdev") is not None else found))
+
+
+def _as_r_means_it(found: dict[str, Any], fields: dict[str, Any]) -> dict[str, Any]:
+    """What prcomp and princomp return beside `sdev`."""
+    if not isinstance(found.get("center", True), bool):
+        found |= {"mean": _numbers(fields["center"], "mean"), "center": True}
+    if not isinstance(found.get("scale", False), bool):  # princomp gives ones where it did not scale
+        found["scale"] = any(divisor != 1 for divisor in _numbers(fields["scale"], "scale"))
+    if "n.obs" in fields:  # princomp divides by n
+        found.setdefault("ddof", 0)
+    if "rotation" in fields and (k := len(found.get("components", ()))):  # rank.= does not shorten sdev
+        found["standard_deviations"] = found["standard_deviations"][:k]
+    return found
 
 
 def _number(text: str) -> float | Decimal:
+    """A float, unless that would overflow or underflow."""
     number = float(text)
-    return number if 1e-307 < abs(number) < math.inf or not Decimal(text) else Decimal(text)
+    try:
+        return number if 1e-307 < abs(number) < math.inf or not Decimal(text) else Decimal(text)
+    except InvalidOperation:
+        raise ValueError(f"the exponent of {text[:40]} is too large") from None
 
 
 def _without_repeats(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
@@ -134,15 +151,17 @@ def _numbers(value: Any, name: str, depth: int = 0) -> Any:
     if isinstance(value, str):
         try:
             value = math.nan if value == "NA" else _number(value)
-        except (ValueError, ArithmeticError):
+        except ValueError:
             raise ValueError(f"{name} holds {value[:40]!r}, which is not a number") from None
-    elif isinstance(value, dict | list):
+    elif isinstance(value, bool | dict | list):
         raise ValueError(f"{name} must be a list of numbers, or a list of such lists")
     return value if depth or np.ndim(value) else [value]
 
 
 def _transposed(matrix: Any) -> Any:
     if isinstance(matrix, np.ndarray):
-        return matrix.T
+        return np.atleast_2d(matrix.T)
+    if matrix and not any(isinstance(entry, list) for entry in matrix):  # a lone axis
+        return [matrix]
     even = all(isinstance(row, list) and len(row) == len(matrix[0]) for row in matrix)
     return [list(column) for column in zip(*matrix, strict=True)] if even else matrix

@@ -14,7 +14,9 @@ from typing import IO, Any
 from reference.cli.output import Progress
 from reference.cli.processes import ending, last_words, started
 
-_LOADING = 3  # time limits that an import may take: some libraries are slow to load
+LOADING = "while loading"
+_LOADING_LIMITS = 3  # time limits that an import may take: some libraries are slow to load
+_JUDGING_SECONDS = 60  # more, between calls: a result's properties and its transform may hang too
 
 # The worker imports this very copy of the package, even beside a user's own reference.py.
 _START = (
@@ -56,7 +58,7 @@ def supervise(
                 kind, *details = messages.get(timeout=0.05)
             except queue.Empty:
                 if doing and time.monotonic() - since > limit:
-                    return {"status": "hung", "summary": f"gave no answer within {limit:g} s {_while(doing)}"}
+                    return {"status": "hung", "summary": f"gave no answer within {limit:g} s {doing}"}
                 if process.poll() is None:
                     continue
                 try:  # its last message may still be on the way
@@ -71,13 +73,13 @@ def supervise(
                 raise ValueError(details[0])
             if kind == "progress":
                 progress(*details)
+            elif kind == "enter":
+                doing, since = details[0], time.monotonic()
+                limit = timeout * (_LOADING_LIMITS if doing == LOADING else 1)
             else:
-                doing, since = "".join(details), time.monotonic()
-                limit = timeout * (_LOADING if doing == "loading" else 1)
-        summary = f"its process {ending(process.returncode or 0)} {_while(doing)}".strip() + last_words(
-            errors
-        )
-        return {"status": "died", "summary": summary}
+                doing, since, limit = "between calls", time.monotonic(), timeout + _JUDGING_SECONDS
+        summary = f"its process {ending(process.returncode or 0)} {doing}".strip()
+        return {"status": "died", "summary": summary + last_words(errors, lines=1)}
 
 
 def _listen(pipe: IO[bytes], messages: "queue.SimpleQueue[list[Any]]") -> None:
@@ -85,7 +87,3 @@ def _listen(pipe: IO[bytes], messages: "queue.SimpleQueue[list[Any]]") -> None:
         for line in pipe:
             if line.startswith(b'["') and line.endswith(b"]\n"):
                 messages.put(json.loads(line))
-
-
-def _while(doing: str) -> str:
-    return "while loading" if doing == "loading" else doing

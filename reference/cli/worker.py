@@ -20,6 +20,7 @@ from pathlib import Path
 from typing import Any
 
 from reference.arrays import Array
+from reference.cli.supervisor import LOADING
 from reference.oracle import Audit, audit
 
 Send = Callable[..., None]
@@ -41,7 +42,7 @@ def _end_with_parent(parent: int) -> None:
 
 
 def serve(source: str, function: str, is_file: bool, options: dict[str, Any], send: Send) -> None:
-    send("enter", "loading")
+    send("enter", LOADING)
     try:
         fit = _load(source, function, is_file)
     except (Exception, SystemExit) as error:
@@ -77,8 +78,8 @@ def reported(result: Audit) -> dict[str, Any]:
 
 def _load(source: str, function: str, is_file: bool) -> Any:
     """A file is imported with its neighbours in reach, and not as __main__."""
-    sys.path.insert(0, str(Path(source).resolve().parent if is_file else Path.cwd()))
     if is_file:
+        sys.path.append(str(Path(source).resolve().parent))  # last, or one student's random.py would fail all
         loader = importlib.machinery.SourceFileLoader("audited", source)
         module = importlib.util.module_from_spec(
             importlib.machinery.ModuleSpec("audited", loader, origin=source)
@@ -86,6 +87,7 @@ def _load(source: str, function: str, is_file: bool) -> Any:
         module.__file__, sys.modules["audited"] = source, module
         loader.exec_module(module)
     else:
+        sys.path.insert(0, str(Path.cwd()))
         module = importlib.import_module(source)
     fit: Any = module
     for name in function.split("."):

@@ -81,6 +81,8 @@ def rereadable(name: str | Path) -> Iterator[Path]:
     if name != "-" and Path(name).is_file():
         yield Path(name)
         return
+    if name == "-" and sys.stdin is None:
+        raise ValueError("standard input is closed")
     with ExitStack() as stack:
         stream = sys.stdin.buffer if name == "-" else stack.enter_context(Path(name).open("rb"))
         copy = Path(stack.enter_context(tempfile.TemporaryDirectory()), "input")

@@ -37,8 +37,13 @@ class Delimited:
         self.done = 0.0
         with self._open() as (text, _):
             top = self._top(text)
-        self.delimiter: str | None = reading.delimiter or _delimiter_of(top)
-        self.quoted_labels = bool(top) and top[-1].startswith('"')
+        self.delimiter: str | None = reading.delimiter or _delimiter_of(list(top.values()))
+        last = next(reversed(top.values()), "")
+        self.quoted_labels = (
+            last.startswith('"') and re.search(r"\d", re.sub('"[^"]*"', "", last)) is not None
+        )
+        gap = f"{self.delimiter} "
+        self.sentences = {n for n, line in top.items() if gap in line and gap not in last and gap.strip()}
         with self._open() as (text, _):
             self.head = head_of(self._rows(_lines(text), 1))
 
@@ -67,26 +72,21 @@ class Delimited:
     @contextmanager
     def _open(self) -> Iterator[tuple[IO[str], IO[bytes]]]:
         encoding = self._reading.encoding
-        encoding = "utf-8-sig" if encoding.lower() in ("utf8", "utf-8") else encoding
         with self._path.open("rb") as raw:
             try:
-                text = io.TextIOWrapper(gzip.GzipFile(fileobj=raw) if self._compressed else raw, encoding)
-            except LookupError:
-                raise ValueError(f"--encoding: {encoding!r} is not a known text encoding") from None
-            try:
-                yield text, raw
+                yield io.TextIOWrapper(gzip.GzipFile(fileobj=raw) if self._compressed else raw, encoding), raw
             except UnicodeError:
                 raise ValueError(
                     f"it is not {encoding.removesuffix('-sig').upper()} text; save it as UTF-8, "
                     "or name its encoding, such as --encoding cp1252 or --encoding utf-16"
                 ) from None
 
-    def _top(self, text: IO[str]) -> list[str]:
-        """Enough lines to tell the delimiter by."""
-        top, size = list[str](), 0
+    def _top(self, text: IO[str]) -> dict[int, str]:
+        """Enough lines to tell the delimiter by, with their numbers."""
+        top, size = dict[int, str](), 0
         for number, line in enumerate(_lines(text), 1):
             if line.strip() and not self._reading.skips(number) and not (top and line.startswith("# ")):
-                top.append(line)
+                top[number] = line
                 size += len(line)
             if len(top) >= 200 or (size > 2**15 and len(top) >= 4):
                 break
@@ -110,7 +110,8 @@ class Delimited:
                     return
         except csv.Error as error:
             raise ValueError(
-                f"line {line}: a quote is out of place, or a cell is too long ({error})"
+                f"line {line}: a quote is out of place, or a cell is too long ({error}); "
+                f"mend it, or give --skip {line}"
             ) from None
 
     def _by_arrow(self, chunk: str, start: int, count: int, width: int) -> Cells | None:
@@ -119,11 +120,10 @@ class Delimited:
             return None
         if width == 1 and '""' in chunk:
             return None
-        if delimiter == " ":
-            if "#" in chunk:
-                return None
-            if chunk[0] == " " or any(gap in chunk for gap in ("\t", "  ", " \n", "\n ")):
-                chunk = "".join(map(_single_spaced, io.StringIO(chunk)))
+        if "#" in chunk and (delimiter == " " or re.search(r"(?m)^ *# ", chunk)):  # comments
+            return None
+        if delimiter == " " and (chunk[0] == " " or any(gap in chunk for gap in ("\t", "  ", " \n", "\n "))):
+            chunk = "".join(map(_single_spaced, io.StringIO(chunk)))
         if chunk[0] == "\ufeff" or ('"' in chunk and not _quotes_are_plain(chunk, delimiter)):
             return None
         names = list(map(str, range(width)))

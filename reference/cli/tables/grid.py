@@ -39,7 +39,8 @@ class Cells:
 class Grid(Protocol):
     head: list[Row]
     delimiter: str | None  # None in a sheet
-    quoted_labels: bool  # whether rows start with a quoted cell, as R's row names are
+    quoted_labels: bool  # whether rows start with a quoted cell before bare numbers, as R's do
+    sentences: set[int]  # the first lines that have a space after a comma, where the table has none
     done: float  # the share of the rows read so far
 
     def body(self, start: int, width: int) -> Iterator[Cells | list[Row]]:

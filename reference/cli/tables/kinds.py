@@ -37,8 +37,11 @@ class Watch:
         ]
 
 
-def unusable_columns(header: list[str] | None, columns: list[list[str]]) -> dict[int, str]:
-    """Why each column that is not one of numbers is left out; no reason is given for mere padding."""
+def unusable_columns(header: list[str] | None, columns: list[list[str]], quoted: bool) -> dict[int, str]:
+    """Why each column that is not one of numbers is left out; no reason is given for mere padding.
+
+    `quoted` says that the first column is in quotes and the numbers are not, as R writes its row names.
+    """
     reasons = {}
     leading = header is not None
     for j, column in enumerate(columns):
@@ -47,7 +50,7 @@ def unusable_columns(header: list[str] | None, columns: list[list[str]]) -> dict
         leading = leading and re.fullmatch(r"|Unnamed: \d+(\.\d+)?|\.\.\.1", name) is not None
         if not filled:
             reasons[j] = "empty" if name or any(column) else ""
-        elif leading:
+        elif leading or (quoted and j == 0 and not name and all(map(str.isdecimal, column))):
             reasons[j] = "row labels"
         elif sum(map(is_number, filled)) < _NUMBER_SHARE * len(filled):
             reasons[j] = "text"

@@ -9,7 +9,8 @@ from reference.cli.tables.grid import Grid, Row, is_comment
 from reference.cli.tables.notation import MISSING, counts_rows, is_number, is_word, unit_of
 from reference.cli.tables.numeric_header import SETTLE, holds_names
 
-_MISTYPED = re.compile(r"\W*\d.*|\w?\d+[.,]\d.*")
+_ERROR = re.compile(r"#[A-Z/0]+[!?]")  # a spreadsheet's, such as #DIV/0!
+_MISTYPED = re.compile(rf"\W*\d.*|\w?\d+[.,]\d.*|{_ERROR.pattern}")
 
 
 class Layout:
@@ -35,7 +36,7 @@ class Layout:
         self._columns = list(zip(*self._body, strict=True))
         self._numeric = [j for j, column in enumerate(self._columns) if _mostly_numbers(column)]
 
-        first = next(filter(self._is_data, numbered), numbered[0])
+        first = self._first_data(plain) or numbered[0]
         above = [row for row in rows if row.line < first.line]
         below = [row.cells for row in plain if row.line > first.line and len(row.cells) == self.width]
         self._refuse_prose([row for row in plain if row.line >= first.line])
@@ -44,6 +45,7 @@ class Layout:
             names = first
         elif names is None and has_header is None:
             self._refuse_misfit(above)
+            self._refuse_split_decimals(above)
             if len(first.cells) == self.width and holds_names(first, below, self._numeric):
                 names = first
 
@@ -51,6 +53,13 @@ class Layout:
         if names and above and above[-1].line == start and _is_rule(above[-1]):
             start += 1
         self.header = self._names(names) if names else None
+        self.doubtful_header = None  # its line, if it was taken for a header though it has numbers
+        if (
+            names
+            and has_header is None
+            and any(_MISTYPED.fullmatch(self._names(names)[j]) for j in self._numeric)
+        ):
+            self.doubtful_header = names.line
         self.titles = [row.line for row in above if row.line < (names.line if names else start)]
         self.data = [row for row in grid.head if row.line >= start]
         if not self.data:
@@ -70,6 +79,21 @@ class Layout:
             return False
         return 2 * sum(is_number(row.cells[j]) for j in self._numeric) >= len(self._numeric)
 
+    def _first_data(self, rows: list[Row]) -> Row | None:
+        """'Table 1' may be a title or a row with a typo. It is a title if a header follows."""
+        for above, row in zip([None, *rows], rows, strict=False):
+            if self._is_data(row) and not any(is_word(row.cells[j]) for j in self._numeric):
+                if above and len(above.cells) == self.width and all(map(_is_name, above.cells)):
+                    return row
+                break
+        return next(filter(self._is_data, rows), None)
+
+    def _is_sentence(self, row: Row) -> bool:
+        """Whether a row as wide as the table reads as a title."""
+        if self._grid.delimiter == " ":
+            return any(map(is_number, row.cells))
+        return row.line in self._grid.sentences or (self.width == 1 and len(row.cells[0].split()) > 1)
+
     def _refuse_prose(self, rows: list[Row]) -> None:
         """A long description has stray numbers in it, so only the user can say where it ends."""
         misfits = [i for i, row in enumerate(rows) if not self._is_data(row) and any(map(is_word, row.cells))]
@@ -88,11 +112,16 @@ class Layout:
         if not fitting:
             return None
         breaks = [i + 1 for i, (a, b) in enumerate(pairwise(fitting)) if b.line > a.line + 1]
-        row = max(fitting[max(breaks, default=0) :], key=_filled)
+        fitting = fitting[max(breaks, default=0) :]
+        while len(fitting) > 1 and self._is_sentence(fitting[0]) and all(map(_is_name, fitting[-1].cells)):
+            del fitting[0]
+        row = max(fitting, key=_filled)
         names = self._names(row)
         cells = [names[j] for j in self._numeric]
         typos = [cell for cell in cells if is_word(cell) and _MISTYPED.fullmatch(cell)]
-        sure = len(typos) < sum(map(is_word, cells)) or (len(cells) > 1 and not any(map(is_number, cells)))
+        sure = len(typos) < sum(map(is_word, cells)) or (
+            len(set(cells)) > 1 and not any(map(_is_value, cells))
+        )
         if typos and not sure and not insist:
             raise ValueError(f"line {row.line}: {typos[0]!r} may be a name or a mistyped number; {SETTLE}")
         return row
@@ -116,17 +145,23 @@ class Layout:
             return
         if len(cells) != self.width and _filled(above[-1]) > 1:
             raise ValueError(f"{self._misfit(above[-1])}; if it is a title, give --skip {line}")
-        pairs = len(cells) == 1 and self.width == 2 and self._grid.delimiter == ","
-        if pairs and all(is_number(",".join(row)) for row in self._body):
+
+    def _refuse_split_decimals(self, above: list[Row]) -> None:
+        """One column with decimal commas looks like two of integers. A lone name or 1,05 gives it away."""
+        if self.width != 2 or self._grid.delimiter != ",":
+            return
+        named = bool(above) and len(above[-1].cells) == 1 and above[-1].line not in self._comments
+        padded = any(re.match(r"0\d", cell) for cell in self._columns[1])
+        if (named or padded) and all(is_number(",".join(row)) for row in self._body):
             raise ValueError(
-                f"line {line} may name one column with decimal commas (give --delimiter ';'), "
-                f"or be a title over two columns (give --skip {line})"
+                "it may be one column with decimal commas (give --delimiter ';'), "
+                "or two columns of integers with no header (give --no-header)"
             )
 
     def _start(self, above: list[Row], first: Row, has_header: bool | None) -> int:
         """Without a header, a row that holds any value is data, however broken."""
         for row in above:
-            valued = any(is_number(cell) or (cell and cell in MISSING) for cell in row.cells)
+            valued = any(_is_value(cell) or _is_garbled(cell) for cell in row.cells)
             if row.line not in self._comments and (
                 valued or (has_header is False and _filled(row) == self.width)
             ):
@@ -170,6 +205,20 @@ class Layout:
 
 def _filled(row: Row) -> int:
     return sum(map(bool, row.cells))
+
+
+def _is_name(cell: str) -> bool:
+    return not cell or (is_word(cell) and not _MISTYPED.fullmatch(cell))
+
+
+def _is_value(cell: str) -> bool:
+    """Whether the cell is a number, or says that there is none."""
+    return bool(cell) and (not is_word(cell) or _ERROR.fullmatch(cell) is not None)
+
+
+def _is_garbled(cell: str) -> bool:
+    """Whether the cell is numbers run together, such as a row with other delimiters than the rest."""
+    return re.match(r"\W*\d", cell) is not None and sum(c.isalpha() and c not in "eE" for c in cell) < 2
 
 
 def _is_rule(row: Row) -> bool:

@@ -20,6 +20,7 @@ NUMBER = (
 )
 _NUMBER = re.compile(NUMBER)
 _QUANTITY = re.compile(r"([^\w#]{0,3}|R\$ ?|(?:USD|EUR|GBP|CHF) ?)(?:\d[\d.,' ]*)?\d([^\d]{0,12}[23]?)")
+_MONTH = re.compile(r"\d\W*(?:Jan|Feb|Mar|Apr|May|Jun|Jul|Aug|Sep|Oct|Nov|Dec)")
 
 
 def is_number(cell: str) -> bool:
@@ -36,7 +37,7 @@ def counts_rows(column: list[str]) -> bool:
 
 def unit_of(cell: str) -> str | None:
     """What stands beside the number in a cell such as '39.1 mm', '$5' or '45%'."""
-    match = _QUANTITY.fullmatch(cell.lstrip("-+−"))
+    match = None if _MONTH.search(cell) else _QUANTITY.fullmatch(cell.lstrip("-+−"))
     return (match[1] + match[2]).strip(" -") or None if match else None
 
 

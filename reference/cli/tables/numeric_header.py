@@ -1,5 +1,6 @@
 """Years, wavelengths and pandas' 0, 1, 2 make headers that look like data."""
 
+import math
 import re
 from itertools import pairwise
 
@@ -25,7 +26,7 @@ def holds_names(first: Row, below: list[list[str]], numeric: list[int]) -> bool:
 
     # How the row looks by itself.
     whole, ordered = all(map(str.isdecimal, cells)), _is_ordered(top)
-    regular = d > 2 and len({round(b - a, 6) for a, b in pairwise(top)}) == 1
+    regular = d > 2 and _is_regular(top)
     words = [first.cells[j] for j in numeric if is_word(first.cells[j])]
     named = bool(words) and not any(re.search(r"\d", word) for word in words)
 
@@ -42,13 +43,19 @@ def holds_names(first: Row, below: list[list[str]], numeric: list[int]) -> bool:
     outside = n > 3 and max(spreads_away) > 0
     distant = d > 1 and n > (1 if years or regular else 3) and min(spreads_away) > (3 if regular else 10)
     alone_in_order = ordered and n > 2 and not any(map(_is_ordered, zip(*rest, strict=False)))
+    stepping = [n > 1 and _is_regular([x, *c]) for x, c in zip(top, rest, strict=True)]
     labels = [j for j, cell in enumerate(first.cells) if j not in numeric and is_word(cell)]
     heads_groups = any(_heads_groups(first.cells[j], [row[j] for row in below]) for j in labels)
 
-    if positions and (unlike or (alone_in_order and d >= 5)):
-        return True
-    if ((years and d > 1) or (named and regular)) and (unlike or distant):
-        return True
+    doubt = ValueError(f"line {first.line} holds numbers, but looks like a header; {SETTLE}")
+    if all(stepping):  # as in 0,1 over 2,3 over 4,5
+        return False
+    if (positions and (unlike or (alone_in_order and d >= 5))) or (
+        ((years and d > 1) or (named and regular)) and (unlike or distant)
+    ):
+        if not any(stepping):  # 0,1 also begins a table of x and exp(x)
+            return True
+        raise doubt
     if (
         distant
         or (cells == ["0"] and unlike and n > 3)
@@ -58,7 +65,7 @@ def holds_names(first: Row, below: list[list[str]], numeric: list[int]) -> bool:
         or (alone_in_order and (d >= 8 or (regular and d >= 5)))
         or (heads_groups and ordered and (d > 2 or outside))
     ):
-        raise ValueError(f"line {first.line} holds numbers, but looks like a header; {SETTLE}")
+        raise doubt
     return False
 
 
@@ -68,6 +75,12 @@ def _is_index(labels: list[str]) -> bool:
 
 def _is_ordered(numbers: list[float] | tuple[float, ...]) -> bool:
     return all(a < b for a, b in pairwise(numbers)) or all(a > b for a, b in pairwise(numbers))
+
+
+def _is_regular(numbers: list[float]) -> bool:
+    """Whether they rise or fall in equal steps."""
+    steps = [b - a for a, b in pairwise(numbers)]
+    return all(step and math.isclose(step, steps[0], rel_tol=1e-4) for step in steps)
 
 
 def _is_year(number: float) -> bool:

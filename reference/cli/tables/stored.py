@@ -2,7 +2,9 @@
 
 import zipfile
 from collections.abc import Iterator
+from contextlib import contextmanager
 from pathlib import Path
+from tokenize import TokenError
 
 import numpy as np
 import pyarrow as pa
@@ -118,10 +120,8 @@ def open_npz(path: Path) -> np.lib.npyio.NpzFile:
 
 
 def read_member(archive: np.lib.npyio.NpzFile, name: str) -> Array:
-    try:
+    with _damage():
         return np.asarray(archive[name])
-    except ValueError as error:
-        raise _unreadable(error) from None
 
 
 def _dimensions(archive: np.lib.npyio.NpzFile, name: str) -> int:
@@ -133,16 +133,18 @@ def _dimensions(archive: np.lib.npyio.NpzFile, name: str) -> int:
 
 
 def _load(path: Path) -> Array:
-    try:
+    with _damage():
         return np.lib.format.open_memmap(path, mode="r")
-    except ValueError as error:
-        raise _unreadable(error) from None
 
 
-def _unreadable(error: ValueError) -> ValueError:
-    if "object" in str(error).lower():
-        return ValueError("it holds pickled Python objects, which are never loaded; save an array of numbers")
-    return ValueError(f"it is damaged ({error})")
+@contextmanager
+def _damage() -> Iterator[None]:
+    """NumPy reads an array's header as Python, so a broken one fails in several ways."""
+    try:
+        yield
+    except (ValueError, SyntaxError, TokenError) as error:
+        pickled = "it holds pickled Python objects, which are never loaded; save an array of numbers"
+        raise ValueError(pickled if "object" in str(error).lower() else f"it is damaged ({error})") from None
 
 
 def _check_width(d: int) -> None:

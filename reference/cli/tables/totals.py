@@ -30,7 +30,7 @@ class Totals:
             labelled = any(_LABEL.fullmatch(cells.columns[j][i].as_py().strip()) for j in labels)
             self._tail = [*self._tail[1 - _LAST :], (int(cells.lines[i]), numbers[:, i].copy(), labelled)]
 
-    def line(self) -> int | None:
+    def line(self, by_chance_too: bool = False) -> int | None:
         """The first of the last rows to hold the sums of those above, or their means if so labelled."""
         found, sums, n = None, self._sums, self._n
         with np.errstate(all="ignore"):
@@ -38,8 +38,13 @@ class Totals:
                 sums, n = sums - numbers, n - 1
                 summed = (numbers != 0) & np.isclose(numbers, sums, rtol=1e-2 if labelled else 1e-4, atol=0)
                 averaged = (numbers != 0) & np.isclose(numbers * n, sums, rtol=1e-2, atol=0)
-                # Small integers add up by chance, as in 1, 2, 3.
-                unmistakable = summed.all() and n >= 3 and len(sums) > 1 and np.abs(numbers).sum() > 20
+                unmistakable = summed.all() and n >= 3 and (by_chance_too or _beyond_chance(numbers, n))
                 if n >= 2 and (unmistakable or (labelled and (summed | averaged).any())):
                     found = line
         return found
+
+
+def _beyond_chance(sums: Array, n: int) -> bool:
+    """A few round numbers add up by chance, as 10, 20, 30 and 60 do."""
+    digits = sum(len(f"{x:e}".partition("e")[0].replace(".", "").rstrip("0")) for x in set(np.abs(sums)))
+    return digits >= 4 or (n >= 10 and len(sums) > 1)

@@ -27,6 +27,7 @@ class Workbook:
 
     def __init__(self, path: Path, reading: Reading) -> None:
         self._path, self._reading, self.done = path, reading, 0.0
+        self.sentences: set[int] = set()
         with zipfile.ZipFile(path) as archive:
             if sum(member.file_size for member in archive.infolist()) > MOST_BYTES:
                 raise ValueError("unpacked, it is past the limit of 2 GB; save it as CSV or Parquet")

@@ -37,17 +37,22 @@ class Written(Source):
         header = layout.header or [""] * layout.width
         self._all_names = default_names(header)
         self._ignored = 0
+        self._sum_line: int | None = None
         if layout.titles:
             self._notes.append(
                 f"Skipped above the table: {self.unit} {listing(list(map(str, layout.titles)))}."
             )
         if layout.header is None:
             self._notes.append(f"No header: {self.unit} {layout.data[0].line} is data.")
+        if line := layout.doubtful_header:
+            self._notes.append(
+                f"Taken as names, though it has numbers (see --no-header): {self.unit} {line}."
+            )
 
         rows = [row for row in layout.data if len(row.cells) == layout.width]
         columns = [[row.cells[j] for row in rows] for j in range(layout.width)]
         self._needed = max((j + 1 for j in range(layout.width) if header[j] or any(columns[j])), default=0)
-        unusable = unusable_columns(layout.header, columns)
+        unusable = unusable_columns(layout.header, columns, grid.quoted_labels)
         self._used = self._choose_among(columns, unusable)
         passed_over = set(unusable) - reading.excluded(self._all_names) - set(self._used)
         self._words = sorted(
@@ -64,14 +69,15 @@ class Written(Source):
                     refuse_disguised_numbers(self._all_names[j], columns[j])
         used = self._choose(self._all_names, unusable)
         first = columns[used[0]]
-        if self.reading.columns is None and len(first) >= 10 and counts_rows(first):
+        if self.reading.columns is None and len(used) > 1 and len(first) >= 3 and counts_rows(first):
             self._notes.append(f"Used, though it seems to count the rows (see --exclude): {self.names[0]}.")
         return used
 
     @property
     def notes(self) -> list[str]:
         note = f"Skipped among the data: {self._ignored:,} empty or comment row{'s' * (self._ignored > 1)}."
-        return super().notes + [note] * bool(self._ignored)
+        summed = f"Used, though it is the sum of the rows above (see --skip): {self.unit} {self._sum_line}."
+        return super().notes + [note] * bool(self._ignored) + [summed] * bool(self._sum_line)
 
     def _blocks(self) -> Iterator[Block]:
         self._ignored = 0
@@ -95,6 +101,7 @@ class Written(Source):
                 "on; name it in --columns to use it, or in --exclude to leave it out"
             )
         self._refuse_totals(totals)
+        self._sum_line = None if self.reading.keep_totals else totals.line(by_chance_too=True)
 
     def _refuse_totals(self, totals: Totals) -> None:
         if not self.reading.keep_totals and (line := totals.line()):
@@ -125,7 +132,8 @@ class Written(Source):
         """The row at the table's width, or None if it holds no data."""
         width, cells = self._layout.width, row.cells
         fits = len(cells) >= self._needed and not any(cells[width:])
-        if not any(cells) or (is_comment(cells) and (not fits or self._grid.delimiter == " ")):
+        plain_comment = self._grid.delimiter == " " or (self._grid.delimiter and cells[0].startswith("# "))
+        if not any(cells) or (is_comment(cells) and (plain_comment or not fits)):
             self._ignored += 1
             return None
         if not fits:
@@ -187,7 +195,7 @@ class Written(Source):
         if line == self._layout.data[0].line and self._layout.header is None:
             advice = f"mend it, or give --header if the row holds names, or --skip {line} if it is a title"
         elif line == self._layout.data[0].line:
-            advice += ". A header has one row: skip any row of units or groups"
+            advice += ". A header has one row: --skip any row of units below it, or title above it"
         return f"{shown} is not a number; {advice}"
 
 

@@ -11,7 +11,7 @@ import numpy as np
 import pytest
 
 import reference
-from reference.cli import programs, worker
+from reference.cli import programs, supervisor, worker
 from reference.cli.programs import Hung, Program
 
 SOUND = """
@@ -34,6 +34,7 @@ def test_a_class_of_homework(run, write, tmp_path):
     write("import os\ndef fit(X, k): os._exit(0)", "d_exits.py")
     write("def fit(X, k): pass", "e_unfinished.py")
     write("raise SystemExit('shadowed')", "reference.py")
+    write("raise SystemExit('shadowed')", "secrets.py")  # numpy.random imports the standard one
     result = run("audit", "?_*.py:fit", "absent.py", "--examples", 0, "--timeout", 1.5, "--details")
     rows = [line.split()[:3] for line in result.out.splitlines()[1:7]]
     assert result.status == 1
@@ -56,6 +57,14 @@ def test_a_hung_worker_does_not_outlive_the_command(write, tmp_path, number):
         process.send_signal(number)
         process.send_signal(number)
         assert select.select([alive], [], [], 10)[0]  # the pipe closes as the worker ends
+
+
+def test_a_result_that_hangs_as_it_is_read(run, write, monkeypatch):
+    monkeypatch.setattr(supervisor, "_JUDGING_SECONDS", 0)
+    write(
+        "class fit:\n def __init__(*_): pass\n def __getattr__(*_): __import__('time').sleep(30)", "lazy.py"
+    )
+    assert "gave no answer within 1 s between calls" in run("audit", "lazy.py", "--timeout", 1).out
 
 
 def test_a_module(run, write):

@@ -57,12 +57,34 @@ def test_a_convention_must_be_declared(check, fields, flags, fault):
     [
         {"sdev": VARIANCES**0.5, "rotation": AXES.T[:, :3], "center": MEAN, "scale": [False], "x": SCORES},
         {"sdev": np.linalg.eigvalsh(np.corrcoef(X.T))[::-1] ** 0.5, "scale": X.std(axis=0, ddof=1)},
+        {"sdev": VARIANCES**0.5, "rotation": AXES.T[:, :2], "x": SCORES[:, :2]},
+        {
+            "sdev": S / 30**0.5,
+            "loadings": AXES.T,
+            "center": MEAN,
+            "scale": [1, 1, 1],
+            "n.obs": [30],
+            "call": {},
+        },
+        {"explained_variance": VARIANCES**0.5, "standard_deviations": True},
+        {"components": AXES[0], "axes_as_columns": True},
         {"components": printed(AXES[:2].T), "axes_as_columns": True, "significant": 7},
         {"components_": AXES, "explained_variance_": VARIANCES, "mean_": None, "_by": "me"},
         {"explained_variance": VARIANCES[0], "ddof": 1.0},
         {"explained_variance": VARIANCES.astype(str)},
     ],
-    ids=["prcomp", "scaled prcomp", "columns", "scikit-learn", "one number", "strings"],
+    ids=[
+        "prcomp",
+        "scaled prcomp",
+        "rank.",
+        "princomp",
+        "roots",
+        "one axis",
+        "columns",
+        "scikit-learn",
+        "one number",
+        "strings",
+    ],
 )
 def test_other_programs_habits(check, fields):
     assert check(fields).status == 0
@@ -126,3 +148,17 @@ def test_limits(run, check, monkeypatch):
     assert "both" in run("check", "-", "-").err
     monkeypatch.setattr(results, "MOST_BYTES", 1)
     assert "limit" in check("{}").err
+
+
+@pytest.mark.parametrize(
+    ("text", "message"),
+    [
+        ('{"mean": [1e99999999999999999999, 1, 1]}', "exponent"),
+        ('{"explained_variance": [true]}', "must be a list of numbers"),
+        ('{"loadings": [[1], [0], [0]]}', "unknown field 'loadings'"),
+    ],
+)
+def test_what_is_no_result_is_bad_input(check, text, message):
+    result = check(text)
+    assert result.status == 2
+    assert message in result.err

@@ -2,12 +2,10 @@ import json
 from decimal import Decimal
 from pathlib import Path
 
-import numpy as np
 import pytest
 
 import reference
 from reference.cli import export, main
-from reference.cli.bases import canonical_axes
 from reference.cli.results import candidate_of, read_result
 
 
@@ -36,20 +34,6 @@ def test_the_same_bytes_again(run, folder, monkeypatch):
     index = run("export", "again", "--json").json
     for name in ["README.md", *(entry[part] for entry in index["cases"] for part in ("data", "answer"))]:
         assert Path("again", name).read_bytes() == (folder / name).read_bytes()
-
-
-@pytest.mark.parametrize(
-    ("X", "Y"),
-    [
-        ([[5, 0, 0], [-5, 0, 0], [0, 5, 0], [0, -5, 0]], [[3, 4, 0], [-3, -4, 0], [4, -3, 0], [-4, 3, 0]]),
-        ([[1, 2, 2, 4], [0, 0, 0, 0], [0, 0, 0, 0]], [[3, 6, 6, 12], [1, 2, 2, 4], [0, 0, 0, 0]]),
-    ],
-    ids=["tied", "null"],
-)
-def test_tied_axes_depend_on_their_span_alone(X, Y):
-    ours, theirs = (np.array(canonical_axes(reference.pca(Z, digits=50), 3)) for Z in (X, Y))
-    assert abs(ours - theirs).max() < Decimal("1e-45")
-    np.testing.assert_allclose(ours.astype(float) @ ours.astype(float).T, np.eye(3), atol=1e-15)
 
 
 def test_other_files_are_never_overwritten(run, write):

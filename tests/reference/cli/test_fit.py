@@ -189,3 +189,25 @@ def test_help_imports_nothing_heavy():
     command = [sys.executable, "-X", "importtime", "-m", "reference", "fit", "--help"]
     imported = subprocess.run(command, capture_output=True, text=True, check=True).stderr
     assert not re.search(r"numpy|pyarrow|rich|mpmath", imported)
+
+
+def test_a_named_encoding(run, write):
+    path = write("\ufeff,a\n0,1\n1,3\n")
+    assert run("fit", path, "--encoding", "UTF8", "--json").json["names"] == ["a"]
+    for name in ("klingon", "hex"):
+        assert "not a known text encoding" in run("fit", path, "--encoding", name).err
+
+
+def test_closed_standard_input(run, monkeypatch):
+    monkeypatch.setattr("sys.stdin", None)
+    assert run("fit", "-") == (2, "", "error: standard input is closed\n")
+
+
+def test_scores_beyond_float64_leave_no_file(run, write, tmp_path):
+    path = write("1e400,2\n3e400,5\n1,1\n")
+    assert "these data overflow" in run("fit", path, "--scores", "scores.csv").err
+    assert list(tmp_path.iterdir()) == [path]
+
+
+def test_an_npy_file_with_a_broken_header(run, write):
+    assert "damaged" in run("fit", write(b"\x93NUMPY\x01\x00\x06\x00{((((\n")).err

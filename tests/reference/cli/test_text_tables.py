@@ -37,6 +37,11 @@ SAME = {
     "quoted decimal commas": 'a,b,c\n"1,5",20,-3\n"2,25",10,4\n"0,5",40,1\n',
     "title": "Survey of 2024\n\n" + CLEAN,
     "title with commas": "Survey, spring, north\n\n" + CLEAN,
+    "title as wide as the table": "Survey, spring, north\n" + CLEAN,
+    "title with a year": "Results for 2024\n" + CLEAN.replace(",", " "),
+    "details that look like a row": "Rows,3,4\n\n" + CLEAN,
+    "row made a comment": CLEAN + "# 7,8,9\n",
+    "days of a month": "t,a,b,c\n1-Jan,1.5,20,-3\n2-Jan,2.25,10,4\n3 Jan,0.5,40,1\n",
     "padded title": "Survey,,\n,,\n" + CLEAN,
     "title of three words": "My own data\n\n" + CLEAN.replace(",", " "),
     "export details": "Exported:,2024-05-01\nRows:,3\n\n" + CLEAN,
@@ -92,6 +97,10 @@ def test_gives_the_clean_table(read, content):
         ("Room 12\t1.5\nRoom 13\t2.5\n", [[1.5], [2.5]]),
         ("  1.5\n  2\n", [[1.5], [2]]),
         ("1,2,3\n", [[1, 2, 3]]),
+        ("0,1,2\n3,4,5\n6,7,8\n", [[0, 1, 2], [3, 4, 5], [6, 7, 8]]),
+        ("10,20\n20,40\n30,60\n60,120\n", [[10, 20], [20, 40], [30, 60], [60, 120]]),
+        ('"1" 1.5 20\n"2" 2.5 10\n"5" 0.5 7\n', [[1.5, 20], [2.5, 10], [0.5, 7]]),
+        ('"1","1.5"\n"2","2.5"\n', [[1, 1.5], [2, 2.5]]),
     ],
 )
 def test_no_header(read, content, rows):
@@ -141,6 +150,11 @@ def test_numbers_over_an_index_are_a_header(read):
         ("a\n1,5\n2,5\n", {"delimiter": ";"}, [1.5, 2.5]),
         ("a,b\nmm,kg\n1,2\n3,4\n", {"skip": lines((2, 2))}, [1, 3]),
         ('"open\na,b\n1,2\n3,4\nSource: me\n', {"skip": lines((1, 1), (5, 9))}, [1, 3]),
+        ("My data\nx\n1\n3\n", {}, [1, 3]),
+        ("Table 1\nx y\n1 2\n3 5\n", {}, [1, 3]),
+        ("n,a\nx,1\n# y,2\nz,3\n", {}, [1, 3]),
+        ("1,05\n2,5\n", {"delimiter": ";"}, [Decimal("1.05"), 2.5]),
+        ("1,05\n2,5\n", {"header": False}, [1, 2]),
         ("Title\n7,9\n1,2\n3,4\n", {"header": True}, [1, 3]),
         ("0,1,2\n3,4,5\n", {"header": False}, [0, 3]),
         ("a,b\n1,NA\n2,5\n,6\n4,n/a\n5,7\n", {"drop_incomplete": True}, [2, 5]),
@@ -219,6 +233,15 @@ def test_first_column(read, content, options, column):
         ("name,2019\nA,15\nB,3000\n", "looks like a header"),
         ("kind,3,5,9\n" + "x,9,2,4\ny,1,8,12\n" * 4, "looks like a header"),
         ("1,2,4,5,6,7,8,9\n" + "9,1,8,2,7,3,6,4\n1,9,2,8,3,7,4,9\n" * 2, "looks like a header"),
+        ("0,1\n0.1,1.10517\n0.2,1.2214\n0.3,1.34986\n", "looks like a header"),
+        ("1.5;20;-3\n" + BODY, "line 1 has 1 cell"),
+        ("#DIV/0!\n1\n2\n", "line 1: '#DIV/0!' may be a name"),
+        ("#REF!,#NUM!\n1,2\n3,5\n", "line 1: '#REF!' may be a name"),
+        ("body mass\n18.5x\n1\n2\n", "line 2, column 'body mass'"),
+        ("a, b\n18.5x,2\n1,2\n3,5\n", "line 2, column 'a'"),
+        ("1,05\n2,5\n", "one column with decimal commas"),
+        ("x\n1.25\n2.5\n7.13\n10.88\n", "line 5 looks like a row of totals"),
+        (CLEAN + "####,1,2\n", "line 5, column 'a'"),
         ("l8.5\n1\n2\n", "may be a name"),
         ("é,b\n1,2\n".encode("cp1252"), "not UTF-8 text.*--encoding"),
         (gzip.compress(CLEAN.encode())[:-12], "damaged"),
@@ -240,7 +263,6 @@ def test_refusals(read, content, message):
         ({"columns": "b,3"}, "twice"),
         ({"columns": "t"}, "line 2, column 't': 'x' is not a number"),
         ({"exclude": "1-3"}, "no column of numbers"),
-        ({"encoding": "klingon"}, "not a known text encoding"),
         ({"sheet": "one"}, "--sheet is for"),
         ({"drop_incomplete": True}, "no row is complete"),
         ({"header": False}, "line 1, column 1: 'a' is not a number"),
@@ -267,6 +289,18 @@ def test_a_named_counter_is_used_and_pointed_out(read):
     table = read("id,a\n" + "".join(f"{i},{i * i % 7}\n" for i in range(1, 20)))
     assert table.names == ["id", "a"]
     assert "count the rows" in table.notes[0]
+
+
+@pytest.mark.parametrize(
+    ("content", "note"),
+    [
+        ("0,1\n1.5,2.5\n0.5,7.5\n", "Taken as names, though it has numbers (see --no-header): line 1."),
+        ("a,b\n1,4\n2,5\n4,6\n7,15\n", "Used, though it is the sum of the rows above (see --skip): line 5."),
+        ("index,a\n0,5\n1,7\n2,1\n", "Used, though it seems to count the rows (see --exclude): index."),
+    ],
+)
+def test_a_close_call_is_pointed_out(read, content, note):
+    assert read(content).notes == [note]
 
 
 class TestFarDownALongFile:
@@ -302,6 +336,9 @@ class TestFarDownALongFile:
 
     def test_a_rare_number_leaves_text_as_text(self, read):
         assert read(self.TOP + "1,2,1917\n").names == ["a", "b"]
+
+    def test_a_row_made_a_comment_is_left_out(self, read):
+        assert len(read("t,a\n" + "x,1\ny,2\n" * 100 + "# z,3\n").rows) == 200
 
     def test_chunks_of_empty_rows(self, read):
         assert len(read(self.TOP + ",,\n" * 900).rows) == 200

@@ -1,27 +1,25 @@
-"""A choice among tied axes by their span alone, so that an export does not depend on LAPACK's choice."""
+"""A choice among tied axes by their span alone, so that it does not depend on the solver's choice."""
 
+from collections.abc import Iterable
 from decimal import Context, Decimal, localcontext
 
 import numpy as np
 
 from reference.arrays import Array
-from reference.certified.result import Truth
-from reference.cli.numerals import decimals_of
 from reference.conventions import signs
 
 
-def canonical_axes(truth: Truth, count: int) -> list[Array]:
-    """The first `count` axes, as Decimals, of a PCA that kept all its components.
+def canonical_axes(axes: Array, clusters: Iterable[range], rank: int, count: int, digits: int) -> list[Array]:
+    """The first `count` axes of a PCA, given all of them as rows of Decimals that are right to `digits`.
 
     In a cluster, each axis is the projection of the coordinate vector nearest to what is left of the span.
     """
-    axes = decimals_of(truth.proven["components"].precise)
     chosen: list[Array] = []
-    with localcontext(Context(prec=truth.digits + 10)):
-        for cluster in truth.clusters:
+    with localcontext(Context(prec=digits + 10)):
+        for cluster in clusters:
             wanted = min(cluster.stop, count) - cluster.start
-            if cluster.start >= truth.rank:  # the null space may reach beyond the last component
-                chosen += _basis(axes[: truth.rank], wanted, complement=True)
+            if cluster.start >= rank:  # the null space may reach beyond the last component
+                chosen += _basis(axes[:rank], wanted, complement=True)
             elif len(cluster) > 1:
                 chosen += _basis(axes[cluster.start : cluster.stop], wanted, complement=False)
             else:
