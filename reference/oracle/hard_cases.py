@@ -74,7 +74,7 @@ def _turned(X: Array) -> Array:
 
 def _ordinary(n: int, d: int) -> Array:
     """Correlated columns, with well-spaced variances and means of the size of the spread."""
-    return _turned(_noise(n, d) * (6 / np.arange(1, d + 1))) + 3 * _noise(1, d, 2) + 1
+    return np.asarray(_turned(_noise(n, d) * (6 / np.arange(1, d + 1))) + 3 * _noise(1, d, 2) + 1)
 
 
 def _planted(*sigmas: float) -> Array:
