@@ -113,6 +113,8 @@ class Layout:
             return None
         breaks = [i + 1 for i, (a, b) in enumerate(pairwise(fitting)) if b.line > a.line + 1]
         fitting = fitting[max(breaks, default=0) :]
+        lone_typo = self.width == 1 and re.search(r"\d", fitting[-1].cells[0])  # l8 under 'body mass'
+        fitting = fitting[:1] if lone_typo else fitting
         while len(fitting) > 1 and self._is_sentence(fitting[0]) and all(map(_is_name, fitting[-1].cells)):
             del fitting[0]
         row = max(fitting, key=_filled)
@@ -144,7 +146,8 @@ class Layout:
         if self._grid.delimiter == " " and not maybe_row_names:  # a title has any number of words
             return
         if len(cells) != self.width and _filled(above[-1]) > 1:
-            raise ValueError(f"{self._misfit(above[-1])}; if it is a title, give --skip {line}")
+            advice = f"; if column 1 holds row names, give --skip {line} --exclude 1" * maybe_row_names
+            raise ValueError(f"{self._misfit(above[-1])}; if it is a title, give --skip {line}{advice}")
 
     def _refuse_split_decimals(self, above: list[Row]) -> None:
         """One column with decimal commas looks like two of integers. A lone name or 1,05 gives it away."""
@@ -181,14 +184,14 @@ class Layout:
 
     def _has_row_names(self) -> bool:
         """R's write.table gives them no heading. Between commas, a split number is as likely a cause."""
-        labels = self._columns[0]
+        labels, delimiter = self._columns[0], self._grid.delimiter
         if len(set(labels)) < len(labels):
             return False
-        if self._grid.quoted_labels or self._grid.delimiter == ",":
+        if self._grid.quoted_labels or delimiter == ",":
             return self._grid.quoted_labels
         if all(re.fullmatch(r"\d{1,18}", label) for label in labels):
             rising = all(int(a) < int(b) for a, b in pairwise(labels))
-            return counts_rows(list(labels)) or (rising and self._grid.delimiter != " ")
+            return counts_rows(list(labels)) or delimiter == "\t" or (rising and delimiter != " ")
         return all(map(is_word, labels))
 
     def _names(self, row: Row) -> list[str]:

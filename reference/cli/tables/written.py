@@ -36,7 +36,7 @@ class Written(Source):
         self._layout = layout = Layout(grid, reading.header)
         header = layout.header or [""] * layout.width
         self._all_names = default_names(header)
-        self._ignored = 0
+        self._ignored = self._blank = 0
         self._sum_line: int | None = None
         if layout.titles:
             self._notes.append(
@@ -75,14 +75,19 @@ class Written(Source):
 
     @property
     def notes(self) -> list[str]:
-        note = f"Skipped among the data: {self._ignored:,} empty or comment row{'s' * (self._ignored > 1)}."
+        ignored = max(self._ignored, self._blank)
+        note = f"Skipped among the data: {ignored:,} empty or comment row{'s' * (ignored > 1)}."
         summed = f"Used, though it is the sum of the rows above (see --skip): {self.unit} {self._sum_line}."
-        return super().notes + [note] * bool(self._ignored) + [summed] * bool(self._sum_line)
+        return super().notes + [note] * bool(ignored) + [summed] * bool(self._sum_line)
 
     def _blocks(self) -> Iterator[Block]:
-        self._ignored = 0
+        self._ignored = self._blank = 0
         totals, watch = Totals(len(self._used)), Watch()
+        last_line = self._layout.data[0].line - 1
         for cells in self._batches():
+            if self._layout.width == 1 and not self.reading.skip:  # a blank line may be a missing cell
+                self._blank += int(cells.lines[-1]) - last_line - len(cells.lines)
+                last_line = int(cells.lines[-1])
             self.done = self._grid.done
             numerals, nearest, missing = self._numerals(cells)
             watch.add(cells, self._words)

@@ -61,6 +61,7 @@ SAME = {
     "write.csv": '"","a","b","c"\n"1",1.5,20,-3\n"2",2.25,10,4\n"3",0.5,40,1\n',
     "write.table": '"a" "b" "c"\n"7" 1.5 20 -3\n"2" 2.25 10 4\n"3" 0.5 40 1\n',
     "write.table unquoted": "a\tb\tc\nFiat 128\t1.5\t20\t-3\nMerc 230\t2.25\t10\t4\nVolvo 142\t0.5\t40\t1\n",
+    "write.table sorted": "a\tb\tc\n7\t1.5\t20\t-3\n2\t2.25\t10\t4\n5\t0.5\t40\t1\n",
     "pandas index": ",a,b,c\n0,1.5,20,-3\n1,2.25,10,4\n2,0.5,40,1\n",
     "numbered rows": "#,a,b,c\n1,1.5,20,-3\n2,2.25,10,4\n3,0.5,40,1\n",
     "pandas index twice": ",Unnamed: 0,a,b,c\n0,5,1.5,20,-3\n1,6,2.25,10,4\n2,9,0.5,40,1\n",
@@ -239,6 +240,8 @@ def test_first_column(read, content, options, column):
         ("#REF!,#NUM!\n1,2\n3,5\n", "line 1: '#REF!' may be a name"),
         ("body mass\n18.5x\n1\n2\n", "line 2, column 'body mass'"),
         ("a, b\n18.5x,2\n1,2\n3,5\n", "line 2, column 'a'"),
+        ("body mass\nl8\n1\n2\n", "line 2, column 'body mass'"),
+        ("a b\n7 1.5 2\n2 2.5 3\n", "row names, give --skip 1 --exclude 1"),
         ("1,05\n2,5\n", "one column with decimal commas"),
         ("x\n1.25\n2.5\n7.13\n10.88\n", "line 5 looks like a row of totals"),
         (CLEAN + "####,1,2\n", "line 5, column 'a'"),
@@ -296,6 +299,7 @@ def test_a_named_counter_is_used_and_pointed_out(read):
     [
         ("0,1\n1.5,2.5\n0.5,7.5\n", "Taken as names, though it has numbers (see --no-header): line 1."),
         ("a,b\n1,4\n2,5\n4,6\n7,15\n", "Used, though it is the sum of the rows above (see --skip): line 5."),
+        ("x\n1\n\n3\n\n", "Skipped among the data: 1 empty or comment row."),
         ("index,a\n0,5\n1,7\n2,1\n", "Used, though it seems to count the rows (see --exclude): index."),
     ],
 )
