@@ -204,6 +204,22 @@ def refusing_overflow() -> Iterator[None]:
         raise ValueError("the result would overflow float64: pass digits=16 to compute in mpmath") from error
 
 
+class PicklesWhole:
+    """For holders of arrays of mpmath numbers, which mpmath 1.4 would round in pickling or copying."""
+
+    def __getstate__(self) -> dict[str, Any]:
+        return self._converted(self.__dict__, lambda number: number._mpf_)
+
+    def __setstate__(self, state: dict[str, Any]) -> None:
+        self.__dict__.update(self._converted(state, mpmath.mp.make_mpf))
+
+    @staticmethod
+    def _converted(fields: dict[str, Any], convert: Callable[[Any], Any]) -> dict[str, Any]:
+        return {
+            name: _each(convert, x) if getattr(x, "dtype", None) == "O" else x for name, x in fields.items()
+        }
+
+
 @lru_cache(maxsize=64)
 def _context(digits: int) -> Any:
     context = mpmath.MPContext()

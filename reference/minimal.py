@@ -11,7 +11,7 @@ from typing import Any
 import numpy as np
 
 from reference import conventions
-from reference.arithmetic import Array, Rounded, refusing_overflow, rounded
+from reference.arithmetic import Array, PicklesWhole, Rounded, refusing_overflow, rounded
 from reference.arrays import as_matrix
 
 
@@ -36,7 +36,7 @@ def by_svd(
 
 
 @dataclass(frozen=True, eq=False)
-class PCA:
+class PCA(PicklesWhole):
     """Arrays of float64, or of mpmath numbers. The components are unit rows, by descending variance."""
 
     components: Array

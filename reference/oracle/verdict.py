@@ -23,8 +23,9 @@ class Measurement:
     def of(cls, name: str, errors: Any, allowed: Any, unit: float) -> "Measurement":
         """The worst of some errors, each against its own allowance. NaN counts as infinite."""
         errors = np.abs(errors)
-        ratio = THRESHOLD * float((errors / np.where(errors == 0, 1, allowed)).max())
-        return cls(name, ratio if ratio >= 0 else math.inf, float(errors.max()) / unit)
+        shares = errors / np.where(errors == 0, 1, allowed)
+        ratio = THRESHOLD * float(shares.max()) if shares.min() >= 0 else math.inf
+        return cls(name, ratio, float(errors.max()) / unit)
 
     @property
     def explained(self) -> bool:

@@ -1,3 +1,4 @@
+import pickle
 import re
 from concurrent.futures import ThreadPoolExecutor
 from decimal import Decimal
@@ -201,3 +202,11 @@ class TestPublishedFigures:
             pca = method([[Decimal(number)] for number in data.split()], digits=digits)
             assert error(pca.mean, [mean]) < 1e-14, path.name
             assert error(pca.explained_variance, [sd**2]) < 1e-13, path.name
+
+
+@pytest.mark.parametrize("digits", [None, 50])
+def test_a_result_is_pickled_with_all_its_digits(method, digits):
+    found = method([[1, 2], [3, 5], [4, 4]], digits=digits)
+    restored = pickle.loads(pickle.dumps(found))
+    for name in "components", "explained_variance", "explained_variance_ratio", "singular_values", "mean":
+        assert getattr(restored, name).tolist() == getattr(found, name).tolist()

@@ -182,6 +182,7 @@ REFUSED = {
     "a zero vector, with no residual": ([4, 9], [[1, 0], [0, 0]]),
     "a pair missing": ([4], [[1, 0]]),
     "values swapped": ([1, 4], [[1, 0], [0, 1]]),
+    "a long vector, with no residual": ([4, 1], [[2, 0], [0, 1]]),
     "a huge vector": ([4, 1], [[2**2000, 0], [0, 1]]),
     "a value that the shift brings to zero": ([4, -1], [[1, 0], [0, 1]]),
     "a value that the shift leaves negative": ([4, -3], [[1, 0], [0, 1]]),
@@ -191,7 +192,25 @@ REFUSED = {
 def test_it_refuses():
     for name, guess in REFUSED.items():
         assert measured(symmetric([[4, 0], [0, 1]]), *guess).enclose(0) is None, name
-    assert measured(symmetric([[-1]]), [-1], [[1]]).enclose(0) is None
+    for least in -1, -3:  # the pairs are exact, but the shift is too small
+        assert measured(symmetric([[4, 0], [0, least]]), [4, least], [[1, 0], [0, 1]]).enclose(0) is None
+
+
+def test_the_bits_below_a_residuals_leading_ones_are_counted():
+    verifier = Verifier(symmetric([[0]]), np.zeros(1, int))
+    verifier.measure([0], guess_of([TWO**-200 - 1], [[1]], bits=200, point=200))
+    assert verifier.pairs[0].residual == 2  # twice a square that is rounded up to 1, and a little more
+
+
+def test_one_poor_pair_among_many_gets_the_whole_window():
+    found = [
+        measured(symmetric(np.eye(20, dtype=int)), [1 + TWO**-k] + [1] * 19, np.eye(20)).enclose(0)
+        for k in range(5, 10)
+    ]
+    widest = next(filter(None, found))
+    assert (widest.upper[0] - widest.tau[0]) ** 2 >= 80 * TWO ** widest.eta2[0] * (
+        widest.tau[0] + widest.mu
+    ) ** 2
 
 
 def test_vectors_may_be_an_eighth_from_orthonormal_and_no_more():
@@ -204,8 +223,5 @@ def test_vectors_may_be_an_eighth_from_orthonormal_and_no_more():
 
 
 def test_skewness_counts_lengths_and_overlaps():
-    assert skewness(np.array([[4, 0], [-1, 3]], object), 2) == [
-        1,
-        3,
-    ]  # 4/16 and 10/16, rounded up to quarters
+    assert skewness(np.array([[8, 0], [-3, 5]], object), 3) == [3, 7]  # 24/64 and 54/64, in eighths
     assert axis_error(5, 100, 2) == 5 + 7 + 100
