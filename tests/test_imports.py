@@ -10,7 +10,7 @@ import pytest
 ROOT = Path(__file__).parents[1]
 HEAVY = {"hypothesis", "pytest", "rich", "pyarrow", "openpyxl", "matplotlib", "pandas", "sklearn", "torch"}
 CHAPTERS = ["theorems.derivation", "theorems.consequences", "theorems.pitfalls"]
-FOUNDATIONS = ["arrays", "arithmetic.py", "conventions.py", "minimal.py", "inputs"]
+FOUNDATIONS = ["arrays", "arithmetic.py", "conventions.py", "spans.py", "minimal.py", "inputs"]
 
 FORBIDDEN = {
     "reference": ["theorems", "tests", "benchmarks"],

@@ -50,7 +50,7 @@ def measured(matrix, values, vectors):
 
 
 class Trial:
-    """A matrix with known eigenpairs, and a verifier that has measured a damaged copy of them, in two parts."""
+    """A matrix with known eigenpairs, and a verifier that has measured a damaged copy, in two parts."""
 
     def __init__(self, seed):
         random = Random(seed)
@@ -159,7 +159,7 @@ def test_an_enclosure_is_what_the_theorem_says():
             clusters = enclosure.clusters(parts)
             starts = [k for k in range(d) if not k or lower[k - 1] - upper[k] > abs(upper[k - 1]) / parts]
             assert clusters == [range(*ends) for ends in itertools.pairwise([*starts, d])]
-            for j, cluster in ((j, cluster) for cluster in clusters for j in cluster):
+            for j, cluster in ((j, own) for own in clusters for j in own):
                 outside = lower[: cluster.start] + upper[cluster.stop :]
                 square = eta2[j] * max(
                     [(z + mu) * (tau[j] + mu) / (z - tau[j]) ** 2 for z in outside], default=0
