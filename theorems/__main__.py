@@ -4,9 +4,10 @@ import argparse
 import io
 import os
 import sys
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 
 from reference.cli.flags import add_table_flags
+from theorems.flags import add_search_flags, between
 
 BOOK_COMMANDS = ("explain", "book", "exercises", "mark")
 
@@ -30,26 +31,31 @@ def main(argv: Sequence[str] | None = None) -> int:
     words = list(sys.argv[1:] if argv is None else argv)
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(errors="backslashreplace")  # not every terminal has a σ
-    if words and words[0] in BOOK_COMMANDS:
-        from theorems.book import commands
-
-        return commands.main(words)
-
-    options = _parser().parse_intermixed_args(words)
-    from theorems import command
-
     try:
-        status = command.run(options)
+        status = _run(words)
         sys.stdout.flush()
     except BrokenPipeError:  # as from `| head`; Python would complain again as it exits
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
         return 141
     except (ValueError, OSError) as error:
-        command.complain(error)
+        from theorems.command import complain
+
+        complain(error)
         return 2
     except KeyboardInterrupt:
         return 130
     return status
+
+
+def _run(words: list[str]) -> int:
+    if words and words[0] in BOOK_COMMANDS:
+        from theorems.book import commands
+
+        return commands.run(words)
+    options = _parser().parse_intermixed_args(words)
+    from theorems import command
+
+    return command.run(options)
 
 
 def _parser() -> argparse.ArgumentParser:
@@ -63,16 +69,9 @@ def _parser() -> argparse.ArgumentParser:
     add = parser.add_argument
     add("targets", nargs="*", metavar="NAME", help="a theorem, a pitfall, a Python file, or one of the "
         "chapters derivation, consequences and pitfalls (default: all three)")  # fmt: skip
-    add("--digits", type=_between(10, 2_000), metavar="N", help="of mpmath (default: 50)")
-    add(
-        "--examples",
-        type=_between(1, 10**7),
-        default=100,
-        metavar="N",
-        help="in each arithmetic (default: 100)",
-    )
-    add("--seed", type=int, default=0, metavar="N", help="of the search (default: 0)")
-    add("--jobs", type=_between(1, 61), metavar="N", help="processes to use (default: one a core)")
+    add("--digits", type=between(10, 2_000), metavar="N", help="of mpmath (default: 50)")
+    add_search_flags(parser, examples=100)
+    add("--jobs", type=between(1, 61), metavar="N", help="processes to use (default: one a core)")
     add("--arithmetic", choices=["float64", "mpmath", "exact"], help="use this one alone")
     add("--json", action="store_true", help="print the results as JSON")
     add("--list", action="store_true", help="print each name and its claim, and check nothing")
@@ -81,15 +80,6 @@ def _parser() -> argparse.ArgumentParser:
     inputs("--replay", metavar="JSON", help="run one theorem on these inputs, as a failure prints them")
     add_table_flags(parser)
     return parser
-
-
-def _between(least: int, most: int) -> Callable[[str], int]:
-    def whole_number(text: str) -> int:
-        if not least <= int(text) <= most:
-            raise argparse.ArgumentTypeError(f"expected a number from {least} to {most:,}, not {text}")
-        return int(text)
-
-    return whole_number
 
 
 if __name__ == "__main__":

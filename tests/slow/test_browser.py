@@ -9,7 +9,7 @@ import pytest
 from playwright.sync_api import sync_playwright
 
 from theorems import kit
-from theorems.book import commands
+from theorems.__main__ import main
 
 FLAGS = ["--disable-gpu", "--disable-quic", "--disable-background-networking", "--disable-component-update"]
 
@@ -31,7 +31,7 @@ FAULTS = """() => {
 @pytest.fixture(scope="module")
 def site(tmp_path_factory):
     folder = tmp_path_factory.mktemp("book")
-    assert commands.main(["book", str(folder), "--examples", "3"]) == 0
+    assert main(["book", str(folder), "--examples", "3"]) == 0
     return folder
 
 

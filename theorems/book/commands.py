@@ -1,34 +1,20 @@
 """The commands `explain`, `book`, `exercises` and `mark`. Each imports only what it needs."""
 
 import argparse
-import os
-import sys
 from collections.abc import Callable
-from importlib.util import find_spec
 from pathlib import Path
 
 from reference.cli.output import print_lines, progress_bar
+from theorems.book.extra import require
+from theorems.flags import add_search_flags
 
-_EXTRA = ("jinja2", "latex2mathml", "markdown_it", "matplotlib", "pygments")
+_EXTRA = ("jinja2", "latex2mathml", "markdown_it", "markupsafe", "matplotlib", "pygments")
 
 
-def main(argv: list[str]) -> int:
-    """Exit status: 0 all is well, 1 a claim or an exercise did not pass, 2 bad input or usage."""
-    options = _parser().parse_args(argv)
-    from theorems.command import complain
-
-    try:
-        passed = options.run(options)
-        sys.stdout.flush()
-    except BrokenPipeError:  # as from `| head`; Python would complain again as it exits
-        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
-        return 141
-    except (ValueError, OSError) as error:
-        complain(error)
-        return 2
-    except KeyboardInterrupt:
-        return 130
-    return 0 if passed else 1
+def run(words: list[str]) -> int:
+    """The status is 1 if a claim or an exercise did not pass. Bad input raises ValueError or OSError."""
+    options = _parser().parse_args(words)
+    return 0 if options.run(options) else 1
 
 
 def _explain(options: argparse.Namespace) -> bool:
@@ -47,10 +33,7 @@ def _explain(options: argparse.Namespace) -> bool:
 
 
 def _book(options: argparse.Namespace) -> bool:
-    if missing := [name for name in _EXTRA if find_spec(name) is None]:
-        root = Path(__file__).parents[2]
-        project = root if (root / "pyproject.toml").exists() else "path/to/verified-pca"
-        raise ValueError(f'the book needs {", ".join(missing)}: pip install "{project}[book]"')
+    require("book", _EXTRA, "the book")
     from theorems import kit
     from theorems.book import site
 
@@ -93,15 +76,8 @@ def _parser() -> argparse.ArgumentParser:
     explain.add_argument("name", metavar="NAME", help="a theorem, a pitfall, or a Python file of your own")
     book = command("book", _book, "Check every claim, and write the book as a static web site.")
     book.add_argument("files", nargs="*", metavar="FILE.py", help="theorems of your own, to include")
-    for add in explain.add_argument, book.add_argument:
-        add("--examples", type=_count, default=40, metavar="N", help="in each arithmetic (default: 40)")
-        add("--seed", type=int, default=0, metavar="N", help="of the search (default: 0)")
+    for checking in explain, book:
+        add_search_flags(checking, examples=40)
     command("exercises", _exercises, "Copy the exercises into a folder. No file there is overwritten.")
     command("mark", _mark, "Mark the exercises in a folder, and give a hint for the first that is not done.")
     return parser
-
-
-def _count(text: str) -> int:
-    if not (text.isdecimal() and int(text)):
-        raise argparse.ArgumentTypeError(f"expected a whole number above 0, not {text}")
-    return int(text)

@@ -22,6 +22,8 @@ def check_free(folder: Path, names: Iterable[str]) -> None:
     made = _record(folder)
     for name in names:
         path = folder / name
+        if path.name != name or name == "..":
+            raise ValueError(f"{name} is not the name of a file in {folder}")
         if (path.exists() or path.is_symlink()) and not _is_ours(path, made.get(name, [])):
             raise ValueError(
                 f"{path} was not made by this command, or was edited since, and will not be overwritten: "

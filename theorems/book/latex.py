@@ -26,7 +26,8 @@ _TOKEN = re.compile(
       | (?P<sub>[₀-₎ₐ-ₜᵢ-ᵪⱼ]+ | _[A-Za-z0-9])
       | (?P<sup>[⁰¹²³⁴-⁾ⁱⁿᵀᴴᵏᵈᵐᵖ]+)
       | (?P<number>\d+(?:\.\d+)?)
-      | (?P<word>Var | [a-z]{3,}(?!ᵀ) | (?:tr|fl|if|of|is|or|at|to|in|on|by|as)\b)
+      | (?P<word>Var | [a-z]{3,}(?!ᵀ) | (?:fl|if|of|is|or|at|to|in|on|by|as)\b
+          | tr(?=\(|\ [^=≠<>≤≥+−]))  # a trace has an operand, and in u + tr it is t times r
       | (?P<other>.\u0302?)""",
     re.VERBOSE | re.DOTALL | re.ASCII,
 )

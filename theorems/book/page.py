@@ -1,6 +1,8 @@
 """What the page of one claim shows, whether in the browser or in the terminal."""
 
 import ast
+import inspect
+import re
 import unicodedata
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, replace
@@ -12,6 +14,7 @@ import numpy as np
 
 from theorems import kit
 from theorems.kit import Claim, Pitfall, Result, Theorem, Trial, Verdict
+from theorems.kit.claims import Witness
 
 _NEGATIONS = {"=": "≠", "≤": "≰", "<": "≮", "⪯": "⋠"}
 _ABBREVIATIONS = {"lam": "lamda", "eps": "epsilon"}  # as Unicode spells them
@@ -26,6 +29,7 @@ class Line:
     relation: str  # struck through if the step is false
     right: Any
     held: bool
+    variant: str = ""  # the code of a wrong right side, which stands in place of the true one
 
     @classmethod
     def of(cls, verdict: Verdict) -> "Line":
@@ -43,11 +47,11 @@ class Example:
     lines: list[Line]
     problem: str
     why: str = ""
-    variant: str = ""  # the code of the wrong right-hand side, if the step was given one
 
     @classmethod
     def of(cls, trial: Trial, names: Iterable[str]) -> "Example":
-        values = {name: trial.values[name] for name in names if name in trial.values}
+        given = {name: trial.values[name] for name in names if name in trial.values}
+        values = {name: value for name, value in given.items() if not callable(value)}
         lines = [Line.of(verdict) for verdict in trial.verdicts if not (verdict.is_empty or verdict.problem)]
         return cls(values, lines, trial.problem)
 
@@ -75,27 +79,34 @@ class Page:
 
     @property
     def sections(self) -> dict[str, str]:
-        """The text under each heading. Text that is under none is a remark."""
-        rest = self.claim.text.partition("\n")[2].strip()
-        return self.claim.sections or ({"Remark": rest} if rest else {})
+        """The text under each heading. What comes before the first, after the idea, has the heading ""."""
+        sections, opening = self.claim.sections, self.claim.text
+        if sections:
+            opening = re.split(rf"(?m)^{next(iter(sections))}\.\s", opening)[0]
+        opening = opening.partition("\n")[2].strip()
+        return {"": opening} | sections if opening else sections
 
     @cached_property
     def example(self) -> Example | None:
         if self.claim.inputs is None:
             return None
-        seen = self.claim.body.__code__.co_varnames[: self.claim.body.__code__.co_argcount]
-        return Example.of(kit.worked_example(self.claim), seen)
+        return Example.of(kit.worked_example(self.claim), inspect.signature(self.claim.body).parameters)
 
     @cached_property
     def witnesses(self) -> list[Example]:
         if not isinstance(self.claim, Theorem):
             return []
-        examples = []
-        for witness in self.claim.witnesses:
-            run = Example.of(kit.refutation(self.claim, witness), witness.changes)
-            variant = self._expression(witness.instead) if witness.instead else ""
-            examples.append(replace(run, lines=run.lines[-1:], why=witness.why, variant=variant))
-        return examples
+        return [self._broken(self.claim, witness) for witness in self.claim.witnesses]
+
+    def _broken(self, theorem: Theorem, witness: Witness) -> Example:
+        """A wrong formula is shown under the true step, so that the cross is not taken to refute that."""
+        trial = kit.refutation(theorem, witness)
+        run = Example.of(trial, witness.changes)
+        lines = [] if trial.problem else run.lines[-1:]
+        if witness.instead and lines:
+            true = kit.refutation(theorem, replace(witness, instead=None)).verdicts[len(trial.verdicts) - 1]
+            lines = [Line.of(true), replace(lines[0], variant=self._expression(witness.instead))]
+        return replace(run, lines=lines, why=witness.why)
 
     @cached_property
     def source(self) -> tuple[str, str]:
@@ -114,14 +125,14 @@ class Page:
 
     def _expression(self, function: Callable[..., Any]) -> str:
         """The body of a lambda that was written as `instead=`, or else the function's name."""
-        at = function.__code__.co_firstlineno
+        at = inspect.isfunction(function) and function.__code__.co_firstlineno
         given = [
             node.value
             for node in ast.walk(self._module[1])
             if isinstance(node, ast.keyword) and node.arg == "instead"
         ]
         found = [node for node in given if isinstance(node, ast.Lambda) and node.lineno == at]
-        return ast.unparse(found[0].body) if len(found) == 1 else function.__name__
+        return ast.unparse(found[0].body) if len(found) == 1 else getattr(function, "__name__", "instead")
 
 
 def pages(claims: Sequence[Claim]) -> dict[str, Page]:

@@ -1,8 +1,11 @@
 """Check the claims, and turn them, the chapters and the figures into the files of a static site."""
 
+import re
+import shlex
 from collections.abc import Mapping, Sequence
 from pathlib import Path
 from typing import Any
+from urllib.parse import quote
 
 import jinja2
 import matplotlib
@@ -27,10 +30,12 @@ def build(
 ) -> dict[str, Page]:
     """Write the book of these claims, whether or not they hold, and return its pages."""
     book = pages(kit.select(targets))
-    own = ["index", *essays.TITLES]
-    if taken := {name.lower() for name in book} & set(own):
-        raise ValueError(f"the book has its own page named {min(taken)}: rename the theorem's file")
-    folder.check_free(into, [f"{name}.html" for name in (*own, *book)])
+    names, taken = ["index", *essays.TITLES, *book], set()
+    for name in names:
+        if (file := _file_of(name).casefold()) in taken:  # many file systems ignore case
+            raise ValueError(f"the book already has a page named {file}: rename {book[name].claim.path}")
+        taken.add(file)
+    folder.check_free(into, map(_file_of, names))
     bands = outline.bands(book)
 
     total = sum(len(kit.arithmetics(page.claim)) for page in book.values())
@@ -40,6 +45,11 @@ def build(
         progress(result.name, done, total)
     folder.write(into, _files(book, bands, seed))
     return book
+
+
+def _file_of(name: str) -> str:
+    """Namesakes, such as two students' files, are named by their paths. Their pages stay in the folder."""
+    return re.sub(r"[/\\:]+", "-", name).lstrip("-.") + ".html"
 
 
 def _files(book: Mapping[str, Page], bands: list[list[outline.Part]], seed: int) -> dict[str, bytes]:
@@ -55,7 +65,7 @@ def _files(book: Mapping[str, Page], bands: list[list[outline.Part]], seed: int)
     templates = _templates(book=book, bands=bands, plates=plates, order=order, seed=seed)
 
     def add(name: str, template: str, **context: Any) -> None:
-        files[f"{name}.html"] = templates.get_template(template).render(here=name, **context).encode()
+        files[_file_of(name)] = templates.get_template(template).render(here=name, **context).encode()
 
     add("index", "index.html", arrows=outline.arrows(bands))
     for page in book.values():
@@ -76,6 +86,6 @@ def _templates(**shared: Any) -> jinja2.Environment:
     )
     for convert in typeset.line, typeset.paragraphs, typeset.formula, typeset.value, typeset.code, symbol:
         templates.filters[convert.__name__] = convert
-    templates.filters["shown"] = kit.shown
+    templates.filters.update(shown=kit.shown, quoted=shlex.quote, href=lambda name: quote(_file_of(name)))
     templates.globals.update(shared, dials=DIALS, essays=essays.TITLES, digits=_DIGITS)
     return templates

@@ -26,7 +26,8 @@ def explain(page: Page) -> None:
 def _parts(page: Page) -> Iterator[RenderableType]:
     yield Text.assemble(_text(f"{page.label}: {page.name}", "dim"), "\n", _text(page.claim.idea, "bold"))
     for heading, text in page.sections.items():
-        yield _heading(heading)
+        if heading:
+            yield _heading(heading)
         for block in prose.blocks(text):
             yield (
                 _indented(_text(block.text, "cyan"), 6) if block.is_display else _indented(_line(block.text))
@@ -55,8 +56,7 @@ def _parts(page: Page) -> Iterator[RenderableType]:
 def _steps(example: Example) -> Table:
     table = Table.grid(Column(), Column(overflow="fold"), Column(overflow="fold"), padding=(0, 2))
     for line in example.lines:
-        mark = Text("✓", "green") if line.held else Text("✗", "red")
-        table.add_row(mark, _text(line.name), _sides(line))
+        table.add_row(_mark(line), _text(line.name), _sides(line))
     return table
 
 
@@ -64,10 +64,11 @@ def _witness(witness: Example) -> Text:
     lines = [_line(witness.why)]
     if witness.values:
         lines.append(Text.assemble("    with ", _values(witness.values, ", ")))
-    if witness.variant:
-        lines.append(_text(f"    with the wrong right side {witness.variant}"))
     for line in witness.lines:
-        lines.append(Text.assemble("    ", ("✗ ", "red"), _text(f"{line.name}:  "), _sides(line)))
+        name = f"with {line.variant} as its right side" if line.variant else line.name
+        lines.append(Text.assemble("    ", _mark(line), _text(f" {name}:  "), _sides(line)))
+    if witness.problem:
+        lines.append(_text(f"    FAILED: {witness.problem}", "red"))
     return Text("\n").join(lines)
 
 
@@ -75,7 +76,8 @@ def _results(page: Page) -> Iterator[RenderableType]:
     table = Table("arithmetic", "status", "examples", "worst error ÷ allowance", box=None, pad_edge=False)
     for result in page.results:
         status = Text(result.status, "bold red" if result.failure else "green")
-        table.add_row(result.arithmetic, status, str(result.examples), f"{result.worst_ratio:.2g}")
+        ratio = "no error allowed" if result.arithmetic == "exact" else f"{result.worst_ratio:.2g}"
+        table.add_row(result.arithmetic, status, str(result.examples), ratio)
     yield table
     for result in page.results:
         if failure := result.failure:
@@ -87,6 +89,10 @@ def _results(page: Page) -> Iterator[RenderableType]:
 
 def _values(values: Mapping[str, Any], between: str = "\n") -> Text:
     return Text(between).join(_text(f"{symbol(name) or name} = {shown(v)}") for name, v in values.items())
+
+
+def _mark(line: Line) -> Text:
+    return Text("✓", "green") if line.held else Text("✗", "red")
 
 
 def _sides(line: Line) -> Text:

@@ -12,6 +12,7 @@ from pygments import highlight
 from pygments.formatters import HtmlFormatter
 from pygments.lexers import get_lexer_by_name
 
+from reference.arithmetic import Array
 from theorems.book import latex, prose
 from theorems.kit import shown
 
@@ -54,8 +55,16 @@ def paragraphs(text: str) -> Markup:
 
 
 def value(side: Any) -> Markup:
-    """An exact number, a vector as a list in round brackets, or a matrix."""
-    entries = np.asarray(side, dtype=object)
+    """An exact number, a vector as a list in round brackets, or a matrix. Anything else is set as code."""
+    try:
+        return _array(np.asarray(side, dtype=object))
+    except (TypeError, ValueError, OverflowError):
+        return Markup("<code>{}</code>").format(shown(side))
+
+
+def _array(entries: Array) -> Markup:
+    if entries.ndim > 2:
+        raise TypeError("it is not a number, a vector or a matrix")
     if entries.ndim == 2 and entries.size > 1:
         rows = r" \\ ".join(" & ".join(map(_number, row)) for row in entries)
         # The style sheet draws the brackets, for a browser stretches them only if it has a mathematics font.

@@ -1,15 +1,16 @@
+import re
 import subprocess
 import sys
 
 import pytest
 
-from theorems.book import commands
+from theorems.__main__ import main
 
 
 @pytest.fixture
 def explain(capsys, monkeypatch):
     monkeypatch.setenv("COLUMNS", "110")
-    return lambda name: (commands.main(["explain", str(name), "--examples", "3"]), *capsys.readouterr())
+    return lambda name: (main(["explain", str(name), "--examples", "3"]), *capsys.readouterr())
 
 
 def test_a_theorem(explain):
@@ -28,8 +29,11 @@ def test_a_theorem(explain):
     assert "`" not in out
 
 
-def test_a_wrong_formula_is_shown(explain):
-    assert "with the wrong right side mean(abs(p)) ** 2" in explain("projection_is_variance")[1]
+def test_a_wrong_formula_has_the_cross_and_the_true_step_a_tick(explain):
+    out = explain("ky_fan")[1]
+    assert re.search(
+        r"✓ tr UᵀSU ≤ .*: +468 ≤ 468\s+✗ with sum\(lam\[-2:]\) as its right side: +468 ≰ 180", out
+    )
 
 
 def test_a_pitfall(explain):

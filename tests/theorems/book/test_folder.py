@@ -42,6 +42,13 @@ def test_nothing_outside_the_folder_is_touched(tmp_path):
     assert outside.read_bytes() == b"1"
 
 
+@pytest.mark.parametrize("name", ["../a", "b/a", "..", "{}/a"])
+def test_a_name_that_leaves_the_folder_is_refused(tmp_path, name):
+    with pytest.raises(ValueError, match="not the name of a file"):
+        folder.write(tmp_path / "site", {name.format(tmp_path): b"1"})
+    assert not list(tmp_path.iterdir())
+
+
 def test_an_interrupted_build_can_be_run_again(tmp_path, monkeypatch):
     folder.write(tmp_path, {"a": b"1", "b": b"1"})
     replacing = folder.replacing

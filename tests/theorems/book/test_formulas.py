@@ -53,6 +53,8 @@ def test_every_formula_of_every_module_is_typeset_and_loses_no_symbol(book):
         ("1 − (a + b)c/(n − 1)", r"1-\frac{{({a+b})}c}{n-1}"),
         ("(1/n) x", r"{\left({\frac{1}{n}}\right)}\:x"),
         ("a/b + c/d²", r"\frac{a}{b}+\frac{c}{d^{2}}"),
+        ("u + tr", "u+tr"),
+        ("tr = tr S", r"tr=\text{tr}\:S"),
         ("x̂", r"\hat{x}"),
     ],
 )
@@ -88,6 +90,9 @@ def test_unmarked_formulas_are_told_from_words(marked):
         ([1j, -1j, 2 + 1j, 2 + 0j], "(i,−i,2+i,2)"),
         (2**55 - 2, "255−2"),
         (True, "1"),
+        (([1, 2], 3), "[[1,2],3]"),
+        ([[[1], [2]]], "[[[1],[2]]]"),
+        ("<b>", "<b>"),
     ],
 )
 def test_exact_values(side, text):

@@ -1,4 +1,6 @@
 import re
+import shlex
+import sys
 from html.parser import HTMLParser
 from pathlib import Path
 from urllib.parse import unquote
@@ -6,7 +8,8 @@ from urllib.parse import unquote
 import pytest
 
 from theorems import kit
-from theorems.book import commands, demonstrations, site
+from theorems.__main__ import main
+from theorems.book import demonstrations, site
 from theorems.book.figures import PLATES
 from theorems.book.figures.__main__ import main as print_figure
 from theorems.book.figures.dials import DIALS
@@ -28,7 +31,7 @@ class Tags(HTMLParser):
 @pytest.fixture(scope="module")
 def built(tmp_path_factory):
     folder = tmp_path_factory.mktemp("book")
-    assert commands.main(["book", str(folder), "--examples", "1"]) == 0
+    assert main(["book", str(folder), "--examples", "1"]) == 0
     return folder
 
 
@@ -66,7 +69,7 @@ def test_a_false_theorem_fails_the_build_and_its_text_stays_text(
     false_theorem, tmp_path, monkeypatch, capsys
 ):
     monkeypatch.setattr(kit, "CHAPTERS", ())
-    assert commands.main(["book", str(tmp_path / "site"), str(false_theorem), "--examples", "5"]) == 1
+    assert main(["book", str(tmp_path / "site"), str(false_theorem), "--examples", "5"]) == 1
     assert "FAILED short #1" in capsys.readouterr().out
     for name in "index.html", "short #1.html":
         tags = Tags(tmp_path / "site" / name)
@@ -77,20 +80,59 @@ def test_a_false_theorem_fails_the_build_and_its_text_stays_text(
         assert "&lt;b&gt;short" in (tmp_path / "site" / name).read_text(encoding="utf-8")
 
 
+ODD_THEOREM = '''"""A vector is itself.
+
+Words before the claim.
+
+Claim.  `x = x`.
+"""
+from functools import partial
+from theorems import given
+from theorems.kit import equal, theorem
+
+@theorem(x=given.vector(), f=lambda: abs, pair=lambda x: (x, 2))
+def same(*, x, f, pair):
+    yield equal("same", f(x), f(pair[0]))
+
+same.example(x=[17, 2])
+same.fails("It is not 0.", at="same", instead=partial(lambda x: 0 * x))
+'''
+
+
+def test_namesakes_get_a_page_each_inside_the_folder(tmp_path, monkeypatch):
+    monkeypatch.setattr(kit, "CHAPTERS", ())
+    files = [tmp_path / student / "same.py" for student in ("ann", "bob")]
+    for file in files:
+        file.parent.mkdir()
+        file.write_text(ODD_THEOREM, encoding="utf-8")
+    assert main(["book", str(tmp_path / "site"), *map(str, files), "--examples", "1"]) == 0
+    assert all(list(file.parent.iterdir()) == [file] for file in files)
+    links = {link for link in Tags(tmp_path / "site" / "index.html").values("href") if "same" in link}
+    assert len(links) == 2
+    for link in links:
+        html = (tmp_path / "site" / unquote(link)).read_text(encoding="utf-8")
+        assert "Words before the claim." in html
+        assert "<code>[[17, 2], 2]</code>" in html
+
+
 def test_refusals_name_their_cause(tmp_path, monkeypatch, capsys):
     def refusal(*words):
-        assert commands.main(["book", *map(str, words)]) == 2
+        assert main(["book", *map(str, words)]) == 2
         return capsys.readouterr().err
 
     (tmp_path / "index.html").write_text("mine")
     (tmp_path / "index.py").write_bytes(demonstrations.FIRST_THEOREM.read_bytes())
     assert "will not be overwritten" in refusal(tmp_path)
     assert "not a folder" in refusal(tmp_path / "index.html")
-    assert "its own page named index" in refusal(tmp_path / "site", tmp_path / "index.py")
-    monkeypatch.setattr(commands, "find_spec", lambda name: None)
-    assert re.search(r'pip install ".+\[book]"', refusal(tmp_path / "site"))
+    assert "already has a page named index.html" in refusal(tmp_path / "site", tmp_path / "index.py")
+    assert "page named weyl.html" in refusal(
+        tmp_path / "site", (tmp_path / "index.py").rename(tmp_path / "Weyl.py")
+    )
+    monkeypatch.setitem(sys.modules, "jinja2", None)
+    command = shlex.split(refusal(tmp_path / "site").partition("needs jinja2. Run: ")[2])
+    assert command == [sys.executable, "-m", "pip", "install", "verified-pca[book]"]
     with pytest.raises(SystemExit):
-        commands.main(["book", "site", "--examples", "0"])
+        main(["book", "site", "--examples", "0"])
 
 
 def test_the_chapters_experiments_end_as_its_text_says():

@@ -9,7 +9,6 @@ import reference
 from theorems.book.figures import clouds
 from theorems.book.figures.canvas import (
     BLUE,
-    FAINT,
     GREEN,
     GREY,
     INK,
@@ -100,8 +99,8 @@ def variance_as_the_axis_turns(cloud: Axes, curve: Axes) -> str:
     (most, least), best = truth.explained_variance, angle(truth.components[0])
     return (
         f"The variance is greatest, {most:.2f}, along the first axis `q₁` at {best:.0f}°. It is least, "
-        f"{least:.2f}, a right angle away. These are the eigenvalues of the scatter matrix, each divided by "
-        "`n`."
+        f"{least:.2f}, a right angle away. These two turn out to be the eigenvalues `λ₁` and `λ₂` of "
+        "`S = XXᵀ`, each divided by `n`."
     )
 
 
@@ -150,16 +149,17 @@ def level_curves(axes: Axes) -> str:
         dots(axes, at, colour, 5)
         label(axes, name, tip + 0.2 * (tip - at) / np.linalg.norm(tip - at), colour)
     return (
-        "The circle is the constraint `‖u‖ = 1`. On each ellipse `uᵀSu` is constant, and it grows along "
-        "the arrow `Su`. At `q₁` and `q₂` the arrow points straight out, so no step along the circle "
-        "helps. At any other `u` it leans, and a step towards its lean climbs to a higher curve."
+        "The circle is the constraint `‖u‖ = 1`. On each ellipse `uᵀSu` is constant, and it grows in the "
+        "direction of `Su`. At the eigenvectors `q₁` and `q₂` that arrow points straight out, and the slope "
+        "along the circle is 0. At any other `u` it leans, and a step towards its lean climbs to a higher "
+        "curve. The ellipses are not the cloud: they are narrowest along `q₁`, where the form grows fastest."
     )
 
 
 @plate("objective_is_squared_norm", "stretch_le_sigma1")
 def circle_to_ellipse(before: Axes, after: Axes) -> str:
     """A matrix stretches the unit circle to an ellipse, whose half-axes are its singular values."""
-    A = np.array([[1.7, 1.2], [-0.5, 0.7]])
+    A = np.array([[1.3, 1.35], [-0.15, 1.1]])
     truth = reference.pca(A, center=False)
     for axes, M, colour in (before, np.eye(2), GREY), (after, A, INK):
         plane(axes, 1.95, title="Every unit vector $x$" if axes is before else "Its image $Ax$")
@@ -182,7 +182,7 @@ def scree(axes: Axes) -> str:
     random = np.random.default_rng(3)
     X = random.normal(size=(200, 3)) @ random.normal(size=(3, 8)) + 0.55 * random.normal(size=(200, 8))
     shares, k = 100 * reference.pca(X).explained_variance_ratio, np.arange(1, 9)
-    axes.bar(k, shares, 0.7, color=[BLUE] * 3 + [FAINT] * 5)
+    axes.bar(k, shares, 0.7, color=[BLUE] * 3 + [GREY] * 5)
     axes.plot(k, shares.cumsum(), "o-", color=INK, linewidth=1.2)
     axes.plot(k, 100 * k / 8, ":", color=GREY, linewidth=1.2)
     label(axes, "kept by the first $k$", (4, 100), offset=(-6, 9))
@@ -229,7 +229,8 @@ def transfer_against_principal(principal: Axes, transfer: Axes) -> str:
             for x in rows:
                 segment(axes, x, u * (x @ u), colour, linewidth=0.6, alpha=0.3)
             dots(axes, rows, colour, marker=marker, alpha=0.4, markeredgewidth=0)
-            dots(axes, np.outer(rows @ u, u), colour, 4, marker=marker)
+            hollow = {"markerfacecolor": "none"} if name == "target" else {}  # so as not to hide the source
+            dots(axes, np.outer(rows @ u, u), colour, 4.5, marker=marker, **hollow)
             label(axes, name, (rows[:, 0].mean(), -2.35), colour)
         apart.append(abs((X[:15] - X[15:]).mean(axis=0) @ u))
     return (

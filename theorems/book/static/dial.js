@@ -15,7 +15,7 @@ for (const figure of document.querySelectorAll("[data-dial]")) {
   const mean = (key, angle) => points.reduce((sum, x) => sum + terms[key](x, direction(angle)), 0) / points.length;
 
   const angles = Array.from({ length: 181 }, (_, i) => i - 90);
-  const zoom = 102 / Math.max(...points.map((x) => Math.hypot(...x)));
+  const zoom = 95 / Math.max(...points.map((x) => Math.hypot(...x)));
   const top = Math.max(...objectives.map((key) => mean(key, principal)));
   const inCloud = ([x, y]) => [x * zoom, -y * zoom];
   const inCurves = (angle, value) => [150 + angle * 1.45, 212 - (195 * value) / top];

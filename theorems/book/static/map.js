@@ -44,14 +44,15 @@ for (const map of document.querySelectorAll("[data-arrows]")) {
 
   function draw() {
     const boxes = [...cards.values()].map(box);
+    const isNarrow = map.offsetWidth < 600;
     const paths = arrows.map(([used, user, isImplied], i) => {
       const [from, to] = [box(cards.get(used)), box(cards.get(user))];
       const [first, last] = [used, user].map((name) => bands.indexOf(cards.get(name).closest(".band")));
       const path = document.createElementNS(canvas.namespaceURI, "path");
       const between = boxes.filter((other) => other.top > from.bottom && other.bottom < to.top);
       const isRoute = [first, last].some((band) => bands[band].children.length > 1);
-      const isCramped = map.offsetWidth < 600 && between.length > 0 && !isRoute;
-      path.setAttribute("d", to.top > from.bottom ? down(from, to, between, 7 + 4 * (i % 3)) : across(from, to));
+      const isCramped = isNarrow && between.length > 0 && !isRoute;
+      path.setAttribute("d", to.top > from.bottom ? down(from, to, between, (isNarrow ? 5 : 7) + (isNarrow ? 2.5 : 4) * (i % 3)) : across(from, to));
       path.classList.toggle("remote", isImplied || isCramped || last - first > 1);
       return path;
     });
