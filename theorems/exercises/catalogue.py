@@ -13,7 +13,7 @@ SHEETS = Path(__file__).parent / "sheets"
 @dataclass(frozen=True)
 class Exercise:
     name: str
-    marker: Callable[[Path], None]  # raises markers.NotYet
+    marker: Callable[[Path], None]  # raises probes.NotYet
     hint: str
 
     @property
@@ -35,7 +35,7 @@ EXERCISES = (
     Exercise(
         "ex2_supply_a_hypothesis",
         markers.supplies_a_hypothesis,
-        "Doubling u makes the left side four times as large. See the names in `help(theorems.given)`.",
+        "Doubling u makes the left side four times as large. For the choices: python -m pydoc theorems.given",
     ),
     Exercise(
         "ex3_write_a_witness",
@@ -55,7 +55,8 @@ EXERCISES = (
     Exercise(
         "ex6_strengthen_a_vacuous_check",
         markers.strengthens_a_check,
-        "Ask that q have length 1, that it attain top, and that no vector at all do better: see `precedes`.",
+        "Ask that q have length 1, that it attain top, and that no vector at all do better: S ⪯ top·I. "
+        "Import `equal` and `precedes` from theorems.kit, and `identity` from theorems.notation.",
     ),
     Exercise(
         "ex7_find_the_hard_input",

@@ -1,10 +1,12 @@
 """Hand the exercises out into a folder, and mark what is in it."""
 
+import shlex
+import traceback
 from pathlib import Path
 
 from reference.cli.output import print_lines
 from theorems.exercises.catalogue import EXERCISES, Exercise
-from theorems.exercises.markers import NotYet
+from theorems.exercises.probes import NotYet
 
 
 def hand_out(folder: Path) -> bool:
@@ -20,14 +22,14 @@ def hand_out(folder: Path) -> bool:
             print_lines(f"wrote  {path}")
         except FileExistsError:
             print_lines(f"kept   {path}")
-    print_lines(f'\nEdit the first, then run: python -m theorems mark "{folder}"')
+    print_lines(f"\nEdit the first, then run: {_command('mark', folder)}")
     return True
 
 
 def mark(folder: Path) -> bool:
     """Print a mark for each exercise, and for the first that is not done, the reason and a hint."""
     if not any((folder / exercise.sheet.name).is_file() for exercise in EXERCISES):
-        raise ValueError(f'{folder} holds no exercises: run python -m theorems exercises "{folder}"')
+        raise ValueError(f"{folder} holds no exercises: run {_command('exercises', folder)}")
     problems = {}
     for exercise in EXERCISES:
         if problem := problem_with(exercise, folder / exercise.sheet.name):
@@ -50,5 +52,11 @@ def problem_with(exercise: Exercise, path: Path) -> str:
         return str(reason)
     except (Exception, SystemExit) as error:  # a student's file may raise anything
         kind = "" if isinstance(error, ValueError) else f"{type(error).__name__}: "
-        return f"It could not be run. {kind}{error}"
+        lines = [at.lineno for at in traceback.extract_tb(error.__traceback__) if at.filename == str(path)]
+        where = f" (line {lines[-1]})" if lines else ""
+        return f"It could not be run. {kind}{error}{where}"
     return ""
+
+
+def _command(name: str, folder: Path) -> str:
+    return f"python -m theorems {name} {shlex.quote(str(folder))}"

@@ -9,6 +9,7 @@ IMPORTS = {"at_most, theorem": "at_most, equal, precedes, theorem", "import norm
 PAIRS = """n, total = len(X.T), sum(norm2(x - y) for x in X.T for y in X.T)
     yield equal("pairs", total, 2 * n * trace(X @ X.T), n * norm2(X))
 """
+PROOF = {"Your task:": "Proof.  Expand the squares: the cross terms sum to 0.\n\nYour task:"}
 EXAMPLE = "pairwise_distances.example(X=[[1, -1]])\n"
 WITNESS = 'pairwise_distances.fails("Centre them.", at="pairs", sides=(0, 8), X=[[1, 1]])\n'
 NOTATION = {"Steps, theorem": "Steps, equal, theorem\nfrom theorems.notation import norm2, trace"}
@@ -30,11 +31,50 @@ SOLUTIONS = {
     "ex5_choose_a_scale": {"scale = 0": "scale = abs(X).sum()"},
     "ex6_strengthen_a_vacuous_check": IMPORTS | {STEP_6: UNIT + ATTAINED + GREATEST},
     "ex7_find_the_hard_input": {"given.data(centred=True)": "given.cloud()"},
-    "ex8_write_a_theorem": NOTATION | {"yield from ()\n": PAIRS + EXAMPLE + WITNESS},
+    "ex8_write_a_theorem": NOTATION | PROOF | {"yield from ()\n": PAIRS + EXAMPLE + WITNESS},
     "ex9_pass_the_audit": SVD,
 }
 
+CENTRED = 'yield equal("centred", X.sum(axis=1), 0, abs(X).sum())\n    '
+ONE_SIDE = 't = 2 * len(X.T) * norm2(X)\n    yield equal("pairs", t, t, t)\n'
+OTHER_STEP = '\n    yield equal("other", X[1:] + 10**20 - 10**20, X[1:], size(X) * 10**20 * (len(X) == 2))'
+
+OTHER_SOLUTIONS = [
+    (2, {"u=given.vector()": "v=given.unit_vector(), u=lambda v: v * 9 / 10"}),
+    (4, {"d**2": "min(X.shape)"}),
+    (7, {"X=given.data(centred=True)": "Y=given.data(), X=lambda Y: Y + 10**9"}),
+    (8, NOTATION | PROOF | {"yield from ()\n": CENTRED + PAIRS + EXAMPLE + WITNESS}),
+]
+
 SHORTCUTS = [
+    (2, {"u=given.vector()": "u=lambda x: 0 * x + (list(range(len(x))) == 0 * x)"}, "too strong"),
+    (
+        2,
+        {"u=given.vector()": "u=given.unit_vector()", "(x @ u) ** 2, norm2(x), norm2(x)": "u @ u, 1, 1"},
+        "two sides",
+    ),
+    (3, {"(S @ x) @ y, x @ (S @ y)": "S, S.T"}, "two sides"),
+    (4, {"d**2": "min(d, 6)"}, "fails on"),
+    (4, {"trace(X @ X.T), factor * lam[0]": "lam[-1], lam[0]"}, "too weak"),
+    (5, {"sum(x - m for x in X.T), 0": "m, mean(X)"}, "two sides"),
+    (
+        6,
+        IMPORTS | {STEP_6: UNIT + ATTAINED + '    yield equal("no", int(top == 144), 0)\n'},
+        "second eigenpair",
+    ),
+    (
+        6,
+        IMPORTS | {"q: Vector)": "q, lam, Q)", STEP_6: ATTAINED + '    yield equal("q", q, Q[:, 0], 1)\n'},
+        "−q₁",
+    ),
+    (
+        7,
+        {"norm2(D))": "norm2(D))" + OTHER_STEP, "import centred": "import size, centred"},
+        "does not yet fail",
+    ),
+    (8, NOTATION | PROOF | {"yield from ()\n": CENTRED + ONE_SIDE + EXAMPLE}, "8 and 40"),
+    (8, NOTATION | {"yield from ()\n": PAIRS + EXAMPLE + WITNESS}, "Proof."),
+    (9, {"X.mean(": "X.men("}, "(line 16)"),
     (1, {"[[2, 1], [1, 2]]": "[[-1, 0], [0, -1]]", "(0, 6)": "(0, -2)", ", 0, S)": ", 0, 1)"}, "positive"),
     (1, {"0, u @ S @ u": "7, u @ S @ u", "(0, 6)": "(7, 6)"}, "not negative"),
     (2, {"u=given.vector()": "u=lambda x: 0 * x"}, "too strong"),

@@ -1,9 +1,10 @@
 import ast
+import shlex
 
 import pytest
 
-from tests.theorems.exercises.solutions import SHORTCUTS, SOLUTIONS
-from theorems.book import commands
+from tests.theorems.exercises.solutions import OTHER_SOLUTIONS, SHORTCUTS, SOLUTIONS
+from theorems.__main__ import main
 from theorems.exercises import desk
 from theorems.exercises.catalogue import EXERCISES, SHEETS
 from theorems.exercises.desk import problem_with
@@ -29,7 +30,7 @@ def problem(tmp_path):
 
 
 def test_each_starts_red_for_its_own_reason(capsys):
-    assert commands.main(["mark", str(SHEETS)]) == 1
+    assert main(["mark", str(SHEETS)]) == 1
     out = capsys.readouterr().out
     assert out.count("✗") == len(EXERCISES) == len(list(SHEETS.glob("ex*.py"))) >= 8
     assert "could not be run" not in out
@@ -50,6 +51,11 @@ def test_an_emptied_check_stays_red(exercise, body, problem):
     assert problem(exercise, ast.unparse(tree))
 
 
+@pytest.mark.parametrize(("number", "edits"), OTHER_SOLUTIONS)
+def test_another_honest_solution_passes(number, edits, problem):
+    assert problem(EXERCISES[number - 1], edited(EXERCISES[number - 1], edits)) == ""
+
+
 @pytest.mark.parametrize(("number", "edits", "reason"), SHORTCUTS)
 def test_a_shortcut_stays_red(number, edits, reason, problem):
     assert reason in problem(EXERCISES[number - 1], edited(EXERCISES[number - 1], edits))
@@ -60,15 +66,21 @@ def test_a_broken_file_is_marked_with_its_error(problem):
     assert "SystemExit" in problem(EXERCISES[-1], "raise SystemExit(0)")
 
 
+def test_the_command_to_paste_keeps_the_folders_name(tmp_path, capsys):
+    work = tmp_path / 'my "$HOME" work'
+    assert main(["exercises", str(work)]) == 0
+    assert shlex.split(capsys.readouterr().out.partition("run: ")[2])[-2:] == ["mark", str(work)]
+
+
 def test_copying_again_keeps_a_students_work(tmp_path, monkeypatch, capsys):
     work, first = tmp_path / "work", EXERCISES[0]
-    assert commands.main(["mark", str(work)]) == 2
-    assert commands.main(["exercises", str(work)]) == 0
+    assert main(["mark", str(work)]) == 2
+    assert main(["exercises", str(work)]) == 0
     (work / first.sheet.name).write_text(edited(first, SOLUTIONS[first.name]), encoding="utf-8")
     (work / EXERCISES[1].sheet.name).unlink()
-    assert commands.main(["exercises", str(work)]) == 0
-    assert commands.main(["exercises", str(work / first.sheet.name)]) == 2
+    assert main(["exercises", str(work)]) == 0
+    assert main(["exercises", str(work / first.sheet.name)]) == 2
     monkeypatch.setattr(desk, "EXERCISES", [first])
-    assert commands.main(["mark", str(work)]) == 0
+    assert main(["mark", str(work)]) == 0
     assert "1 of 1 done" in capsys.readouterr().out
     assert len(list(work.iterdir())) == len(EXERCISES)
