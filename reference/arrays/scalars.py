@@ -49,7 +49,7 @@ def problem_with(value: Any, leeway: int = 1) -> tuple[type[Exception], str] | N
     elif isinstance(value, Complex) and not isinstance(value, Real):
         return TypeError, f"a complex number ({value})"
     else:
-        return TypeError, f"a {type(value).__name__}, which is not a number,"
+        return TypeError, f"a value of type {type(value).__name__}"
     if not finite:
         return ValueError, "NaN (a missing value)" if nan else "an infinity"
     if size > leeway * MOST_DECADES:

@@ -94,7 +94,7 @@ def check_not_empty(n: int, d: int) -> None:
 
 
 def column_label(column: int, names: Names) -> str:
-    return f"column {column}" + (f" ({names[column]!r})" if names else "")
+    return f"column {names[column]!r}" if names else f"column {column}"
 
 
 def _has_rows(X: Any) -> bool:

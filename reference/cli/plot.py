@@ -1,7 +1,6 @@
 """A scree plot beside a biplot."""
 
 import warnings
-from importlib.util import find_spec
 from pathlib import Path
 from typing import Any
 
@@ -9,6 +8,7 @@ import numpy as np
 
 from reference.arrays import Array
 from reference.certified.result import Truth
+from reference.cli.extras import require
 from reference.cli.output import printable
 
 _FORMATS = (".png", ".svg", ".pdf")
@@ -19,10 +19,7 @@ _BLUE, _RED, _GREY = "#3b75af", "#b5341f", "#444444"
 def check_can_draw(path: Path) -> None:
     if path.suffix.lower() not in _FORMATS:
         raise ValueError(f"--plot writes {', '.join(_FORMATS)}, and {path} is none of these")
-    if find_spec("matplotlib") is None:
-        root = Path(__file__).parents[2]
-        project = root if (root / "pyproject.toml").exists() else "path/to/verified-pca"
-        raise ValueError(f"--plot needs matplotlib: pip install '{project}[plot]'")
+    require("plot", ["matplotlib"], "--plot")
 
 
 def draw(truth: Truth, points: Array, path: Path) -> list[str]:

@@ -68,7 +68,10 @@ class Claim:
     def sections(self) -> dict[str, str]:
         """The text under each heading, such as "Claim" and "Proof"."""
         _, *parts = _HEADING.split(self.text)
-        return {heading: text.strip() for heading, text in zip(parts[::2], parts[1::2], strict=True)}
+        sections: dict[str, str] = {}
+        for heading, text in zip(parts[::2], parts[1::2], strict=True):
+            sections[heading] = f"{sections.get(heading, '')}\n\n{text.strip()}".strip()
+        return sections
 
 
 @dataclass(eq=False)

@@ -79,7 +79,7 @@ def test_data_of_another_shape_or_order_are_refused():
         truth.inverse_transform(B)
     with pytest.raises(OverflowError, match="scores"):
         truth.transform([[1.7e308, 1.7e308]])
-    with pytest.raises(ValueError, match=r"column 1 \('b'\) is constant"):
+    with pytest.raises(ValueError, match="column 'b' is constant"):
         reference.pca(frame.assign(b=0.1), scale=True)
 
 

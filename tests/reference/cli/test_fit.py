@@ -152,8 +152,8 @@ def test_nothing_is_left_half_written(run, write, tmp_path, monkeypatch, error, 
 
 
 def test_without_matplotlib(run, write, monkeypatch):
-    monkeypatch.setattr(plot, "find_spec", lambda name: None)
-    assert re.search(r"pip install '.*/.*\[plot\]'", run("fit", write(CROSS), "--plot", "p.png").err)
+    monkeypatch.setitem(sys.modules, "matplotlib", None)
+    assert re.search(r"pip install '.*\[plot\]'", run("fit", write(CROSS), "--plot", "p.png").err)
 
 
 def test_progress_is_drawn_only_on_a_terminal(run, write, monkeypatch):
