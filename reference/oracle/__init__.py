@@ -4,8 +4,11 @@ candidate, outputs      what was claimed, as float64 arrays of the right shapes
 data, covariance        what is true, from the exact scatter
 allowance               what rounding can explain
 measures, scores        each error, beside its allowance
+close_calls             the same from the exact data, where float64 could tip the verdict
 verdict                 pass, fail or inconclusive
-diagnosis, repairs      the mistake whose undoing makes a failed candidate pass
+diagnosis               the mistake whose undoing makes a failed candidate pass
+repairs, excuses        the mistakes that it tries, and the losses of accuracy
+centring                axes that are right for a wrong centre
 checking, report        `check` and `assert_pca`, and what they say
 hard_cases, auditing    the same, over many inputs
 """

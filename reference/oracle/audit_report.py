@@ -68,7 +68,9 @@ class Audit:
 
     @property
     def ok(self) -> bool:
-        return not self.failures and not self.stale and "pass" in self.outcomes.values()
+        """Nonsense is right on a trivial case or two, so most of the cases judged must pass outright."""
+        counts = Counter(self.outcomes.values())
+        return not self.failures and not self.stale and counts["pass"] > counts["inconclusive"]
 
     def __bool__(self) -> bool:
         return self.ok
@@ -85,7 +87,8 @@ class Audit:
         if self.failures:
             return f"FAIL ({', '.join(self.faults)}): {tally}."
         if not self.ok:
-            return f"FAIL ({'stale expectations' if self.stale else 'nothing passed'}): {tally}."
+            why = "mostly inconclusive" if counts["pass"] else "nothing passed"
+            return f"FAIL ({'stale expectations' if self.stale else why}): {tally}."
         return (
             f"PASS: {tally}"
             + f", and no new fault in {self.examples:,} searched inputs" * bool(self.examples)

@@ -10,7 +10,7 @@ import numpy as np
 from reference.arrays import Array
 from reference.certified.scatter import Progress
 from reference.oracle.audit_report import Audit, Failure
-from reference.oracle.candidate import Candidate, check_conventions
+from reference.oracle.candidate import CONVENTIONS, Candidate, check_conventions
 from reference.oracle.checking import check, check_fault_names, check_terms
 from reference.oracle.faults import Finding
 from reference.oracle.hard_cases import Case, cases, check_dtypes
@@ -75,6 +75,7 @@ class _Auditor:
 
     def __post_init__(self) -> None:
         self.found: dict[str, Failure] = {}
+        self.readable = False  # whether fit has returned a PCA yet
 
     def attempt(self, X: Array, k: int) -> list[Report]:
         """A report on the result, and one on the input if that was changed. None if it was declined."""
@@ -84,21 +85,25 @@ class _Auditor:
         except Unsupported:
             return []
         except (Exception, SystemExit) as error:
-            return [
-                self._misconduct(
-                    X, "crashed", f"fit raised {type(error).__name__}: {error}"[:300].rstrip(".")
-                )
-            ]
+            return [self._crash(X, f"fit raised {type(error).__name__}: {error}")]
         untouched = given.dtype == X.dtype and np.array_equal(given, X)
-        candidate = Candidate.of(
-            fitted, **{k: v for k, v in self.options.items() if k not in ("rtol", "standard")}
-        )
+        conventions = {name: value for name, value in self.options.items() if name in CONVENTIONS}
+        try:
+            candidate = Candidate.of(fitted, **conventions)
+        except TypeError:
+            if not self.readable:  # fit has the wrong shape, which is no fault of this input
+                raise
+            return [self._crash(X, f"fit returned a {type(fitted).__name__}, which is not a PCA")]
+        self.readable = True
         unscalable = candidate.scale and not candidate.center and (X[0] == X).all(axis=0).any()
         if unscalable or max(candidate.ddof, candidate.scale_ddof or 0) >= len(X):  # X has no such PCA
             return []
         return [check(X, fitted, k, **self.options)] + [self._misconduct(X, "modified_input")] * (
             not untouched
         )
+
+    def _crash(self, X: Array, detail: str) -> Report:
+        return self._misconduct(X, "crashed", detail[:300].rstrip("."))
 
     def _misconduct(self, X: Array, fault: str, detail: str = "") -> Report:
         conventions = {"precision": X.dtype.name, **self.options}
@@ -124,6 +129,9 @@ class _Auditor:
             for failure in self._failures(case.X, case.k, reports):
                 if known not in failure.report.faults:
                     self._keep(replace(failure, cases=[case.name], source=_expression(case)))
+            if reports and known != "inconclusive" and _should_be_conclusive(case, reports[0]):
+                doubt = Failure("inconclusive", [case.name], case.X, case.k, reports[0], self.options)
+                self._keep(replace(doubt, source=_expression(case)))
             if self.progress:
                 self.progress("hard cases", done, len(hard))
         return outcomes, stale
@@ -173,11 +181,17 @@ class _Auditor:
 
     def shrunk(self, failure: Failure, hard: list[Case]) -> Failure:
         """A failure that only a hard case shows, cut down to fewer rows, columns and digits."""
-        if failure.source is None:
+        if failure.source is None or failure.fault == "inconclusive":
             return failure
         case = min((case for case in hard if case.name in failure.cases), key=lambda case: case.X.size)
         _, smaller = self._search("shrinking", _parts(case), failure.fault.__eq__, -(-self.examples // 4))
         return replace(min(failure, smaller or failure, key=_length), cases=failure.cases)
+
+
+def _should_be_conclusive(case: Case, report: Report) -> bool:
+    """Whether a report is inconclusive where a sound PCA passes: with every digit of the case's own type."""
+    printed = any(report.conventions.get(name) is not None for name in ("decimals", "significant"))
+    return report.verdict == "inconclusive" and report.precision == case.dtype and not printed
 
 
 def _length(failure: Failure) -> tuple[int, int]:

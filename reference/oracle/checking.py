@@ -1,6 +1,7 @@
 """`check` and `assert_pca`."""
 
 import math
+import warnings
 from collections.abc import Iterable
 from dataclasses import replace
 from fractions import Fraction
@@ -15,6 +16,7 @@ from reference.conventions import check_ddof, check_n_components
 from reference.oracle import outputs
 from reference.oracle.allowance import Terms, allowances, out_of_range
 from reference.oracle.candidate import Candidate
+from reference.oracle.close_calls import settled
 from reference.oracle.covariance import Covariance
 from reference.oracle.data import Data
 from reference.oracle.diagnosis import SAMPLE, diagnose
@@ -73,7 +75,7 @@ def check(
         )
         claimed = replace(claimed, precision=precision or "float64")
         covariance = Covariance(data, claimed.center, claimed.scale)
-        scored, notes = _transformed(X, candidate, data)
+        scored, broken, notes = _transformed(X, candidate, data)
         try:
             judgement, findings = _measured(covariance, claimed, scored, terms, asked)
             verdict: Verdict = "fail" if findings else judgement.verdict
@@ -86,6 +88,8 @@ def check(
             ]
         elif judgement is not None and verdict == "inconclusive":
             findings = [_doubt(judgement)]
+        if broken and judgement is not None:
+            findings, verdict = findings * (verdict == "fail") + broken, "fail"
     if claimed.approximate_solver:
         advice = "" if rtol else ": rtol= states the accuracy that it promises"
         notes.append(f"An approximate solver ({claimed.approximate_solver}) was in use{advice}.")
@@ -118,18 +122,23 @@ def _precision(output: Any) -> str | None:
         return None
 
 
-def _transformed(X: Any, fitted: Any, data: Data) -> tuple[tuple[Any, int] | None, list[str]]:
-    """A fitted estimator's scores for the first rows, and how many rows those are; or a note on why not."""
+def _transformed(X: Any, fitted: Any, data: Data) -> tuple[tuple[Any, int] | None, list[Finding], list[str]]:
+    """A fitted estimator's scores for the first rows, and how many rows those are; or a fault, or a note."""
     if data.table is None or not (hasattr(fitted, "transform") and hasattr(fitted, "fit")):
-        return None, []
+        return None, [], []
     in_pandas = hasattr(X, "iloc") and not hasattr(X, "compute")  # the estimator may want the column names
-    rows = (X.iloc if in_pandas else next(data.table.blocks()))[:SAMPLE].copy()
-    try:
-        return (fitted.transform(rows), len(rows)), []
-    except Exception as error:
-        return None, [
-            f"The scores were not checked, for transform raised {type(error).__name__} on a NumPy array."
-        ]
+    for rows in *([X.iloc] if in_pandas else []), next(data.table.blocks()):
+        sample = rows[:SAMPLE].copy()
+        try:
+            with warnings.catch_warnings(action="ignore"):  # which a test run may have made errors
+                return (fitted.transform(sample), len(sample)), [], []
+        except Exception as error:
+            raised = error
+    what = f"transform raised {type(raised).__name__} on a NumPy array"
+    if isinstance(raised, TypeError | AttributeError | NotImplementedError):  # it may want its own arrays
+        return None, [], [f"The scores were not checked, for {what}."]
+    remedy = "Make transform work on the rows of X, or check Candidate.of(fitted), which has no scores."
+    return None, [Finding.of("wrong_scores", what, remedy)], []
 
 
 def _measured(
@@ -150,6 +159,7 @@ def _measured(
     # LAPACK's eigenvalues are off by a small part of the allowance, so they settle all but the close calls.
     if k and (terms.svd or THRESHOLD / 2 < judgement.ratio < 2 * THRESHOLD):
         judgement = Judgement.of(covariance.certified(k + 1), candidate, terms, k, judgement.axes)
+    judgement = settled(judgement)
     if k and asked is not None and not _is_as_asked(judgement, asked):
         wanted = (
             asked if isinstance(asked, int) else f"the fewest that retain {float(asked):g} of the variance"
@@ -192,7 +202,7 @@ def _doubt(judgement: Judgement) -> Finding:
         return Finding(
             "inconclusive", "with this rtol, zero variances would pass", "Give an rtol well below 1."
         )
-    if allowance.floor > top / 100:
+    if allowances(judgement.covariance, judgement.candidate, judgement.terms)[1].floor > top / 100:
         detail = f"the variances underflow in {precision}, so nothing can be judged"
         return Finding("inconclusive", detail, "Multiply X by a power of two, or use a wider type.")
     if (

@@ -8,6 +8,7 @@ import numpy as np
 
 from reference.arrays import Array, column_label
 from reference.certified.analysis import pca
+from reference.certified.result import Truth
 from reference.oracle.data import Data, reciprocal
 
 _VAST = 1e60  # a mean further than this above the spread excuses no more, and its fourth power is finite
@@ -69,20 +70,32 @@ class Covariance:
             rows *= self._gain
             yield where, rows
 
+    @property
+    def _columns(self) -> Array:
+        """Those that are not left out as constant."""
+        return np.flatnonzero(self.data.sd) if self.scale else np.arange(self.d)
+
+    def truth(self, count: int, digits: int = 16) -> Truth:
+        """The certified PCA, with the divisor n and at most `count` components."""
+        columns, scatter = self._columns, self.data.scatter
+        scatter = scatter if len(columns) == self.d else scatter.select(columns)
+        count = min(count, self.n, len(columns))
+        return pca(
+            scatter, count, digits, ddof=0, center=self.center, scale=self.scale, progress=self.data.progress
+        )
+
     def certified(self, count: int) -> "Covariance":
         """The same, with the leading eigenpairs from the certified reference, right to the last digit."""
-        columns = np.flatnonzero(self.data.sd) if self.scale else np.arange(self.d)
-        count = min(count, self.n, len(columns))
+        count = min(count, self.n, len(self._columns))
         if count <= len(self.certified_axes):
             return self
-        scatter = self.data.scatter if len(columns) == self.d else self.data.scatter.select(columns)
-        truth = pca(scatter, count, ddof=0, center=self.center, scale=self.scale, progress=self.data.progress)
+        truth = self.truth(count)
         mantissas, powers = truth.proven["explained_variance"].precise.frexp()
         result = copy.copy(self)
         result.eigenvalues, result.certified_axes = self.eigenvalues.copy(), np.zeros((count, self.d))
         result.eigenvalues[:count] = np.ldexp(mantissas, (powers - 2 * self.exponent).astype(np.int32))
         result.eigenvalues[truth.rank :] = 0
-        result.certified_axes[:, columns] = truth.components
+        result.certified_axes[:, self._columns] = truth.components
         return result
 
     @cached_property

@@ -81,12 +81,15 @@ class Data:
 
     def pieces(self, count: int) -> Iterator[tuple[slice, Array]]:
         """The first `count` rows, a few at a time, each column in its own power of two."""
+        return ((where, self._in_units(rows)) for where, rows in self.exact_pieces(count))
+
+    def exact_pieces(self, count: int) -> Iterator[tuple[slice, Array]]:
         assert self.table is not None
         start, step = 0, max(_PIECE // self.d, 256)
         for block in self.table.blocks():
             for first in range(0, min(len(block), count - start), step):
                 rows = block[first : min(first + step, count - start)]
-                yield slice(start + first, start + first + len(rows)), self._in_units(rows)
+                yield slice(start + first, start + first + len(rows)), rows
             start += len(block)
             if self.progress:
                 self.progress("projecting rows", min(start, count), count)

@@ -5,10 +5,12 @@ from collections.abc import Callable, Iterator
 from dataclasses import replace
 from itertools import chain
 
+from reference.oracle.centring import wrong_centre
 from reference.oracle.covariance import Covariance
+from reference.oracle.excuses import excuses
 from reference.oracle.faults import Finding
 from reference.oracle.measures import RATIO, Judgement
-from reference.oracle.repairs import Repair, corrections, excuses
+from reference.oracle.repairs import Repair, corrections, divisors
 from reference.oracle.verdict import ONE_DIGIT
 
 SAMPLE = 4096  # rows of scores that are enough to recognise a mistake by
@@ -32,19 +34,24 @@ def diagnose(failed: Judgement) -> list[Finding]:
 
     # A wide allowance excuses any mistake, and part of any nonsense is mended by chance. So a whole
     # explanation by corrections comes first, then one by excuses, and only then a mixture.
-    for kinds in corrections, excuses:
-        findings, rest = trials.mend(failed, kinds)
-        if not rest.failing:
-            return _distinct(findings)
+    findings, rest = trials.mend(failed, corrections)
+    if whole := trials.mend_with_divisor(failed) if rest.failing else findings:
+        return _distinct(whole)
+    centre = [finding] if (finding := wrong_centre(failed)) else []
+    findings, rest = trials.mend(failed, excuses)
+    if not rest.failing and not (centre and findings[0].fault in _VAGUE):
+        return _distinct(findings)
     findings, rest = trials.mend(failed, lambda judgement: chain(corrections(judgement), excuses(judgement)))
     unexplained = _unexplained(rest, trials)
     if any(finding.fault == "inaccurate" for finding in unexplained):
         findings = [finding for finding in findings if finding.fault in _SURE_IN_PART]
-        return _distinct(unexplained + findings)
-    findings.sort(key=lambda finding: finding.fault in ("rounded_output", "single_precision"))
-    return _distinct(findings + unexplained)
+        return _distinct(centre + unexplained + findings)
+    # No loss of accuracy in the matrix makes its eigenvectors skew.
+    last = _VAGUE + ("mean_cancellation", "accumulation") * ("orthonormality" in rest.failing)
+    return _distinct(sorted(centre + findings + unexplained, key=lambda finding: finding.fault in last))
 
 
+_VAGUE = ("rounded_output", "single_precision")  # these cover any small error
 _SURE_IN_PART = ("transposed", "wrong_divisor", "sigma_for_variance", "wrong_ratio", "accumulation")
 
 
@@ -88,6 +95,18 @@ class _Trials:
             failed = best
             findings.append(finding)
         return findings, failed
+
+    def mend_with_divisor(self, failed: Judgement) -> list[Finding]:
+        """A mistake beside a wrong divisor. With no axes to judge, undoing either alone ends no failure."""
+        for repair in corrections(failed) if failed.axes is None and failed.stated else ():
+            trial = self.judge(failed, repair.candidate, repair.terms)
+            # With few variances to match, a choice among all the true ones would fit by chance.
+            for second in (
+                divisors(trial) if repair.finding.fault not in ("wrong_divisor", "not_leading") else ()
+            ):
+                if self.judge(trial, second.candidate, second.terms).verdict == "pass":
+                    return [repair.finding, second.finding]
+        return []
 
 
 def _unexplained(failed: Judgement, trials: _Trials) -> list[Finding]:

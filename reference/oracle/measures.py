@@ -6,8 +6,9 @@ No gap is needed, so signs, ties and null axes need no special care.
 """
 
 import math
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from functools import cached_property
+from typing import Any
 
 import numpy as np
 
@@ -51,15 +52,22 @@ class Judgement:
     axes: Axes | None
     allowance: Allowance
     vast: bool = False  # whether this is the allowance that a pass may not rest on
+    exact: dict[str, Array] = field(default_factory=dict)  # the errors of close calls, by measurement
 
     @classmethod
     def of(
-        cls, covariance: Covariance, candidate: Candidate, terms: Terms, k: int, axes: Axes | None = None
+        cls,
+        covariance: Covariance,
+        candidate: Candidate,
+        terms: Terms,
+        k: int,
+        axes: Axes | None = None,
+        exact: dict[str, Array] | None = None,
     ) -> "Judgement":
         if axes is None and (candidate.components is not None or candidate.scores is not None):
             axes = Axes(covariance, candidate)
         trusted, full = allowances(covariance, candidate, terms)
-        judgement = cls(covariance, candidate, terms, k, axes, trusted)
+        judgement = cls(covariance, candidate, terms, k, axes, trusted, exact=exact or {})
         return (
             replace(judgement, allowance=full, vast=True)
             if full is not trusted and judgement.failing
@@ -103,13 +111,21 @@ class Judgement:
         found += self.of_variances(self.terms.svd)
         return found if self.axes is None else found + self._of_axes(self.axes)
 
+    def _between(self, name: str, ours: Variances, other: Variances, allowed: Any) -> Measurement:
+        errors = self.exact.get(name, ours.values - other.values)
+        between = np.where(errors > 0, ours.below + other.above, ours.above + other.below)
+        return Measurement.of(name, errors, allowed + between, self.covariance.top or math.inf)
+
     def _mean(self) -> Measurement:
         data, mean = self.covariance.data, self.candidate.mean
         given, stored = np.ldexp([mean, stored_within(mean, self.candidate)], -data.exponents)
         errors = given - data.mean if self.covariance.center or mean.any() else given  # or none was taken
         allowed = self.allowance.mean * (np.abs(data.mean) + data.sd) + stored
         return Measurement.of(
-            "mean", errors, allowed + np.ldexp(self.allowance.least, -data.exponents), math.inf
+            "mean",
+            self.exact.get("mean", errors),
+            allowed + np.ldexp(self.allowance.least, -data.exponents),
+            math.inf,
         )
 
     def of_variances(self, svd: bool) -> list[Measurement]:
@@ -121,9 +137,13 @@ class Judgement:
                 shares = self.candidate.explained_variance_ratio
                 found.append(Measurement.of(name, shares - shares.clip(0, 1), self.allowance.relative, 1))
                 continue
-            found.append(variances.against(self.true, name, error + self.allowance.approximation, top))
+            limit = np.where(
+                variances.values < 0, self.true.values, np.inf
+            )  # rtol excuses no negative variance
+            rough = np.minimum(self.allowance.approximation, limit)
+            found.append(self._between(name, variances, self.true, error + rough))
             if first is not None and variances is not first:
-                found.append(variances.against(first, f"agreement of {name}", error + self.true.above, top))
+                found.append(self._between(f"agreement of {name}", variances, first, error + self.true.above))
         return found
 
     def _of_axes(self, axes: Axes) -> list[Measurement]:
@@ -146,7 +166,8 @@ class Judgement:
             blur = np.linalg.norm(stored_within(axes.rows, self.candidate), axis=1)
             skew = np.minimum(allowance.gram * enlarged * enlarged[:, None], half_the_digits)
             allowed = SKEW * allowance.solver + skew + blur + blur[:, None] * (1 + blur)
-            found.append(Measurement.of("orthonormality", axes.products - np.eye(self.k), allowed, 1))
+            errors = self.exact.get("orthonormality", axes.products - np.eye(self.k))
+            found.append(Measurement.of("orthonormality", errors, allowed, 1))
         turn = blur / np.maximum(1 - blur, 0.5)  # the sine of the angle that storing may turn an axis by
         loose = error + allowance.approximation
 
@@ -154,19 +175,22 @@ class Judgement:
         anywhere += top * (turn + np.minimum(allowance.gram * enlarged, half_the_digits))
         in_column = sigmas[:, None] * allowance.noise + lifted[:, None] * reach
         allowed = anywhere[:, None] + math.sqrt(covariance.d) * in_column
-        ratios = np.linalg.norm(axes.residuals / np.where(axes.residuals == 0, 1, allowed), axis=1)
-        size = float(np.linalg.norm(axes.residuals, axis=1).max()) / (top or math.inf)
+        residuals = self.exact.get("residual", axes.residuals)
+        ratios = np.linalg.norm(residuals / np.where(residuals == 0, 1, allowed), axis=1)
+        size = float(np.linalg.norm(residuals, axis=1).max()) / (top or math.inf)
         found.append(replace(Measurement.of("residual", ratios, 1, 1), size=size))
 
         turned, first_order = turn * (turn * top + 2 * anywhere), 2 * sigmas * moved
         along = Variances(axes.variances, first_order + turned, first_order + turned + lifted**2)
-        found.append(along.against(self.true, "variance along the axes", loose, top))
+        found.append(self._between("variance along the axes", along, self.true, loose))
         if self.terms.svd and not axes.implied and covariance.data.table is not None:
             finer = along._replace(values=scores.variances_along(covariance, axes.units))
             allowed = solver_error(self.true, allowance, True) + allowance.approximation
-            found[-1] = finer.against(self.true, "variance along the axes", allowed, top)
+            found[-1] = self._between("variance along the axes", finer, self.true, allowed)
         for name, variances in list(self.stated.items())[: 1 if top else 0]:
-            found.append(variances.against(along, f"pairing of {name}", loose + allowance.approximation, top))
+            found.append(
+                self._between(f"pairing of {name}", variances, along, loose + allowance.approximation)
+            )
 
         if comparison is not None:
             allowed = sigma * (allowance.relative + blur) + lifted + math.sqrt(covariance.d) * moved
@@ -198,10 +222,13 @@ class Judgement:
             blur = comparison.stored * (2 * comparison.size + comparison.stored)
             sizes = Variances(comparison.size**2 / stretch(self.covariance, self.candidate), blur, blur)
             error = solver_error(self.true, self.allowance, True) + self.allowance.approximation
-            found.append(sizes.against(self.true, "variance of the scores", error, top))
+            found.append(self._between("variance of the scores", sizes, self.true, error))
         sigma = math.sqrt(top) or math.inf
         # Among very many rows, one that is all wrong would be lost in the mean square.
         found.append(
             Measurement.of("worst row of the scores", comparison.worst, 0.1 + allowed / sigma, math.inf)
         )
-        return [*found, Measurement.of("scores", comparison.error, allowed, sigma)]
+        errors = (
+            self.exact["scores"] / math.sqrt(comparison.rows) if "scores" in self.exact else comparison.error
+        )
+        return [*found, Measurement.of("scores", errors, allowed, sigma)]

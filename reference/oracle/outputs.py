@@ -40,7 +40,7 @@ def _as_float(name: str, entry: Any) -> float:
         return math.nan
     if isinstance(entry, Complex) and not isinstance(entry, Real):
         raise _complex(name)
-    if not isinstance(entry, Real | Decimal):
+    if not isinstance(entry, Real | Decimal) or isinstance(entry, np.timedelta64):
         raise Malformed("wrong_shape", f"{name} holds a {type(entry).__name__}, which is not a number")
     try:
         return float(entry)

@@ -2,20 +2,20 @@
 
 import math
 from collections.abc import Iterator
-from dataclasses import dataclass, field, replace
-from decimal import Decimal
+from dataclasses import dataclass, field
 from itertools import product
 from typing import Any
 
 import numpy as np
 
 from reference.arrays import Array
-from reference.oracle.allowance import arithmetic, stored_within
+from reference.oracle.allowance import stored_within
 from reference.oracle.candidate import VALUES
 from reference.oracle.faults import Finding
 from reference.oracle.measures import RATIO, Judgement
+from reference.oracle.scores import axes_from_scores
 from reference.oracle.variances import in_unit
-from reference.oracle.verdict import ONE_DIGIT, THRESHOLD
+from reference.oracle.verdict import ONE_DIGIT
 
 VARIANCE, SIGMA, DEVIATION = VALUES[:3]
 
@@ -29,19 +29,9 @@ class Repair:
 
 def corrections(failed: Judgement) -> Iterator[Repair]:
     """Mistakes of logic or of convention, which can be undone exactly. The simplest come first."""
-    for kind in _order, _transposition, _divisor, _square, _ratio, _treatment, _selection, _rows_for_columns:
+    kinds = _order, _transposition, divisors, _square, _ratio, _treatment, _scores, _selection
+    for kind in *kinds, _rows_for_columns:
         yield from kind(failed)
-
-
-def excuses(failed: Judgement) -> Iterator[Repair]:
-    """Losses of accuracy, which only a wider allowance explains. The narrowest come first."""
-    yield from _printing(failed)
-    yield from _cancellation(failed, THRESHOLD * failed.allowance.epsilon)
-    if failed.covariance.n * math.sqrt(failed.allowance.epsilon) > 4:
-        detail = f"a running sum over {failed.covariance.n:,} rows has lost more than half its digits"
-        yield Repair(Finding.of("accumulation", detail), terms={"any_drift": True})
-    yield from _cancellation(failed, 4 * failed.allowance.relative)
-    yield from _single_precision(failed)
 
 
 def _order(failed: Judgement) -> Iterator[Repair]:
@@ -94,16 +84,16 @@ def _true_mean(failed: Judgement) -> Any:
     return np.ldexp(data.mean, data.exponents) if mean is None else mean
 
 
-def _divisor(failed: Judgement) -> Iterator[Repair]:
+def divisors(failed: Judgement) -> Iterator[Repair]:
     candidate, n = failed.candidate, failed.covariance.n
     scale_ddof = candidate.ddof if candidate.scale_ddof is None else candidate.scale_ddof
-    divisors = {0: "n", 1: "n − 1"} if n > 1 else {}
-    for ddof, other in product(divisors, divisors if candidate.scale else [scale_ddof]):
+    labels = {0: "n", 1: "n − 1"} if n > 1 else {}
+    for ddof, other in product(labels, labels if candidate.scale else [scale_ddof]):
         changes: dict[str, int] = {"ddof": ddof} if ddof != candidate.ddof else {}
-        detail = f"the variances are divided by {divisors[ddof]}"
+        detail = f"the variances are divided by {labels[ddof]}"
         if candidate.scale and (changes or other != scale_ddof):
             changes["scale_ddof"] = other
-            detail += f", and the columns scaled with the divisor {divisors[other]}"
+            detail += f", and the columns scaled with the divisor {labels[other]}"
         if changes:
             declared = ", ".join(f"{name}={value}" for name, value in changes.items())
             remedy = f"Declare {declared}, or divide by n − ddof."
@@ -118,6 +108,15 @@ def _divisor(failed: Judgement) -> Iterator[Repair]:
             yield Repair(Finding.of("wrong_divisor", detail), fixed)
         if fixed and candidate.whiten and power > 0:  # the scores may have been whitened by these
             yield Repair(Finding.of("wrong_divisor", detail), {"ddof": n - 1})
+
+    d = failed.covariance.d
+    for label, used in {"n + 1": n + 1, "d": d, "d − 1": d - 1}.items():
+        factor = (n - candidate.ddof) / max(used, 1)
+        if candidate.explained_variance is not None and _is_off_by(failed, VARIANCE, factor):
+            detail = f"the variances are divided by {label}" + ", for d columns" * ("d" in label)
+            yield Repair(
+                Finding.of("wrong_divisor", detail), {VARIANCE: candidate.explained_variance / factor}
+            )
 
 
 def _is_off_by(failed: Judgement, name: str, factor: float, output: Array | None = None) -> bool:
@@ -137,6 +136,8 @@ def _square(failed: Judgement) -> Iterator[Repair]:
         for m in n - 1, n:
             trials.append((VARIANCE, given**2 * m / divisor, "the variances are standard deviations"))
             trials.append((VARIANCE, (given * m) ** 2 / divisor, "the variances are σ/(n − ddof), unsquared"))
+        for lost in 1, divisor, 1 / divisor:  # as from an SVD of the covariance or the scatter
+            trials.append((VARIANCE, np.sqrt(np.abs(given) * lost), "the variances have been squared"))
     for name, factors in (SIGMA, (1, n - 1, n)), (DEVIATION, (1,)):
         if (given := getattr(candidate, name)) is not None:
             trials += [(name, np.sqrt(np.abs(given) * m), f"{name} holds variances") for m in factors]
@@ -190,6 +191,24 @@ def _treatment(failed: Judgement) -> Iterator[Repair]:
             )
 
 
+def _scores(failed: Judgement) -> Iterator[Repair]:
+    """Scores that do not belong with the axes given."""
+    candidate, data = failed.candidate, failed.covariance.data
+    V, scores = candidate.components, candidate.scores
+    if V is None or "scores" not in failed.failing:
+        return
+    flipped = np.einsum("ij,ij->i", axes_from_scores(failed.covariance, scores), V) < 0
+    if flipped.any():
+        detail = f"the scores of component {flipped.argmax() + 1} have the opposite sign to its axis"
+        finding = Finding.of(
+            "wrong_scores", detail, "Either sign will do, but flip an axis and its scores together."
+        )
+        yield Repair(finding, {"scores": scores * np.where(flipped, -1.0, 1.0)})
+    if candidate.center and not (candidate.scale or candidate.whiten):
+        finding = Finding.of("wrong_scores", "the scores are projections of X with its mean left in")
+        yield Repair(finding, {"scores": scores - V @ np.ldexp(data.mean, data.exponents)})
+
+
 def _selection(failed: Judgement) -> Iterator[Repair]:
     if "residual" in failed.failing or failed.terms.positions or not (failed.axes or failed.stated):
         return
@@ -205,63 +224,8 @@ def _selection(failed: Judgement) -> Iterator[Repair]:
         listed = ", ".join(str(position + 1) for position in positions[:6]) + ", …" * (failed.k > 6)
         detail = f"these are true components, but not the largest: by variance, they rank {listed}"
         yield Repair(Finding.of("not_leading", detail), terms={"positions": tuple(positions)})
-
-
-def _printing(failed: Judgement) -> Iterator[Repair]:
-    candidate = failed.candidate
-    kind = np.float64 if candidate.precision == "float64" else np.float32
-    counts: dict[str, set[int]] = {"decimals": set(), "significant": set()}
-    for output in candidate.outputs.values():
-        sample = [Decimal(str(kind(x))).normalize() for x in output.flat[:200] if x]
-        places = [(-int(x.as_tuple().exponent), x.adjusted() + 1) for x in sample if x.is_finite()]
-        if places and (significant := max(map(sum, places))) < np.finfo(kind).precision:
-            counts["decimals"].add(max(0, *(decimals for decimals, _ in places)))
-            counts["significant"].add(significant)
-    trials = [(name, count) for name in counts for count in sorted(counts[name], reverse=True)]
-    # The count that every output shares comes first.
-    for name, count in sorted(trials, key=lambda trial: len(counts[trial[0]])):
-        printed = replace(candidate, **{name: count})  # type: ignore[arg-type]
-        claims = [np.abs(output).max() for name, output in candidate.outputs.items() if name != "mean"]
-        if (stored_within(np.array(claims), printed) <= ONE_DIGIT * np.array(claims)).all():
-            digits = f"{count} decimals" if name == "decimals" else f"{count} significant digits"
-            detail, remedy = (
-                f"the outputs are right to {digits} only",
-                f"Declare {name}={count}, or give every digit.",
+        if failed.axes is not None and failed.stated and failed.failing.isdisjoint(failed.stated):
+            detail = f"the variances were sorted, but not the axes, which by variance rank {listed}"
+            yield Repair(
+                Finding.of("wrong_order", detail), dict.fromkeys(VALUES), {"positions": tuple(positions)}
             )
-            yield Repair(Finding.of("rounded_output", detail, remedy), {name: count})
-
-
-def _cancellation(failed: Judgement, multiple: float) -> Iterator[Repair]:
-    offset, top = failed.covariance.offset, failed.covariance.top
-    expected = failed.allowance.epsilon * float(offset @ offset) / (top or math.inf)
-    seen = max((m.size for m in failed.measurements if not m.explained), default=0)
-    likely = seen >= min(expected / 1e6, ONE_DIGIT) and not failed.candidate.approximate_solver
-    if offset @ offset > 100 * top and likely:
-        size = f", and ε·‖mean‖² is {expected:.1e} of the largest" if top else ""
-        detail = f"the variances were lost in cancelling a large mean{size}"
-        yield Repair(Finding.of("mean_cancellation", detail), terms={"cancellation": multiple})
-
-
-def _single_precision(failed: Judgement) -> Iterator[Repair]:
-    """An output that float32 holds exactly, or else errors of float32's size in every kind of output."""
-    if failed.candidate.precision != "float64":
-        return
-    outputs = failed.candidate.outputs
-    least = arithmetic("float32").epsilon / (100 * math.sqrt(failed.covariance.n))
-    telling = [
-        m
-        for m in failed.measurements
-        if m.name in (*VALUES, "scores") or (m.name == "residual" and failed.covariance.d > 1)
-    ]
-    everywhere = bool(telling) and all(
-        not m.explained and m.size >= least for m in telling if m.name != RATIO or len(telling) == 1
-    )
-    suspects = [name for name in outputs if name in failed.failing or name == "components"]
-    rounded = any(_is_float32(outputs[name]) for name in suspects)
-    if rounded or (everywhere and not failed.candidate.approximate_solver):
-        yield Repair(Finding.of("single_precision"), {"precision": "float32"})
-
-
-def _is_float32(values: Array) -> bool:
-    """Whether these were rounded to float32: it holds them, and they are too long to be exact by chance."""
-    return bool((values.astype(np.float32) == values).all() and (np.frexp(values)[0] * 2**16 % 1).any())

@@ -13,12 +13,13 @@ from reference.oracle.variances import stretch
 
 
 class Comparison(NamedTuple):
-    """For each component, in the covariance's unit. All but `worst` are root mean squares over the rows."""
+    """For each component, in the covariance's unit. Sizes are root mean squares over the rows."""
 
     error: Array
     worst: Array  # the largest error in one row, over that row's length plus σ₁
     size: Array  # of the scores as given
     stored: Array  # what storing and printing may have changed
+    rows: float  # what the sums of squares were divided by
 
 
 def axes_from_scores(covariance: Covariance, scores: Array) -> Array:
@@ -58,4 +59,4 @@ def compare(covariance: Covariance, candidate: Candidate, axes: Array, variances
     # First rows that are longer than most have larger errors, and so count as more.
     count = max(len(candidate.scores), lengths / (covariance.trace or math.inf))
     error, size, stored = np.sqrt(squares / count)
-    return Comparison(error, worst, size, stored * factor)
+    return Comparison(error, worst, size, stored * factor, count)

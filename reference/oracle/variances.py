@@ -9,7 +9,6 @@ from reference.arrays import Array
 from reference.oracle.allowance import Allowance, Terms, stored_within
 from reference.oracle.candidate import VALUES, Candidate
 from reference.oracle.covariance import Covariance
-from reference.oracle.verdict import Measurement
 
 
 class Variances(NamedTuple):
@@ -18,11 +17,6 @@ class Variances(NamedTuple):
     values: Array
     below: Any
     above: Any
-
-    def against(self, other: "Variances", name: str, allowed: Any, top: float) -> Measurement:
-        errors = self.values - other.values
-        between = np.where(errors > 0, self.below + other.above, self.above + other.below)
-        return Measurement.of(name, errors, allowed + between, top or math.inf)
 
 
 def true_variances(covariance: Covariance, allowance: Allowance, terms: Terms, k: int) -> Variances:

@@ -3,6 +3,7 @@
 import numpy as np
 import pytest
 import torch
+from sklearn.decomposition import PCA
 
 from benchmarks.scoreboard import confirmed, libraries, recipes
 from reference.oracle import Candidate, assert_pca, audit, check
@@ -59,3 +60,22 @@ def test_statsmodels_is_failed_where_it_invents_a_component():
     X = np.c_[np.tile(CROSS, (3, 1)), np.full(12, 0.1)]
     result = recipes()["statsmodels_pca"](X, 2, standardize=True)
     assert check(X, result).ok == np.isclose(np.sum(result.singular_values**2), 24)
+
+
+def test_scikit_learn_is_failed_where_its_mean_drifts():
+    X = (np.tile(CROSS, (2**18, 1)) + 1000).astype(np.float32)
+    fitted = PCA(svd_solver="full").fit(X)
+    right = np.allclose(fitted.explained_variance_, [50, 12.5], rtol=1e-3)
+    assert check(X, fitted).faults[:1] == ([] if right else ["accumulation"])
+
+
+@pytest.mark.parametrize("solver", ["auto", "full"])
+@pytest.mark.parametrize(
+    "X",
+    [(CROSS * 2.0**-30).astype(np.float32), np.tile(CROSS * [[0.5], [0.5], [2.0**-30], [2.0**-30]], (5, 1))],
+    ids=["absolute threshold", "blow-up"],
+)
+def test_scikit_learn_is_failed_where_its_whitening_goes_wrong(X, solver):
+    fitted = PCA(whiten=True, svd_solver=solver).fit(X)
+    right = np.allclose(fitted.transform(X).std(axis=0, ddof=1), 1, rtol=1e-3)
+    assert check(X, fitted).faults == ([] if right else ["wrong_scores"])

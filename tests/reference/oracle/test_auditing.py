@@ -6,7 +6,7 @@ import numpy as np
 import pytest
 
 import reference
-from reference.oracle import Unsupported, assert_pca, audit, cases
+from reference.oracle import Candidate, Unsupported, assert_pca, audit, cases
 from tests.reference.oracle.implementations import MISBEHAVING, ROUTES, WRONG, sound
 
 BOTH = ("float64", "float32")
@@ -92,3 +92,31 @@ def test_options_reach_the_check():
 def test_a_wrong_option_is_an_exception(option):
     with pytest.raises((TypeError, ValueError), match=next(iter(option))):
         reference.audit(**{"fit": sound} | option)
+
+
+@pytest.mark.parametrize("options", [{"rtol": 2}, {"decimals": 0}], ids=str)
+def test_nonsense_that_cannot_be_judged_is_not_cleared(options):
+    result = audit(lambda X, k: Candidate(np.eye(X.shape[1])[:k]), examples=0, **options)
+    assert not result.ok
+    assert "inconclusive" in result.headline.partition(":")[0]
+
+
+def test_a_hard_case_must_pass_outright_unless_digits_were_dropped():
+    printed = audit(
+        lambda X, k: Candidate(singular_values=sound(X, k).singular_values.round(4)), examples=0, decimals=4
+    )
+    assert printed.ok
+    assert "inconclusive" in printed.outcomes.values()
+    (failure,) = audit(sound, examples=5, rtol=1.5).failures
+    assert failure.fault == "inconclusive"
+    with pytest.raises(AssertionError, match="INCONCLUSIVE"):
+        exec(failure.reproduce, {"fit": sound})
+    assert (
+        audit(sound, examples=0, rtol=1.5, expect=dict.fromkeys(failure.cases, "inconclusive")).failures == []
+    )
+
+
+def test_a_fit_that_sometimes_returns_no_pca_has_crashed():
+    assert audit(lambda X, k: sound(X, k) if len(X) > 3 else None, examples=0).faults == ["crashed"]
+    with pytest.raises(TypeError, match="Candidate"):
+        audit(lambda X, k: None)
