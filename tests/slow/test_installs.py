@@ -34,7 +34,7 @@ def test_an_install_works(source, dist, tmp_path):
         f"git+{ROOT.as_uri()}" if source == "git" else next(dist.glob(source)).as_uri(),
     )
     home.mkdir()
-    run(python, "-m", "pip", "install", "-q", f"verified-pca @ {location}")
+    run(python, "-m", "pip", "install", "-q", location)
     (tmp_path / "data.csv").write_text("a,b\n6,8\n-6,-8\n-4,3\n4,-3\n")
 
     results = json.loads(run(python, "-m", "theorems", "--examples", 5, "--json", cwd=home))["results"]
@@ -47,7 +47,7 @@ def test_an_install_works(source, dist, tmp_path):
         for name in ("reference", "theorems")
     )
 
-    run(python, "-m", "pip", "install", "-q", "scikit-learn", f"verified-pca[book] @ {location}")
+    run(python, "-m", "pip", "install", "-q", "scikit-learn", "verified-pca[book]")
     run(python, "-c", "\n".join(examples(ROOT / "README.md")), cwd=home)
     if source == "*.whl":
         run(python, "-m", "theorems", "book", tmp_path / "book", cwd=home)
