@@ -34,7 +34,7 @@ class Moments:
         if isinstance(rows, FixedPoint):
             return _of_words(rows.words, rows.decimals)
         n, d = rows.shape
-        if n * d * (d + 4) > 4000:  # below this, Python's integers are faster than slicing
+        if n * d * (d + 4) > 8000:  # below this, Python's integers are faster than slicing
             if fits_float64(rows):
                 return _of_floats(rows)
             if moments := _of_float_pairs(rows):

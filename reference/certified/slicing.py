@@ -18,6 +18,7 @@ _DEEP = 5  # slices for the rows that are set aside
 _DEEPER = 8, 12, 18, 26, 36  # while many columns are longer than that; the last stays clear of underflow
 _CACHED_ENTRIES = 2**17
 _ONE_CORE = 439_776  # OpenBLAS shares out a larger XᵀX among threads, at a loss when X is narrow
+_HALVED = range(83, 117)  # too wide for 64 rows to stay under that, unless taken in halves
 
 
 def most_rows(d: int) -> int:
@@ -27,7 +28,7 @@ def most_rows(d: int) -> int:
 
 def is_narrow(d: int) -> bool:
     """Whether each product is small enough for BLAS to keep it on one core, which leaves the others to us."""
-    return 32 * d * (d + 1) <= _ONE_CORE
+    return d <= _HALVED[-1]
 
 
 def sums_and_products(X: Array) -> Iterator[tuple[Array, Array, Array]]:
@@ -127,20 +128,16 @@ class _Sums:
         return np.concatenate(left_over)
 
     def _add_batches(self, slices: Array) -> None:
-        def square(batches: Array) -> Array:
-            squares = (batches.swapaxes(1, 2) @ batches).astype(np.int64)
-            return np.asarray(squares[0] if len(squares) == 1 else squares.sum(axis=0))
-
         if (more := len(slices) - len(self._linear)) > 0:
             self._linear = np.pad(self._linear, [(0, more), (0, 0)])
             self._quadratic = np.pad(self._quadratic, [(0, 2 * more), (0, 0), (0, 0)])
         self._linear[: len(slices)] += (np.ones(slices.shape[2]) @ slices).astype(np.int64).sum(axis=1)
-        squares = [square(piece) for piece in slices]
+        squares = [_square(piece) for piece in slices]
         for a, own in enumerate(squares):
             self._quadratic[2 * a] += own
         for a, b in combinations(range(len(slices)), 2):
             # AᵀB + BᵀA = (A + B)ᵀ(A + B) − AᵀA − BᵀB, and a symmetric product costs half of a general one.
-            cross = square(slices[a] + slices[b])
+            cross = _square(slices[a] + slices[b])
             cross -= squares[a]
             cross -= squares[b]
             self._quadratic[a + b] += cross
@@ -156,11 +153,26 @@ class _Sums:
         return assemble(self._linear[::-1], width), products, self.tops + 1 - len(self._linear) * width
 
 
+def _square(batches: Array) -> Array:
+    """The sum of AᵀA over the batches."""
+
+    def total(A: Array, B: Array) -> Array:
+        products = (A.swapaxes(1, 2) @ B).astype(np.int64)
+        return np.asarray(products[0] if len(products) == 1 else products.sum(axis=0))
+
+    if batches.shape[2] not in _HALVED:
+        return total(batches, batches)
+    A, B = np.array_split(batches, 2, axis=2)
+    corner = total(A, B)
+    return np.block([[total(A, A), corner], [corner.T, total(B, B)]])
+
+
 def _batch_rows(d: int) -> int:
     """Fewer rows allow wider slices; more repay the d² cost of adding each product to the sums."""
-    if is_narrow(d):
-        return min(512, 1 << (_ONE_CORE // (d * (d + 1))).bit_length() - 1)
-    return 512 if d <= 128 else 2048
+    if not is_narrow(d):
+        return 2048
+    columns = (d + 1) // 2 if d in _HALVED else d
+    return min(512, 1 << (_ONE_CORE // (columns * (columns + 1))).bit_length() - 1)
 
 
 def _tops(X: Array) -> Array:

@@ -32,6 +32,7 @@ DATA = {
     "noise": noise(),
     "few rows": noise(5, 3),
     "one column": noise(1500, 1),
+    "wide enough to be halved": noise(140, 85),
     "fortran": np.asfortranarray(noise()),
     "strided": noise(1400, 12)[::-2, ::2],
     "offset": noise() + 1e15,
@@ -43,7 +44,7 @@ DATA = {
         np.full((700, 6), 2.0**900), (3, 2, 5e-324), (9, 4, 2.0**-190)
     ),
     "two long columns": having(noise(), (3, 2, 1e-300), (3, 4, -5e-324), (8, 4, 1e-100), (9, 0, 1e-9)),
-    "every exponent": np.ldexp(noise(120), np.random.default_rng(1).integers(-1074, 1020, (120, 6))),
+    "every exponent": np.ldexp(noise(150), np.random.default_rng(1).integers(-1074, 1020, (150, 6))),
     "many long columns": np.exp(-50 * noise() ** 2),
     "many long columns, with full slices": np.ldexp(
         1 - 2.0**-53, -np.arange(4200).reshape(700, 6) % 900 - 900
@@ -52,7 +53,7 @@ DATA = {
     "timestamps beside floats": having(
         noise().astype(object), (slice(None), 2, 2**60 + np.arange(700).astype(object))
     ),
-    "long doubles past float64": noise(400, 2).astype(np.longdouble)
+    "long doubles past float64": noise(700, 2).astype(np.longdouble)
     * np.finfo(np.longdouble).smallest_normal,
     "Fractions of NumPy integers": np.array([[Fraction(np.int64(10**4), np.int32(3))], [Fraction(0.1)]]),
     "subnormal": noise() * 1e-315,
@@ -63,7 +64,7 @@ DATA = {
     "zeros": np.zeros((700, 6)),
     "float32": noise().astype(np.float32) ** 5,
     "float16": noise().astype(np.float16),
-    "long double": noise(100).astype(np.longdouble) / 3,
+    "long double": noise(200).astype(np.longdouble) / 3,
     "big-endian": noise().astype(">f8"),
     "bool": noise() > 0,
     "int8": np.where(noise() > 0, 127, -128).astype(np.int8),
@@ -108,7 +109,7 @@ def test_products_with_raw_data_are_exact(name):
     assert (found.fractions() * common == weights @ ints).all()
 
 
-@pytest.mark.parametrize(("n", "d"), [(300_000, 3), (70_000, 40), (2100, 120), (2100, 130)])
+@pytest.mark.parametrize(("n", "d"), [(300_000, 3), (70_000, 40), (2100, 100), (2100, 130)])
 def test_long_data_with_the_largest_slices_overflow_nothing(n, d):
     for value in 1 - 2.0**-53, 1 - 2.0**-21 - 2.0**-43, 1 - 2.0**-22 - 2.0**-45, 1 - 2.0**-23 - 2.0**-47:
         moments = Moments.of(np.full((n, d), value))
