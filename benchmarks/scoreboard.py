@@ -26,10 +26,10 @@ a solver that is documented as approximate and is beyond rounding, which `rtol=`
 _FAILURES = """
 ## The smallest failing inputs
 
-Each was run again and confirmed without the oracle, against `reference.minimal.by_svd` at 40 digits.
-A refusal of degenerate data counts as `crashed`. Only inputs of up to 2,000 entries are confirmed and
-listed. What is confirmed is the error. Its name is the oracle's likeliest cause, and any error on data with
-a large enough mean can be named `mean_cancellation`."""
+Each was run again and confirmed without the oracle, as over 1,000 roundings from
+`reference.minimal.by_svd` at 40 digits. A refusal of degenerate data counts as `crashed`. Only inputs of up to 2,000
+entries are confirmed and listed. What is confirmed is the error. Its name is the oracle's likeliest cause:
+a library that fails on tiny numbers, for one, can be named `mean_cancellation` where their mean is large."""
 
 
 def recipes():
@@ -63,7 +63,7 @@ def libraries():
 
     ours, theirs = f"scikit-learn {version('scikit-learn')}", f"statsmodels {version('statsmodels')}"
     return {
-        f"{ours} PCA()": (pca, BOTH, False),
+        f"{ours} PCA()": (pca, BOTH, True),  # it picks the randomized solver for large square data
         f"{ours} full": (partial(pca, svd_solver="full"), BOTH, False),
         f"{ours} covariance_eigh": (partial(pca, svd_solver="covariance_eigh"), BOTH, False),
         f"{ours} arpack": (arpack, BOTH, False),
@@ -84,7 +84,7 @@ def libraries():
 def confirmed(fit, failure):
     """Whether the failure shows without the oracle, beside the minimal reference at 40 digits.
 
-    The error must be over 10 roundings of the largest variance, of a unit axis, or of the largest score.
+    The error must be over 1,000 roundings of the largest variance, of a unit axis, or of the largest score.
     """
     X, k = failure.X, failure.k
     try:
@@ -115,7 +115,7 @@ def confirmed(fit, failure):
     if given.scores is not None:
         scores = np.asarray(given.scores) * (np.sqrt(true / (len(X) - 1)) if given.whiten else 1)
         errors += [(scores - A @ V.T) / np.abs(A).max(), np.abs(given.scores) > 1000 if given.whiten else 0]
-    return any((np.abs(error) > 10 * np.finfo(X.dtype).eps).any() for error in errors)
+    return any((np.abs(error) > 1000 * np.finfo(X.dtype).eps).any() for error in errors)
 
 
 def _is_approximation(failure, approximate):

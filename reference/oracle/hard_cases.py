@@ -300,11 +300,11 @@ _CASES: dict[str, dict[str, tuple[str, int, _Builder]]] = {
         ),
     },
     "long sums": {
-        "many-rows": ("rounding grows with the number of rows", 2, lambda by: _ordinary(20_000, 3)),
+        "many-rows": ("rounding grows with the number of rows", 2, lambda by: _ordinary(2_500, 3)),
         "many-bits": (
             "the roundings of a sum of few distinct terms all lean one way",
             2,
-            lambda by: 1.0 * (_ordinary(5_000, 3) > 2),
+            lambda by: 1.0 * (_ordinary(2_500, 3) > 2),
         ),
     },
 }

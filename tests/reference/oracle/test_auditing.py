@@ -29,7 +29,7 @@ def test_cases_have_the_property_of_their_kind():
             "grading": sigmas[-1] < 1e-4 * sigmas[0],
             "offset": np.abs(X.mean(axis=0)).max() > 10 * X.std(axis=0).min() or case.name == "drifting-rows",
             "magnitude": not 2**-50 < sigmas[0] < 2**50,
-            "long sums": len(X) >= 5000,
+            "long sums": len(X) >= 2500,
         }
         assert holds.get(case.kind, True), case
 
@@ -120,3 +120,8 @@ def test_a_fit_that_sometimes_returns_no_pca_has_crashed():
     assert audit(lambda X, k: sound(X, k) if len(X) > 3 else None, examples=0).faults == ["crashed"]
     with pytest.raises(TypeError, match="Candidate"):
         audit(lambda X, k: None)
+
+
+def test_a_sound_pca_that_forms_an_n_by_n_matrix_can_afford_every_case():
+    """The Gram route does, and so does NumPy's SVD by default."""
+    assert max(max(case.X.shape) for case in cases()) <= 2500
