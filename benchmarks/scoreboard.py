@@ -26,10 +26,10 @@ a solver that is documented as approximate and is beyond rounding, which `rtol=`
 _FAILURES = """
 ## The smallest failing inputs
 
-Each was run again and confirmed without the oracle, as over 1,000 roundings from
-`reference.minimal.by_svd` at 40 digits. A refusal of degenerate data counts as `crashed`. Only inputs of up to 2,000
-entries are confirmed and listed. What is confirmed is the error. Its name is the oracle's likeliest cause:
-a library that fails on tiny numbers, for one, can be named `mean_cancellation` where their mean is large."""
+Each was run again and confirmed without the oracle, as over 1,000 roundings from `reference.minimal.by_svd`
+at 40 digits. A refusal of degenerate data counts as `crashed`. Only inputs of up to 2,000 entries are
+confirmed and listed. What is confirmed is the error. Its name is the oracle's likeliest cause: a library that
+fails on tiny numbers, for one, can be named `mean_cancellation` where their mean is large."""
 
 
 def recipes():
