@@ -9,7 +9,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from reference.arrays import exact
+from reference.arrays import exact, fractions_of
 
 MOST_DIGITS = 10_000
 CONSTANT_DATA = "the data are constant: the total variance is 0, so a share of it is undefined"
@@ -27,7 +27,7 @@ def signs(components: NDArray[Any]) -> NDArray[np.int64]:
     Rows hold floats, integers, Fractions or mpmath numbers, and need not have unit length.
     """
     if hasattr(components.flat[0], "_mpf_"):  # even abs() of an mpf rounds to the caller's precision
-        components = np.frompyfunc(exact, 1, 1)(components)
+        components = fractions_of(components)
     elif components.dtype != object:
         components = components.astype(np.float64, copy=False)
     magnitudes = np.abs(components)

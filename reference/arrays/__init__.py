@@ -13,7 +13,7 @@ from reference.arrays.containers import (
     names_of,
     precision_of,
 )
-from reference.arrays.scalars import MOST_BITS, MOST_DECADES, exact
+from reference.arrays.scalars import MOST_BITS, MOST_DECADES, exact, fractions_of
 from reference.arrays.table import Table, as_matrix, check_not_empty, column_label, partitions
 
 __all__ = [
@@ -31,6 +31,7 @@ __all__ = [
     "column_label",
     "exact",
     "fits_float64",
+    "fractions_of",
     "has",
     "join",
     "names_of",

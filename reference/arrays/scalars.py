@@ -7,6 +7,7 @@ from numbers import Complex, Rational, Real
 from typing import Any
 
 import numpy as np
+from numpy.typing import NDArray
 
 MOST_DECADES = 5_000  # numbers lie within 10^±5000, which holds every hardware float
 MOST_BITS = 65_536  # of a numerator or a denominator
@@ -24,6 +25,11 @@ def exact(number: Any) -> Fraction:
         negative, mantissa, exponent, _ = number._mpf_
         return (-1 if negative else 1) * int(mantissa) * Fraction(2) ** int(exponent)
     return Fraction(*(int(number) if isinstance(number, np.bool_) else number).as_integer_ratio())
+
+
+def fractions_of(values: NDArray[Any]) -> NDArray[Any]:
+    """`exact` of each entry."""
+    return np.asarray(np.frompyfunc(exact, 1, 1)(values))
 
 
 def problem_with(value: Any, leeway: int = 1) -> tuple[type[Exception], str] | None:

@@ -5,7 +5,7 @@ from functools import cached_property
 
 import numpy as np
 
-from reference.arrays import Array, FixedPoint, exact, fits_float64
+from reference.arrays import Array, FixedPoint, fits_float64, fractions_of
 from reference.certified.binary import Binary
 from reference.certified.integers import slice_words
 from reference.certified.storage import Stored
@@ -42,7 +42,7 @@ class Mean(Stored):
         if isinstance(rows, FixedPoint):
             return self._subtracted_from_words(rows)
         if not fits_float64(rows):
-            return np.asarray((_fractions(rows) - self._fractions).astype(np.float64))
+            return np.asarray((fractions_of(rows) - self._fractions).astype(np.float64))
         high, low = self._in_two_floats
         return np.asarray(rows - high - low)
 
@@ -66,8 +66,4 @@ class Mean(Stored):
     @cached_property
     def _in_two_floats(self) -> tuple[Array, Array]:
         high = self._fractions.astype(np.float64)
-        return high, (self._fractions - _fractions(high)).astype(np.float64)
-
-
-def _fractions(values: Array) -> Array:
-    return np.asarray(np.frompyfunc(exact, 1, 1)(values))
+        return high, (self._fractions - fractions_of(high)).astype(np.float64)

@@ -43,8 +43,8 @@ class Moments:
         return cls(n, columns.ints.sum(axis=0), gram(columns.ints.T), columns.exponents, denominators)
 
     @property
-    def units(self) -> list[Fraction]:
-        return [Fraction(2) ** e / q for e, q in zip(self.exponents.tolist(), self.denominators, strict=True)]
+    def units(self) -> Array:
+        return units_of(self.exponents, self.denominators)
 
     def centred(self) -> Array:
         """n·XᵀX − ssᵀ, which is n times the scatter about the mean. Integers lose nothing in cancelling."""
@@ -68,6 +68,11 @@ class Moments:
         denominators = np.array(list(map(common_denominator, self.denominators, other.denominators)), object)
         a, b = (m.in_units(np.minimum(self.exponents, other.exponents), denominators) for m in (self, other))
         return Moments(a.n + b.n, a.sums + b.sums, a.products + b.products, a.exponents, denominators)
+
+
+def units_of(exponents: Array, denominators: Any) -> Array:
+    """Each 2^exponent/denominator, as a Fraction."""
+    return np.array([Fraction(2) ** e / q for e, q in zip(exponents.tolist(), denominators, strict=True)])
 
 
 def integers_of(rows: Array) -> tuple[Binary, Array]:

@@ -10,9 +10,9 @@ from typing import Any
 
 import numpy as np
 
-from reference.arrays import Array
+from reference.arrays import Array, fractions_of
 from reference.certified.integers import product, shifted
-from reference.certified.moments import integers_of
+from reference.certified.moments import integers_of, units_of
 from reference.oracle.measures import RATIO, Axes, Judgement
 from reference.oracle.verdict import THRESHOLD
 
@@ -51,11 +51,11 @@ class _Exact:
         scatter, n = self.covariance.data.scatter, self.covariance.n
         if scatter.rows is None:
             moments = scatter.moments
-            sums, squares, units = moments.sums, moments.products.diagonal(), np.array(moments.units)
+            sums, squares, units = moments.sums, moments.products.diagonal(), moments.units
         else:
             columns, denominators = integers_of(scatter.rows)
             sums, squares = columns.ints.sum(axis=0), (columns.ints**2).sum(axis=0)
-            units = _units(columns.exponents, denominators)
+            units = units_of(columns.exponents, denominators)
         self.mean: Array = sums * units / n
         spreads = (n * squares - sums**2) * units**2 / n**2
         self.gains: Array = np.full(len(sums), Fraction(2) ** -self.covariance.exponent, object)
@@ -71,7 +71,7 @@ class _Exact:
         kind, _, output = name.partition(" of ")
         if name == "mean" and (self.covariance.center or self.candidate.mean.any()):
             units = [Fraction(2) ** e for e in self.covariance.data.exponents.tolist()]
-            return (_fractions(self.candidate.mean) - self.mean) / units
+            return (fractions_of(self.candidate.mean) - self.mean) / units
         if name in stated and top:
             return self.stated(name) - self.true
         if kind in ("agreement", "pairing"):
@@ -99,7 +99,7 @@ class _Exact:
         return np.asarray(values * Fraction(4) ** -self.covariance.exponent)
 
     def stated(self, name: str) -> Array:
-        output, n = _fractions(getattr(self.candidate, name)), self.covariance.n
+        output, n = fractions_of(getattr(self.candidate, name)), self.covariance.n
         if name == RATIO:
             return np.asarray(output * self.trace)
         squares = output if name == "explained_variance" else output * abs(output)
@@ -109,7 +109,7 @@ class _Exact:
     def A(self, rows: Array) -> Array:
         columns, denominators = integers_of(rows)
         centre = self.mean * self.gains * self.covariance.center
-        gains = self.gains * _units(columns.exponents, denominators)
+        gains = self.gains * units_of(columns.exponents, denominators)
         return np.asarray(_times(columns.ints, gains) - _fixed(centre))
 
     @property
@@ -119,7 +119,7 @@ class _Exact:
 
     @cached_property
     def V(self) -> Array:
-        return _fixed(_fractions(self.axes.rows))
+        return _fixed(fractions_of(self.axes.rows))
 
     @cached_property
     def images(self) -> Array:
@@ -138,7 +138,7 @@ class _Exact:
     @cached_property
     def along(self) -> Array:
         lengths = np.maximum((self.V**2).sum(axis=1), 1)
-        return np.asarray(_fractions((self.images * self.V).sum(axis=1)) / lengths)
+        return np.asarray(fractions_of((self.images * self.V).sum(axis=1)) / lengths)
 
     def residuals(self) -> Array:
         residuals = self.images - shifted(self.V * _fixed(self.along)[:, None], -BITS)
@@ -147,7 +147,7 @@ class _Exact:
 
     def variances_of_scores(self) -> Array:
         columns, _ = integers_of(self.candidate.scores)
-        units = _units(columns.exponents - self.covariance.exponent, [1] * self.judgement.k)
+        units = units_of(columns.exponents - self.covariance.exponent, [1] * self.judgement.k)
         squares = (columns.ints**2).sum(axis=0) * units**2
         return np.asarray(squares / self.covariance.n / self.stretch - self.true)
 
@@ -161,18 +161,10 @@ class _Exact:
         factors, squares = np.array([_root(max(factor, 0)) for factor in factors], object), 0
         for where, rows in self.covariance.data.exact_pieces(len(scores)):
             columns, denominators = integers_of(scores[where])
-            given = _times(columns.ints, factors * _units(columns.exponents, denominators))
+            given = _times(columns.ints, factors * units_of(columns.exponents, denominators))
             errors = given - shifted(product(self.A(rows), self.V.T), -BITS)
             squares += (errors**2).sum(axis=0)
         return np.sqrt(np.array(squares / _ONE**2, np.float64))
-
-
-def _units(exponents: Array, denominators: Any) -> Array:
-    return np.array([Fraction(2) ** e / q for e, q in zip(exponents.tolist(), denominators, strict=True)])
-
-
-def _fractions(numbers: Array) -> Array:
-    return np.asarray(np.frompyfunc(Fraction, 1, 1)(numbers))
 
 
 def _ratios(fractions: Array) -> Array:

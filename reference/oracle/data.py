@@ -10,7 +10,7 @@ from typing import Any
 
 import numpy as np
 
-from reference.arrays import Array, FixedPoint, Table, check_not_empty, exact, fits_float64
+from reference.arrays import Array, FixedPoint, Table, check_not_empty, fits_float64, fractions_of, has
 from reference.certified.integers import shifted
 from reference.certified.moments import Moments, integers_of
 from reference.certified.scatter import Progress, Scatter
@@ -28,7 +28,7 @@ class Data:
     def __init__(self, X: Any, progress: Progress | None = None) -> None:
         self.progress = progress
         self.table = None if isinstance(X, Scatter | FixedPoint) else Table(X)
-        whole = self.table is None or hasattr(X, "to_delayed")  # Dask sums its partitions in parallel
+        whole = self.table is None or has(X, "to_delayed")  # Dask sums its partitions in parallel
         self.scatter = scatter = Scatter.of(X if whole else self.table, progress=progress)
         self.n, self.d, self.wide = scatter.n, scatter.d, scatter.rows is not None
         check_not_empty(self.n, self.d)
@@ -100,7 +100,7 @@ class Data:
         if fits_float64(rows) or np.abs(self.exponents).max() < 900:
             return np.asarray(np.ldexp(rows.astype(np.float64, copy=False), -self.exponents))
         units = np.array([Fraction(2) ** e for e in self.exponents.tolist()], object)
-        return np.asarray(np.frompyfunc(exact, 1, 1)(rows) / units, np.float64)
+        return np.asarray(fractions_of(rows) / units, np.float64)
 
 
 def reciprocal(values: Array) -> Array:
