@@ -6,7 +6,7 @@ import os
 import sys
 from collections.abc import Sequence
 
-from reference.cli.flags import add_table_flags
+from reference.console.flags import add_table_flags
 from theorems.flags import add_search_flags, between
 
 BOOK_COMMANDS = ("explain", "book", "exercises", "mark")

@@ -35,7 +35,7 @@ def main(argv: Sequence[str] | None = None) -> int:
 
 
 def _refuse(message: str) -> int:
-    from reference.cli.output import printable
+    from reference.console.output import printable
 
     print(f"error: {printable(message)}", file=sys.stderr)
     return 2

@@ -9,10 +9,10 @@ from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 from typing import Any
 
-from reference.cli.output import Progress, print_json, print_lines, print_table, progress_bar
 from reference.cli.processes import interruptible
 from reference.cli.results import declared
 from reference.cli.supervisor import split, supervise
+from reference.console.output import Progress, print_json, print_lines, print_table, progress_bar
 
 FORMAT_VERSION = 1
 _PROGRAM_EXAMPLES = 30  # each starts a process

@@ -2,11 +2,11 @@
 
 import argparse
 
-from reference.cli.flags import Reading, listing
-from reference.cli.output import print_json, print_lines, progress_bar
 from reference.cli.results import candidate_of, declared, read_result
-from reference.cli.tables import blaming, open_table, rereadable, rows_of, scatter_of
+from reference.console.flags import Reading, listing
+from reference.console.output import print_json, print_lines, progress_bar
 from reference.oracle import check
+from reference.tables import blaming, open_table, rereadable, rows_of, scatter_of
 
 MOST_CELLS = 20_000_000  # scores are judged against rows held in memory
 

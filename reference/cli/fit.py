@@ -13,13 +13,14 @@ import pyarrow.csv
 from reference.arrays import Array
 from reference.certified.analysis import pca
 from reference.certified.result import Truth
-from reference.cli.flags import Reading
 from reference.cli.numerals import decimals_of, spelled, to_decimals, to_digits, to_json
-from reference.cli.output import Progress, check_outputs, print_lines, print_table, progress_bar, replacing
 from reference.cli.results import result_of
-from reference.cli.tables import blaming, open_table, scatter_of
-from reference.cli.tables.source import Source
+from reference.console.flags import Reading
+from reference.console.output import Progress, print_lines, print_table, progress_bar
+from reference.console.saving import check_outputs, replacing
 from reference.conventions import check_digits
+from reference.tables import blaming, open_table, scatter_of
+from reference.tables.source import Source
 
 _NOT_CSV = (".tsv", ".gz", ".xlsx", ".xls", ".npy", ".npz", ".parquet", ".json")
 _SHOWN_DIGITS = 7

@@ -6,7 +6,7 @@ import sys
 from fractions import Fraction
 from pathlib import Path
 
-from reference.cli.flags import add_table_flags
+from reference.console.flags import add_table_flags
 
 _DATA = "one sample a row: CSV, TSV, a whitespace table, .xlsx, Parquet, .npy or .npz; - is standard input"
 _SWITCH = argparse.BooleanOptionalAction

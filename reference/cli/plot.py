@@ -8,8 +8,8 @@ import numpy as np
 
 from reference.arrays import Array
 from reference.certified.result import Truth
-from reference.cli.extras import require
-from reference.cli.output import printable
+from reference.console.extras import require
+from reference.console.output import printable
 
 _FORMATS = (".png", ".svg", ".pdf")
 _MOST_BARS, _MOST_ARROWS = 30, 10

@@ -11,8 +11,8 @@ import time
 from pathlib import Path
 from typing import IO, Any
 
-from reference.cli.output import Progress
 from reference.cli.processes import ending, last_words, started
+from reference.console.output import Progress
 
 LOADING = "while loading"
 _LOADING_LIMITS = 3  # time limits that an import may take: some libraries are slow to load

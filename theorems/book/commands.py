@@ -4,8 +4,8 @@ import argparse
 from collections.abc import Callable
 from pathlib import Path
 
-from reference.cli.extras import require
-from reference.cli.output import print_lines, progress_bar
+from reference.console.extras import require
+from reference.console.output import print_lines, progress_bar
 from theorems.flags import add_search_flags
 
 _EXTRA = ("jinja2", "latex2mathml", "markdown_it", "markupsafe", "matplotlib", "pygments")

@@ -9,7 +9,7 @@ import json
 from collections.abc import Iterable, Mapping
 from pathlib import Path
 
-from reference.cli.output import replacing
+from reference.console.saving import replacing
 
 RECORD = ".book.json"
 _FORMAT_VERSION = 1

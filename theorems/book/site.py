@@ -11,7 +11,7 @@ import jinja2
 import matplotlib
 from markupsafe import Markup
 
-from reference.cli.output import Progress
+from reference.console.output import Progress
 from theorems import kit
 from theorems.book import essays, folder, outline, typeset
 from theorems.book.figures import PLATES

@@ -9,7 +9,7 @@ from rich.syntax import Syntax
 from rich.table import Column, Table
 from rich.text import Text
 
-from reference.cli.output import printable
+from reference.console.output import printable
 from theorems.book import prose
 from theorems.book.page import Example, Line, Page, symbol
 from theorems.kit import shown

@@ -5,7 +5,7 @@ import sys
 from argparse import Namespace
 from contextlib import redirect_stdout
 
-from reference.cli.output import print_json, print_lines, print_table, printable, progress_bar
+from reference.console.output import print_json, print_lines, print_table, printable, progress_bar
 from theorems import kit
 from theorems.command import report
 from theorems.kit.pool import run_all

@@ -8,9 +8,9 @@ from contextlib import redirect_stdout
 import numpy as np
 
 from reference.arithmetic import FLOAT64, Array
-from reference.cli.flags import Reading, listing
-from reference.cli.output import print_json, print_lines, progress_bar
-from reference.cli.tables import read_table
+from reference.console.flags import Reading, listing
+from reference.console.output import print_json, print_lines, progress_bar
+from reference.tables import read_table
 from theorems.command import report
 from theorems.kit import Claim, Result, Theorem
 from theorems.kit.arguments import min_columns

@@ -4,7 +4,7 @@ import shlex
 import traceback
 from pathlib import Path
 
-from reference.cli.output import print_lines
+from reference.console.output import print_lines
 from theorems.exercises.catalogue import EXERCISES, Exercise
 from theorems.exercises.probes import NotYet
 

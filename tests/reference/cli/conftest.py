@@ -5,8 +5,8 @@ from typing import NamedTuple
 import pytest
 
 from reference.cli import main
-from reference.cli.flags import Reading
-from reference.cli.tables import read_table
+from reference.console.flags import Reading
+from reference.tables import read_table
 
 
 class Run(NamedTuple):

@@ -13,8 +13,8 @@ import pyarrow as pa
 import pyarrow.parquet
 import pytest
 
-from reference.cli.flags import Reading
-from reference.cli.tables import read_table, stored, workbook
+from reference.console.flags import Reading
+from reference.tables import read_table, stored, workbook
 
 TABLE = [["a", "b"], [0.1, 20], [2.125, 1e-7], [-3.0, 12.5]]
 ROWS = [[Decimal("0.1"), 20], [2.125, Decimal("1e-7")], [-3, 12.5]]

@@ -12,8 +12,9 @@ import pytest
 
 import reference
 from reference.arrays import exact
-from reference.cli import output, plot
-from reference.cli.tables import delimited
+from reference.cli import plot
+from reference.console import output
+from reference.tables import delimited
 
 CROSS = "x,y\n2,0\n-2,0\n0,1\n0,-1\n"  # variances 8/3 and 2/3
 TILTED = "a,b,c\n1.5,20,-3\n2.25,10,4\n0.5,40,1\n7,1,1.1\n"

@@ -12,9 +12,9 @@ from hypothesis import example, given, settings
 from hypothesis import strategies as st
 
 from reference.arrays import FixedPoint
-from reference.cli.flags import Reading
-from reference.cli.tables import delimited, read_table
-from reference.cli.tables.decimals import as_numbers, exact_decimals
+from reference.console.flags import Reading
+from reference.tables import delimited, read_table
+from reference.tables.decimals import as_numbers, exact_decimals
 
 
 def digits(least):

@@ -5,7 +5,7 @@ from decimal import Decimal
 
 import pytest
 
-from reference.cli.tables import delimited, grid
+from reference.tables import delimited, grid
 
 CLEAN = "a,b,c\n1.5,20,-3\n2.25,10,4\n0.5,40,1\n"
 ROWS = [[1.5, 20, -3], [2.25, 10, 4], [0.5, 40, 1]]

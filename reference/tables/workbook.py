@@ -11,9 +11,9 @@ from typing import Any
 
 import openpyxl
 
-from reference.cli.flags import Reading, listing
-from reference.cli.tables.grid import Cells, Row, head_of
-from reference.cli.tables.notation import is_number
+from reference.console.flags import Reading, listing
+from reference.tables.grid import Cells, Row, head_of
+from reference.tables.notation import is_number
 
 MOST_BYTES = 2**31  # unpacked
 _BATCH_CELLS = 2**17

@@ -6,9 +6,9 @@ from collections import Counter
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from reference.cli.flags import listing
-from reference.cli.tables.grid import Cells
-from reference.cli.tables.notation import MISSING, NUMBER, is_number, unit_of
+from reference.console.flags import listing
+from reference.tables.grid import Cells
+from reference.tables.notation import MISSING, NUMBER, is_number, unit_of
 
 _NUMBER_SHARE = 0.2  # a column with this share of numbers is one of numbers, and its words are mistakes
 

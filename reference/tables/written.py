@@ -9,12 +9,12 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from reference.arrays import MOST_DECADES, Array
-from reference.cli.flags import Reading, listing
-from reference.cli.tables.decimals import exact_decimals
-from reference.cli.tables.grid import Cells, Grid, Row, is_comment
-from reference.cli.tables.kinds import Watch, refuse_disguised_numbers, unusable_columns
-from reference.cli.tables.layout import Layout
-from reference.cli.tables.notation import (
+from reference.console.flags import Reading, listing
+from reference.tables.decimals import exact_decimals
+from reference.tables.grid import Cells, Grid, Row, is_comment
+from reference.tables.kinds import Watch, refuse_disguised_numbers, unusable_columns
+from reference.tables.layout import Layout
+from reference.tables.notation import (
     MISSING,
     Notation,
     ambiguity,
@@ -22,8 +22,8 @@ from reference.cli.tables.notation import (
     is_number,
     notation_of,
 )
-from reference.cli.tables.source import Block, Source, default_names
-from reference.cli.tables.totals import Totals
+from reference.tables.source import Block, Source, default_names
+from reference.tables.totals import Totals
 
 LONGEST_NUMBER = 5_000  # characters
 

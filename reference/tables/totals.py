@@ -5,7 +5,7 @@ import re
 import numpy as np
 
 from reference.arrays import Array
-from reference.cli.tables.grid import Cells
+from reference.tables.grid import Cells
 
 _LABEL = re.compile(
     r"((grand|column) )?(totals?|sums?|means?|averages?|avg|summe|gesamt|totale?)\b.{0,12}", re.I

@@ -4,8 +4,8 @@ import math
 import re
 from itertools import pairwise
 
-from reference.cli.tables.grid import Row
-from reference.cli.tables.notation import counts_rows, is_number, is_word, roughly
+from reference.tables.grid import Row
+from reference.tables.notation import counts_rows, is_number, is_word, roughly
 
 SETTLE = "give --header if it holds names, or --no-header if it holds data"
 

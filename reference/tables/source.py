@@ -8,7 +8,7 @@ from typing import NamedTuple, TypeVar
 import numpy as np
 
 from reference.arrays import Array, FixedPoint
-from reference.cli.flags import Reading, listing
+from reference.console.flags import Reading, listing
 
 T = TypeVar("T")
 

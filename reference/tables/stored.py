@@ -10,9 +10,9 @@ import numpy as np
 import pyarrow as pa
 
 from reference.arrays import Array, join
-from reference.cli.flags import Reading, listing
-from reference.cli.tables.grid import MOST_COLUMNS
-from reference.cli.tables.source import Block, Source, default_names
+from reference.console.flags import Reading, listing
+from reference.tables.grid import MOST_COLUMNS
+from reference.tables.source import Block, Source, default_names
 
 MOST_BYTES = 2**32  # of an .npz file, unpacked: its arrays are read whole
 BLOCK_CELLS = 2**20

@@ -18,13 +18,13 @@ import pyarrow as pa
 
 from reference.arrays import Array, join
 from reference.certified.scatter import Scatter
-from reference.cli.flags import Reading
-from reference.cli.output import Progress
-from reference.cli.tables.decimals import as_numbers
-from reference.cli.tables.delimited import Delimited
-from reference.cli.tables.source import Source, ahead
-from reference.cli.tables.stored import NumPyFile, ParquetFile
-from reference.cli.tables.written import Written
+from reference.console.flags import Reading
+from reference.console.output import Progress
+from reference.tables.decimals import as_numbers
+from reference.tables.delimited import Delimited
+from reference.tables.source import Source, ahead
+from reference.tables.stored import NumPyFile, ParquetFile
+from reference.tables.written import Written
 
 _FOREIGN = {
     (b"\xd0\xcf\x11\xe0",): "an old or encrypted Excel file; save it as .xlsx or CSV",
@@ -127,7 +127,7 @@ def _archive(path: Path, reading: Reading) -> Source:
         return NumPyFile(path, reading, zipped=True)
     if "[Content_Types].xml" not in members:
         raise ValueError("it is a zip archive, but neither .xlsx nor .npz; unpack it, or save it as CSV")
-    from reference.cli.tables.workbook import Workbook
+    from reference.tables.workbook import Workbook
 
     book = Workbook(path, reading)
     return Written(book, reading, [] if book.alone or reading.sheet else [f"Read the sheet {book.title}."])

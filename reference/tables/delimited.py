@@ -20,10 +20,10 @@ import pyarrow as pa
 import pyarrow.compute
 import pyarrow.csv
 
-from reference.cli.flags import Reading
-from reference.cli.tables.grid import Cells, Row, head_of, is_comment
-from reference.cli.tables.notation import is_number
-from reference.cli.tables.source import ahead
+from reference.console.flags import Reading
+from reference.tables.grid import Cells, Row, head_of, is_comment
+from reference.tables.notation import is_number
+from reference.tables.source import ahead
 
 CHUNK = 2**22  # characters
 LONGEST_LINE = 2**24

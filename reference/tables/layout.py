@@ -5,9 +5,9 @@ from collections import Counter
 from decimal import Decimal
 from itertools import pairwise
 
-from reference.cli.tables.grid import Grid, Row, is_comment
-from reference.cli.tables.notation import MISSING, counts_rows, is_number, is_word, unit_of
-from reference.cli.tables.numeric_header import SETTLE, holds_names
+from reference.tables.grid import Grid, Row, is_comment
+from reference.tables.notation import MISSING, counts_rows, is_number, is_word, unit_of
+from reference.tables.numeric_header import SETTLE, holds_names
 
 _ERROR = re.compile(r"#[A-Z/0]+[!?]")  # a spreadsheet's, such as #DIV/0!
 _MISTYPED = re.compile(rf"\W*\d.*|\w?\d+[.,]\d.*|{_ERROR.pattern}")

@@ -1,0 +1,1 @@
+"""What both commands share: flags, the terminal, saved files, exit statuses and the loading of users' code."""
