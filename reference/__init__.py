@@ -11,7 +11,8 @@ if TYPE_CHECKING:
     from reference.certified.analysis import pca
     from reference.certified.result import Truth
     from reference.certified.scatter import Scatter
-    from reference.oracle import Candidate, Unsupported, assert_pca, audit, cases, check
+    from reference.oracle import Candidate, Unsupported, assert_pca, check
+    from reference.oracle.audit import audit, cases
 
 __all__ = [
     "Candidate",
@@ -27,7 +28,13 @@ __all__ = [
     "strategies",
 ]
 
-_HOMES = {"pca": "certified.analysis", "Scatter": "certified.scatter", "Truth": "certified.result"}
+_HOMES = {
+    "audit": "oracle.audit",
+    "cases": "oracle.audit",
+    "pca": "certified.analysis",
+    "Scatter": "certified.scatter",
+    "Truth": "certified.result",
+}
 
 
 def __getattr__(name: str) -> Any:

@@ -86,7 +86,7 @@ def _audit_functions(
 def _audit_program(args: argparse.Namespace, progress: Progress) -> dict[str, Any]:
     from reference.cli.programs import Hung, Program
     from reference.cli.worker import reported
-    from reference.oracle import audit
+    from reference.oracle.audit import audit
 
     try:
         command = shlex.split(args.command)

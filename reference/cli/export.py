@@ -13,7 +13,7 @@ from reference.certified.analysis import pca
 from reference.cli.numerals import spelled, to_decimals, to_digits, to_json
 from reference.cli.results import VECTORS, result_of
 from reference.console.output import print_json, print_lines, progress_bar
-from reference.oracle import Case, cases
+from reference.oracle.audit import Case, cases
 from reference.spans import canonical_axes
 
 FORMAT, FORMAT_VERSION = "verified-pca cases", 1

@@ -21,7 +21,7 @@ from typing import Any
 
 from reference.arrays import Array
 from reference.cli.supervisor import LOADING
-from reference.oracle import Audit, audit
+from reference.oracle.audit import Audit, audit
 
 Send = Callable[..., None]
 

@@ -10,16 +10,14 @@ diagnosis               the mistake whose undoing makes a failed candidate pass
 repairs, excuses        the mistakes that it tries, and the losses of accuracy
 centring                axes that are right for a wrong centre
 checking, report        `check` and `assert_pca`, and what they say
-hard_cases, auditing    the same, over many inputs
+audit/                  the same, over many inputs
 """
 
-from reference.oracle.audit_report import Audit, Failure
-from reference.oracle.auditing import Unsupported, audit
 from reference.oracle.candidate import CONVENTIONS, OUTPUTS, Candidate
 from reference.oracle.checking import assert_pca, check
 from reference.oracle.faults import FAULTS, Finding
-from reference.oracle.hard_cases import Case, cases
 from reference.oracle.report import Report
+from reference.oracle.unsupported import Unsupported
 from reference.oracle.verdict import THRESHOLD
 
 __all__ = [
@@ -27,15 +25,10 @@ __all__ = [
     "FAULTS",
     "OUTPUTS",
     "THRESHOLD",
-    "Audit",
     "Candidate",
-    "Case",
-    "Failure",
     "Finding",
     "Report",
     "Unsupported",
     "assert_pca",
-    "audit",
-    "cases",
     "check",
 ]

@@ -6,7 +6,8 @@ import numpy as np
 import pytest
 
 from benchmarks.timing import print_table
-from reference.oracle import Candidate, audit, check
+from reference.oracle import Candidate, check
+from reference.oracle.audit import audit
 from tests.reference.oracle.calibration import ratio_to_failing, trial
 from tests.reference.oracle.implementations import ROUTES, WRONG, ordinary, sound
 

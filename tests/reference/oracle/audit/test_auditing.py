@@ -6,7 +6,8 @@ import numpy as np
 import pytest
 
 import reference
-from reference.oracle import Candidate, Unsupported, assert_pca, audit, cases
+from reference.oracle import Candidate, Unsupported, assert_pca
+from reference.oracle.audit import audit, cases
 from tests.reference.oracle.implementations import MISBEHAVING, ROUTES, WRONG, sound
 
 BOTH = ("float64", "float32")

@@ -9,18 +9,15 @@ import numpy as np
 
 from reference.arrays import Array
 from reference.certified.scatter import Progress
-from reference.oracle.audit_report import Audit, Failure
+from reference.oracle.audit.hard_cases import Case, cases, check_dtypes
+from reference.oracle.audit.report import Audit, Failure
 from reference.oracle.candidate import CONVENTIONS, Candidate, check_conventions
 from reference.oracle.checking import check, check_fault_names, check_terms
 from reference.oracle.faults import Finding
-from reference.oracle.hard_cases import Case, cases, check_dtypes
 from reference.oracle.report import Report
+from reference.oracle.unsupported import Unsupported
 
 Fit = Callable[[Array, int], Any]
-
-
-class Unsupported(Exception):
-    """Raised by a `fit` to decline an input, which then counts neither for it nor against it."""
 
 
 def audit(
