@@ -13,6 +13,7 @@ if TYPE_CHECKING:
     from reference.certified.scatter import Scatter
     from reference.oracle import Candidate, Unsupported, assert_pca, check
     from reference.oracle.audit import audit, cases
+    from reference.witness import verify
 
 __all__ = [
     "Candidate",
@@ -26,6 +27,7 @@ __all__ = [
     "minimal",
     "pca",
     "strategies",
+    "verify",
 ]
 
 _HOMES = {
@@ -34,6 +36,7 @@ _HOMES = {
     "pca": "certified.analysis",
     "Scatter": "certified.scatter",
     "Truth": "certified.result",
+    "verify": "witness",
 }
 
 

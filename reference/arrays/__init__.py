@@ -13,7 +13,7 @@ from reference.arrays.containers import (
     names_of,
     precision_of,
 )
-from reference.arrays.scalars import MOST_BITS, MOST_DECADES, exact, fractions_of
+from reference.arrays.scalars import MOST_BITS, MOST_DECADES, exact, fractions_of, ratio_of
 from reference.arrays.table import Table, as_matrix, check_not_empty, column_label, partitions
 
 __all__ = [
@@ -37,4 +37,5 @@ __all__ = [
     "names_of",
     "partitions",
     "precision_of",
+    "ratio_of",
 ]

@@ -2,6 +2,8 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from fractions import Fraction
+from functools import partial
 from typing import Any
 
 import numpy as np
@@ -24,6 +26,12 @@ class FixedPoint:
     words: NDArray[np.uint64]
     decimals: Sequence[int]
 
+    def fractions(self) -> Array:
+        packed = np.ascontiguousarray(self.words, "<u8").view(f"V{8 * self.words.shape[2]}")[:, :, 0]
+        integers = np.frompyfunc(partial(int.from_bytes, byteorder="little", signed=True), 1, 1)(packed)
+        tens = np.array([10 ** int(count) for count in self.decimals], object)
+        return np.asarray(np.frompyfunc(Fraction, 2, 1)(integers, tens))
+
 
 def as_array(values: Any) -> Array:
     """`values` in a native dtype where that is exact, and otherwise as objects. Entries are not checked."""
@@ -36,6 +44,8 @@ def as_array(values: Any) -> Array:
         if array.dtype.kind == "V" and "float" in array.dtype.name:  # JAX's bfloat16 and smaller
             return np.asarray(array, np.float32)
         return _narrowed(array) if array.dtype == object else np.asarray(array)
+    if isinstance(values, FixedPoint):
+        return values.fractions()
     if has(values, "detach"):  # PyTorch
         tensor = values.detach().cpu().to_dense().resolve_conj().resolve_neg()
         short = tensor.is_floating_point() and tensor.element_size() < 4

@@ -27,6 +27,13 @@ def exact(number: Any) -> Fraction:
     return Fraction(*(int(number) if isinstance(number, np.bool_) else number).as_integer_ratio())
 
 
+def ratio_of(number: Any) -> tuple[int, int]:
+    """The numerator and denominator of `exact(number)`, sooner for the commonest types."""
+    if type(number) is int or (type(number) is float and math.isfinite(number)):
+        return number.as_integer_ratio()
+    return exact(number).as_integer_ratio()
+
+
 def fractions_of(values: NDArray[Any]) -> NDArray[Any]:
     """`exact` of each entry."""
     return np.asarray(np.frompyfunc(exact, 1, 1)(values))

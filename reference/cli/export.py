@@ -15,6 +15,7 @@ from reference.cli.results import VECTORS, result_of
 from reference.console.output import print_json, print_lines, progress_bar
 from reference.oracle.audit import Case, cases
 from reference.spans import canonical_axes
+from reference.witness import verify
 
 FORMAT, FORMAT_VERSION = "verified-pca cases", 1
 
@@ -79,6 +80,7 @@ def _data(case: Case) -> str:
 def _answer(case: Case) -> dict[str, object]:
     """The RESULT that fit would write, cut to k components and to what is the same on every machine."""
     truth = pca(case.X, digits=_PROVEN)
+    verify(case.X, truth)
     result = result_of(truth)
     axes = canonical_axes(np.array(result["components"]), truth.clusters, truth.rank, case.k, _PROVEN)
     for name in result.keys() & VECTORS:
