@@ -42,6 +42,14 @@ class Arithmetic(ABC):
     def sqrt(self, value: Any) -> Any:
         """The square root of a number, or of each entry of an array."""
 
+    @abstractmethod
+    def log(self, value: Any) -> Any:
+        """The natural logarithm of a number, or of each entry of an array."""
+
+    @abstractmethod
+    def exp(self, value: Any) -> Any:
+        """The exponential of a number, or of each entry of an array."""
+
     def array(self, values: Any) -> Array:
         """Each of `values`, rounded once."""
         return _each(self.number, values)
@@ -99,6 +107,12 @@ class Float64(Rounded):
     def sqrt(self, value: Any) -> Any:
         return np.sqrt(value)
 
+    def log(self, value: Any) -> Any:
+        return np.log(self.array(value))
+
+    def exp(self, value: Any) -> Any:
+        return np.exp(self.array(value))
+
     def eigh(self, S: Array) -> tuple[Array, Array]:
         values, vectors = np.linalg.eigh(S)
         return values, vectors
@@ -128,6 +142,12 @@ class Multiprecision(Rounded):
 
     def sqrt(self, value: Any) -> Any:
         return np.frompyfunc(self._context.sqrt, 1, 1)(value)
+
+    def log(self, value: Any) -> Any:
+        return _each(self._context.log, self.array(value))[()]
+
+    def exp(self, value: Any) -> Any:
+        return _each(self._context.exp, self.array(value))[()]
 
     def eigh(self, S: Array) -> tuple[Array, Array]:
         values, vectors = self._factor("eigsy", S)
@@ -173,6 +193,16 @@ class Exact(Arithmetic):
         if root * root != square:
             raise Irrational(f"the square root of {square} is irrational")
         return root
+
+    def log(self, value: Any) -> Any:
+        if np.any(self.array(value) != 1):
+            raise Irrational("only 1 has a rational logarithm")
+        return self.array(np.zeros(np.shape(value)))[()]
+
+    def exp(self, value: Any) -> Any:
+        if np.any(self.array(value) != 0):
+            raise Irrational("only 0 has a rational exponential")
+        return self.array(np.ones(np.shape(value)))[()]
 
 
 FLOAT64 = Float64()

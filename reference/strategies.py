@@ -21,7 +21,7 @@ _UNITS = (Fraction(1), Fraction(1, 10), Fraction(1, 3), *(Fraction(2) ** k for k
 
 def recipes(*, max_rows: int = 6, max_columns: int = 4, min_columns: int = 1) -> st.SearchStrategy[Recipe]:
     """Recipes for ties, near-ties, low rank, graded spectra, n ≤ d, large offsets and scalings by 2^±k."""
-    choices = _one_of_each(
+    choices = one_of_each(
         n=range(2, max_rows + 1),
         d=range(min_columns, max_columns + 1),
         spectrum=SPECTRA,
@@ -66,7 +66,7 @@ def data_matrices(
         room = exponents // 2 - (X.size.bit_length() + 1) // 2 - 1  # the sum of all the squares stays finite
         return _below(X * 2.0 ** chosen["exponent"], room).astype(dtype)
 
-    return _one_of_each(
+    return one_of_each(
         n=sorted(2 + round((max_rows - 2) * (i / 63) ** 2) for i in range(64)),  # mostly few
         d=range(1, max_columns + 1),
         source=[*["integers"] * 3, *["gaussian"] * 3, *SPECTRA],
@@ -88,7 +88,7 @@ def problems(
     return X, draw(st.sampled_from(range(1, min(X.shape) + 1)))
 
 
-def _one_of_each(**fields: Sequence[Any]) -> st.SearchStrategy[dict[str, Any]]:
+def one_of_each(**fields: Sequence[Any]) -> st.SearchStrategy[dict[str, Any]]:
     """One option for each field, shrinking to the first, and a `seed`.
 
     It is a single draw, with a byte for each field. Given a draw for each, Hypothesis would spend most of its

@@ -36,6 +36,19 @@ def scaled_contrasts(count: int, length: int, size: int, random: Random) -> Arra
     return _reflected(rows, [w - np.roll(w, 1) for w in normals])[0]  # mirrors that contain (1, …, 1)
 
 
+def rational_frame(A: Array, precision: int) -> Array:
+    """Exactly orthonormal columns, within about 1/`precision` of those that Gram–Schmidt makes of A's.
+
+    Householder's mirrors for A are rounded. A mirror that is slightly off is still a mirror.
+    """
+    length, count = A.shape
+    packed, used = np.linalg.qr(A, mode="raw")
+    mirrors = (np.triu(packed, 1) + np.eye(count, length))[used != 0]
+    normals = [np.array([round(x * precision) for x in mirror], dtype=object) for mirror in mirrors]
+    rows, denominator = _reflected(np.eye(count, length, dtype=object), normals[::-1])
+    return np.asarray(rows.T * [Fraction(-1 if r < 0 else 1, denominator) for r in np.diag(packed)])
+
+
 def turned(rows: Array, tangent: Fraction, random: Random) -> Array:
     """`rows` after each is rotated towards another, by an angle whose half has the given tangent."""
     rows = rows.copy()

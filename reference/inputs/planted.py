@@ -1,5 +1,6 @@
 """Matrices multiplied out from a chosen spectrum and rational orthogonal factors."""
 
+import math
 from dataclasses import dataclass
 from fractions import Fraction
 from random import Random
@@ -9,7 +10,8 @@ import numpy as np
 from reference.arithmetic import Array
 from reference.inputs.orthogonal import scaled_contrasts, scaled_orthonormal_rows
 
-SPECTRA = ("plain", "tied", "nearly tied", "low rank", "graded")
+SPECTRA = ("plain", "tied", "nearly tied", "low rank", "graded")  # all but the first are hard for a PCA
+ALL_SPECTRA = (*SPECTRA, "flat", "spiked")  # these two are easy, but make many a bound tight
 
 
 @dataclass(frozen=True)
@@ -18,11 +20,13 @@ class Recipe:
 
     n: int
     d: int
-    spectrum: str = "plain"  # one of SPECTRA
+    spectrum: str = "plain"  # one of ALL_SPECTRA
     size: int = 1  # 0 leaves the axes on the coordinates; more gives longer numbers
     offset: int = 0  # roughly the mean over the spread, where there is a mean
     unit: Fraction = Fraction(1)  # multiplies every entry
     seed: int = 0
+    condition: float | None = None  # a bound, of 2 or more, on the largest singular value over the least
+    normalised: bool = False  # whether a power of two brings the spread near `unit`
 
 
 @dataclass(frozen=True, eq=False)
@@ -63,6 +67,8 @@ def plant(recipe: Recipe, *, center: bool = True) -> Planted:
     else:
         scores, _ = scaled_orthonormal_rows(rank, n, recipe.size, random)
     weights, denominator = _spectrum(rank, recipe, random)
+    if recipe.condition and rank:
+        weights = _conditioned(weights, [math.hypot(*row) for row in scores], recipe.condition)
     scores = scores * weights[:, np.newaxis]
     deviations = scores.T @ axes[:rank] if rank else np.zeros((n, d), dtype=object)
 
@@ -70,7 +76,8 @@ def plant(recipe: Recipe, *, center: bool = True) -> Planted:
     reach = spread * recipe.offset if center else 0
     mean = np.array([reach * random.randint(-3, 3) for _ in range(d)], dtype=object)
     eigenvalues = np.array([row @ row * length**2 for row in scores] + [0] * (d - rank), dtype=object)
-    order, unit = np.argsort(-eigenvalues, kind="stable"), recipe.unit / denominator
+    order = np.argsort(-eigenvalues, kind="stable")
+    unit = recipe.unit / (_power_of_two(spread) if recipe.normalised else denominator)
     return Planted(
         X=(deviations + mean) * unit,
         mean=mean * unit,
@@ -85,16 +92,37 @@ def plant_symmetric(recipe: Recipe) -> PlantedSymmetric:
     axes, length = scaled_orthonormal_rows(recipe.d, recipe.d, recipe.size, random)
     weights, denominator = _spectrum(recipe.d, recipe, random)
     weights = weights - random.choice([0, random.choice(weights), sum(weights) // recipe.d, 2 * weights[0]])
-    return PlantedSymmetric(weights * (length**2 * recipe.unit / denominator), axes * Fraction(1, length))
+    if recipe.condition:
+        magnitudes = _conditioned(abs(weights), [1.0] * recipe.d, recipe.condition)
+        weights = np.where(weights < 0, -magnitudes, magnitudes)
+    unit = Fraction(1, _power_of_two(max(abs(weights)))) if recipe.normalised else Fraction(length**2, denominator)
+    return PlantedSymmetric(weights * (unit * recipe.unit), axes * Fraction(1, length))
+
+
+def _power_of_two(magnitude: int) -> int:
+    """The greatest that is at most `magnitude`, or 1."""
+    return 1 << max(int(magnitude).bit_length() - 1, 0)
+
+
+def _conditioned(weights: Array, lengths: list[float], condition: float) -> Array:
+    """Whole weights, raised until no product of one and its length is below the largest over `condition`."""
+    # Made finer first, so that rounding a weight up cannot take its product past the largest.
+    finer = (weights if weights.any() else weights + 1) * math.ceil(4 * max(lengths) / min(lengths))
+    least = max(finer * lengths) / condition * (1 + 1e-12)  # the lengths are rounded
+    return np.maximum(finer, np.array([math.ceil(least / length) for length in lengths], dtype=object))
 
 
 def _spectrum(count: int, recipe: Recipe, random: Random) -> tuple[Array, int]:
     """`count` descending weights, as integers over one denominator."""
-    if recipe.spectrum not in SPECTRA:
-        raise ValueError(f"spectrum must be one of {', '.join(SPECTRA)}, not {recipe.spectrum!r}")
+    if recipe.spectrum not in ALL_SPECTRA:
+        raise ValueError(f"spectrum must be one of {', '.join(ALL_SPECTRA)}, not {recipe.spectrum!r}")
     weights = sorted(random.sample(range(1, (count + 1) * (recipe.size + 1) + 1), count), reverse=True)
     denominator = 1
-    if recipe.spectrum == "low rank" and count:
+    if recipe.spectrum == "flat":
+        weights = weights[-1:] * count
+    elif recipe.spectrum == "spiked" and count:
+        weights = [weights[0] * random.choice([1, 10, 1000]), *weights[-1:] * (count - 1)]
+    elif recipe.spectrum == "low rank" and count:
         rank = random.randrange(1, count) if count > 1 and random.random() < 0.9 else 0
         weights[rank:] = [0] * (count - rank)
     elif recipe.spectrum == "graded" and count:

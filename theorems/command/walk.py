@@ -13,8 +13,8 @@ from reference.console.output import print_json, print_lines, progress_bar
 from reference.tables import read_table
 from theorems.command import report
 from theorems.kit import Claim, Result, Theorem
-from theorems.kit.arguments import min_columns
 from theorems.kit.runner import arithmetic_named, summary
+from theorems.kit.sampling import allows
 from theorems.kit.trials import on_data
 
 MOST_CELLS = 200_000
@@ -31,7 +31,7 @@ def walk(claims: Sequence[Claim], options: Namespace) -> list[Result]:
     _check_limits(table.rows)
     names, notes = _arithmetics(n, d, options)
     theorems = [
-        c for c in claims if isinstance(c, Theorem) and c.takes_data and min_columns(c.arguments) <= d
+        c for c in claims if isinstance(c, Theorem) and c.takes_data and allows(c.arguments, d, n)
     ]
     if not theorems:
         raise ValueError(f"nothing that was named is a theorem about a table of {d} column{'s' * (d > 1)}")

@@ -1,169 +1,260 @@
-"""Exact inputs. Those of one example share d, the number of features, and n, the number of samples."""
+"""The inputs. Each is drawn on its own, unless it is asked to be `near`, `like` or `of` an earlier one.
+
+Those of one example share d, the number of features, and n, the number of samples. Wherever a size is asked
+for, it is "d", "n", or the name of an earlier count or frame.
+"""
 
 from dataclasses import replace
 from fractions import Fraction
-from typing import Any, Literal
+from typing import Any
 
 import numpy as np
 
-from reference.arithmetic import EXACT
-from reference.inputs import Planted, PlantedSymmetric, plant, plant_symmetric
-from reference.inputs.orthogonal import orthonormal_rows, scaled_contrasts, scaled_orthonormal_rows, turned
+from reference.arithmetic import Array
+from reference.inputs import Planted, PlantedSymmetric
+from reference.inputs.orthogonal import rational_frame
 from theorems import notation
+from theorems.given import domains, draws
 from theorems.kit import Matrix
-from theorems.kit.arguments import Dice, Drawn
-
-Extent = Literal["d", "n"]
+from theorems.kit.arguments import OWN, SHORTER, SURPLUS, Dice, Drawn, OwnSize, decimals
 
 # What can be planted in an input, each worded as the inputs that have it.
 ABOUT_ORIGIN = "given.data() or given.linear_map()"
 ABOUT_MEAN = "given.cloud() or given.data(centred=True)"
 OWN_SPECTRUM = "given.symmetric() or given.symmetric_near()"
 
+# The most that an input of full rank has unasked. Its square, the condition of XXᵀ, leaves float64 4 digits.
+WORST_CONDITION = 10**6
 
-def data(*, centred: bool = False) -> Drawn:
-    """Any real d×n matrix X, one sample per column; or with `centred`, one whose columns sum to 0."""
+
+def data(*, centred: bool = False, full_rank: bool = False, condition: float | None = None) -> Drawn:
+    """Any real d×n matrix X, one sample per column; or with `centred`, one whose columns sum to 0.
+
+    With `full_rank` its rank is d, so that XXᵀ has an inverse. A bound on its `condition` implies that.
+    """
+    bound = _bound(full_rank, condition)
     return Drawn(
-        lambda dice: plant(replace(dice.recipe, offset=0), center=centred),
+        "data",
+        ("d", "n"),
+        {"centred": centred, "condition": bound},
+        least={SURPLUS: int(centred)} if bound else {},
+        draw=lambda dice: draws.samples(dice, *dice.shape, about_mean=centred, offset=0, condition=bound),
         read=_samples_as_columns,
         take=lambda rows: notation.centred(rows.T),
         plants=(ABOUT_ORIGIN, ABOUT_MEAN) if centred else (ABOUT_ORIGIN,),
+        nearest=domains.samples(centred=centred, about_mean=centred, condition=bound),
+        rational=(lambda X, precision: notation.centred(decimals(X, precision))) if centred else decimals,
     )
 
 
-def cloud() -> Drawn:
-    """A d×n matrix of samples whose mean may be anywhere, up to 10¹⁵ times their spread from the origin."""
+def cloud(*, varying: bool = False, full_rank: bool = False, condition: float | None = None) -> Drawn:
+    """A d×n matrix of samples whose mean may be anywhere, up to 10¹⁵ times their spread from the origin.
+
+    With `varying` they are not all equal. The rank and the condition are those of the samples less their mean.
+    """
+    bound = _bound(full_rank, condition)
+    offset = 10**3 if bound else 10**8 if varying else 10**15  # any further, and rounding would undo the option
+
+    def draw(dice: Dice) -> Any:
+        drawn = draws.samples(dice, *dice.shape, about_mean=True, offset=offset, condition=bound)
+        return draws.varying(drawn) if varying else drawn
+
     return Drawn(
-        lambda dice: plant(dice.recipe), read=_samples_as_columns, take=np.transpose, plants=(ABOUT_MEAN,)
+        "cloud",
+        ("d", "n"),
+        {"varying": varying or bool(bound), "condition": bound},
+        least={SURPLUS: 1} if bound else {},
+        draw=draw,
+        read=_samples_as_columns,
+        take=np.transpose,
+        plants=(ABOUT_MEAN,),
+        nearest=domains.samples(centred=False, about_mean=True, condition=bound, varying=varying),
     )
 
 
-class LinearMap(Drawn):
-    """Unlike a data matrix, it has the samples as its rows."""
+def linear_map(*, full_rank: bool = False, condition: float | None = None) -> Drawn:
+    """Any real n×d matrix A, to be applied to vectors of length d. Full rank is rank d."""
+    bound = _bound(full_rank, condition)
 
+    def draw(dice: Dice) -> Any:
+        n, d = dice.shape
+        drawn = draws.samples(dice, d, n, about_mean=False, offset=0, condition=bound)
+        return drawn if isinstance(drawn, Planted) else drawn.T
 
-def linear_map() -> Drawn:
-    """Any real n×d matrix A, to be applied to vectors of length d."""
-    return LinearMap(
-        lambda dice: plant(dice.recipe, center=False),
+    return Drawn(
+        "linear_map",
+        ("n", "d"),
+        {"condition": bound},
+        least={SURPLUS: 0} if bound else {},
+        draw=draw,
         read=lambda drawn: drawn.X if isinstance(drawn, Planted) else drawn,
         take=lambda rows: notation.centred(rows.T).T,
         plants=(ABOUT_ORIGIN,),
+        nearest=domains.linear_map(bound),
     )
 
 
-def symmetric() -> Drawn:
-    """Any real symmetric d×d matrix. For a user's data, it is their scatter matrix."""
-
-    def scatter(rows: Matrix) -> Any:
-        X = notation.centred(rows.T)
-        return X @ X.T
-
+def symmetric(order: str = "d", *, full_rank: bool = False, condition: float | None = None) -> Drawn:
+    """Any real symmetric matrix. For a user's data, it is their scatter matrix."""
+    bound = _bound(full_rank, condition)
     return Drawn(
-        lambda dice: plant_symmetric(dice.recipe), read=_entries, take=scatter, plants=(OWN_SPECTRUM,)
+        "symmetric",
+        (order, order),
+        {"condition": bound},
+        draw=lambda dice: draws.symmetric(dice, bound),
+        read=_entries,
+        take=_scatter if order == "d" else None,
+        plants=(OWN_SPECTRUM,),
+        nearest=domains.symmetric(bound),
     )
 
 
 def symmetric_near(name: str) -> Drawn:
     """A symmetric matrix that differs from the one named, by anything from a trifle to its whole size."""
-
-    def draw(dice: Dice) -> Any:
-        S, d = dice.earlier[name], dice.recipe.d
-        if not isinstance(S, PlantedSymmetric):
-            F = _integers(dice, d, d) * (_magnitude(S) * _small(dice))
-            return EXACT.array(S) + F + F.T
-        moved = S.eigenvalues + _integers(dice, d) * (_magnitude(S.eigenvalues) * _small(dice))
-        order = np.argsort(-moved, kind="stable")
-        return PlantedSymmetric(moved[order], turned(S.components, _small(dice), dice.random)[order])
-
-    return Drawn(draw, read=_entries, plants=(OWN_SPECTRUM,))
+    return replace(
+        symmetric(),
+        shape=(),  # that of the one named
+        options={"condition": None, "near": name},
+        draw=lambda dice: draws.symmetric_near(dice, name),
+        take=None,
+    )
 
 
-def positive_definite() -> Drawn:
-    """A symmetric d×d matrix with eigenvalues from 1/2 to 4, so that its inverse costs few digits."""
+def semidefinite(order: str = "d") -> Drawn:
+    """A symmetric matrix with no negative eigenvalue, and often a singular one."""
+    return replace(
+        symmetric(order), kind="semidefinite", draw=draws.semidefinite, nearest=domains.symmetric(signed=False)
+    )
 
-    def draw(dice: Dice) -> Any:
-        Q, length = scaled_orthonormal_rows(dice.recipe.d, dice.recipe.d, dice.recipe.size, dice.random)
-        return (Q.T * [dice.random.randint(1, 8) for _ in Q]) @ Q * Fraction(1, 2 * length**2)
 
-    return Drawn(draw)
+def positive_definite(order: str = "d", *, condition: float = WORST_CONDITION) -> Drawn:
+    """A symmetric matrix whose eigenvalues are positive, the largest at most `condition` times the least."""
+    return replace(
+        symmetric(order, condition=condition),
+        kind="positive_definite",
+        draw=lambda dice: draws.positive_definite(dice, condition),
+        take=None,
+        nearest=domains.symmetric(condition, signed=False),
+    )
 
 
 def number() -> Drawn:
     """A small rational that is not 0."""
-    return Drawn(lambda dice: _nonzero(dice, 1)[0])
+    return Drawn("number", draw=lambda dice: draws.nonzero(dice, 1)[0], nearest=domains.small)
 
 
-def vector(length: Extent = "d", *, like: str | None = None) -> Drawn:
+def share() -> Drawn:
+    """A rational strictly between 0 and 1."""
+
+    def draw(dice: Dice) -> Fraction:
+        denominator = dice.random.choice([2, 4, 5, 10, 100])
+        return Fraction(dice.random.randrange(1, denominator), denominator)
+
+    return Drawn("share", draw=draw, nearest=domains.share)
+
+
+def vector(length: str = "d", *, like: str | None = None) -> Drawn:
     """A vector that is not 0, with small entries or with entries like those of the argument named."""
 
     def draw(dice: Dice) -> Any:
-        x = _nonzero(dice, getattr(dice.recipe, length))
-        return x * _magnitude(dice.earlier[like]) if like else x
+        x = draws.nonzero(dice, *dice.shape)
+        return x * draws.magnitude(dice.earlier[like]) if like else x
 
-    return Drawn(draw)
+    nearest = domains.comparable(like, nonzero=True) if like else domains.small
+    return Drawn("vector", (length,), {"like": like}, draw=draw, nearest=nearest)
 
 
-def matrix(rows: Extent = "d", columns: Extent = "d") -> Drawn:
-    """A matrix of small whole numbers."""
-    return Drawn(lambda dice: _integers(dice, getattr(dice.recipe, rows), getattr(dice.recipe, columns)))
+def matrix(rows: str = "d", columns: str = "d") -> Drawn:
+    """Any matrix of small numbers."""
+    return Drawn("matrix", (rows, columns), draw=lambda dice: draws.entries(dice, dice.shape))
 
 
 def perturbation(of: str) -> Drawn:
     """An array with the shape of the one named, and with anything from its size to a billionth of that."""
-
-    def draw(dice: Dice) -> Any:
-        original = _samples_as_columns(dice.earlier[of])
-        return _integers(dice, *original.shape) * (_magnitude(original) * _small(dice))
-
-    return Drawn(draw)
-
-
-def unit_vector() -> Drawn:
-    """A unit vector of length d. Often it is close to the top eigenvector, where bounds are nearly tight."""
-    return Drawn(lambda dice: _basis(dice)[:, 0])
+    return Drawn(
+        "perturbation",
+        options={"of": of},
+        draw=lambda dice: draws.perturbation(dice, dice.earlier[of]),
+        nearest=domains.comparable(of, nonzero=False),
+    )
 
 
-def frame() -> Drawn:
-    """A d×k matrix with orthonormal columns, 1 ≤ k < d. Often they are close to the top k eigenvectors."""
-    return Drawn(lambda dice: _basis(dice)[:, : dice.random.randrange(1, dice.recipe.d)], min_columns=2)
+def unit_vector(length: str = "d", *, near: str | None = None) -> Drawn:
+    """Any unit vector. One that is `near` a matrix is often close to its top eigenvector."""
+    return Drawn(
+        "unit_vector",
+        (length,),
+        {"near": near},
+        draw=lambda dice: draws.frame(dice, near)[:, 0],
+        nearest=domains.orthonormal,
+        rational=lambda u, precision: rational_frame(u[:, np.newaxis], precision)[:, 0],
+    )
 
 
-def orthogonal(order: Extent = "d", *, near: str | None = None) -> Drawn:
+def frame(rows: str = "d", *, width: str | None = None, proper: bool = False, near: str | None = None) -> Drawn:
+    """A d×k matrix with orthonormal columns: 1 ≤ k ≤ d, or k < d if it is `proper`, or k is the `width` named.
+
+    One that is `near` a matrix is often close to its top k eigenvectors.
+    """
+    if width and proper:
+        raise TypeError("a frame with another's width is proper just when that is: ask it of the other")
+    return Drawn(
+        "frame",
+        (rows, width or OWN),
+        {"near": near},
+        own=None if width else OwnSize((rows,), proper),
+        draw=lambda dice: draws.frame(dice, near),
+        nearest=domains.orthonormal,
+        rational=rational_frame,
+    )
+
+
+def orthogonal(order: str = "d", *, near: str | None = None) -> Drawn:
     """An orthogonal matrix: any one, or one that is turned a little from the argument named."""
-
-    def draw(dice: Dice) -> Any:
-        if near:
-            return turned(dice.earlier[near].T, _small(dice), dice.random).T
-        return _orthogonal(dice, getattr(dice.recipe, order))
-
-    return Drawn(draw)
+    return Drawn(
+        "orthogonal",
+        () if near else (order, order),
+        {"near": near},
+        draw=lambda dice: draws.turned_from(dice, near) if near else draws.frame(dice, None),
+        nearest=domains.orthonormal,
+        rational=rational_frame,
+    )
 
 
 def spread_columns() -> Drawn:
     """A d×k matrix, 1 ≤ k < d, whose columns stay independent when each has its own mean taken off."""
-
-    def draw(dice: Dice) -> Any:
-        d, k = dice.recipe.d, dice.random.randrange(1, dice.recipe.d)
-        contrasts = scaled_contrasts(k, d, dice.recipe.size, dice.random).T
-        return EXACT.array(contrasts) / abs(contrasts).max(axis=0) + _integers(dice, k)
-
-    return Drawn(draw, min_columns=2)
+    own = OwnSize(("d",), proper=True)
+    return Drawn("spread_columns", ("d", OWN), own=own, draw=draws.spread_columns, nearest=domains.spread_columns)
 
 
 def descending() -> Drawn:
     """min(d, n) numbers, descending and not negative, with ties, near-ties, zeros or a steep fall."""
-    return Drawn(lambda dice: EXACT.sqrt(plant(dice.recipe, center=False).eigenvalues[: dice.recipe.n]))
+    return Drawn("descending", (SHORTER,), draw=draws.descending, nearest=domains.descending)
 
 
-def count() -> Drawn:
-    """A whole number k with 1 ≤ k < min(d, n). Annotate the argument as `int`."""
-    return Drawn(lambda dice: dice.random.randrange(1, min(dice.recipe.d, dice.recipe.n)), min_columns=2)
+def count(*within: str, proper: bool = True) -> Drawn:
+    """A whole number k with 1 ≤ k < min(d, n), or below the sizes named. Annotate the argument as `int`.
+
+    If it is not `proper`, it may equal the least of them.
+    """
+    return Drawn("count", own=OwnSize(within or ("d", "n"), proper))
 
 
 def permutation() -> Drawn:
     """The indices of the n samples, shuffled. Annotate the argument as `list[int]`."""
-    return Drawn(lambda dice: dice.random.sample(range(dice.recipe.n), dice.recipe.n))
+    return Drawn(
+        "permutation",
+        ("n",),
+        draw=lambda dice: dice.random.sample(range(*dice.shape), *dice.shape),
+        nearest=domains.permutation,
+        rational=lambda order, precision: order,
+    )
+
+
+def _bound(full_rank: bool, condition: float | None) -> float | None:
+    if condition is not None and not 2 <= condition <= 1e12:
+        raise ValueError(f"a bound on the condition must be from 2 to 1e12, not {condition}")
+    return condition or (WORST_CONDITION if full_rank else None)
 
 
 def _samples_as_columns(drawn: Any) -> Any:
@@ -175,35 +266,6 @@ def _entries(drawn: Any) -> Any:
     return drawn.S if isinstance(drawn, PlantedSymmetric) else drawn
 
 
-def _integers(dice: Dice, *shape: int) -> Matrix:
-    reach = range(-2 * dice.recipe.size - 1, 2 * dice.recipe.size + 2)
-    return np.array(dice.random.choices(reach, k=int(np.prod(shape))), dtype=object).reshape(shape)
-
-
-def _nonzero(dice: Dice, length: int) -> Matrix:
-    x = _integers(dice, length)
-    x[0] += not x.any()
-    return EXACT.array(x) / dice.random.randint(1, 2 * dice.recipe.size + 1)
-
-
-def _small(dice: Dice) -> Fraction:
-    """From 1/2 down to 2⁻³⁰, spread over the orders of magnitude."""
-    return Fraction(1, 2 ** dice.random.choice((1, 2, 3, 4, 6, 10, 20, 30)[: 2 * dice.recipe.size + 1]))
-
-
-def _magnitude(drawn: Any) -> Fraction:
-    """A power of two near the largest entry."""
-    largest = float(abs(_samples_as_columns(drawn)).max())
-    return Fraction(2) ** (int(np.frexp(largest)[1]) - 1)
-
-
-def _orthogonal(dice: Dice, order: int) -> Matrix:
-    return orthonormal_rows(order, order, dice.recipe.size, dice.random).T
-
-
-def _basis(dice: Dice) -> Matrix:
-    """Random directions almost never come near an optimum, so most of these start from the planted one."""
-    planted = [drawn for drawn in dice.earlier.values() if isinstance(drawn, Planted | PlantedSymmetric)]
-    if planted and dice.recipe.size and dice.random.random() < 0.6:
-        return turned(planted[0].components, _small(dice), dice.random).T
-    return _orthogonal(dice, dice.recipe.d)
+def _scatter(rows: Array) -> Matrix:
+    X = notation.centred(rows.T)
+    return X @ X.T

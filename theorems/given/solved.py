@@ -5,22 +5,24 @@ from typing import Any
 
 import numpy as np
 
-from reference import minimal
+from reference import conventions, minimal
 from reference.arithmetic import EXACT, Irrational, Rounded
 from reference.inputs import Planted, PlantedSymmetric
 from theorems import spectra
-from theorems.given.drawn import ABOUT_MEAN, ABOUT_ORIGIN, OWN_SPECTRUM, LinearMap
+from theorems.given.drawn import ABOUT_MEAN, ABOUT_ORIGIN, OWN_SPECTRUM
 from theorems.kit import Matrix, Vector
-from theorems.kit.arguments import Scene, Solved
+from theorems.kit.arguments import Drawn, Scene, Solved
 from theorems.spectra import Method
 
 
 def eigenvalues(of: str = "X") -> Solved:
     """λ₁ ≥ … ≥ λ_d, the eigenvalues of XXᵀ."""
     return Solved(
+        "eigenvalues",
+        of,
+        {},
         lambda scene: _plant(scene, of).eigenvalues,
         lambda scene, arithmetic: _about_origin(minimal.by_eigenvectors, scene, of, arithmetic)[0],
-        of,
         ABOUT_ORIGIN,
     )
 
@@ -28,9 +30,11 @@ def eigenvalues(of: str = "X") -> Solved:
 def eigenvectors(of: str = "X") -> Solved:
     """The d×d matrix Q whose columns are orthonormal eigenvectors of XXᵀ, in the order of `eigenvalues`."""
     return Solved(
+        "eigenvectors",
+        of,
+        {},
         lambda scene: _plant(scene, of).components.T,
         lambda scene, arithmetic: _about_origin(minimal.by_eigenvectors, scene, of, arithmetic)[1],
-        of,
         ABOUT_ORIGIN,
     )
 
@@ -38,9 +42,11 @@ def eigenvectors(of: str = "X") -> Solved:
 def singular_values(of: str = "X") -> Solved:
     """σ₁ ≥ … ≥ σ_d, by the SVD of a `data` or a `linear_map`. Those past the n-th are 0."""
     return Solved(
+        "singular_values",
+        of,
+        {},
         lambda scene: EXACT.sqrt(_plant(scene, of).eigenvalues),
         lambda scene, arithmetic: _about_origin(minimal.by_svd, scene, of, arithmetic)[0],
-        of,
         ABOUT_ORIGIN,
     )
 
@@ -48,9 +54,11 @@ def singular_values(of: str = "X") -> Solved:
 def singular_vectors(of: str = "X") -> Solved:
     """The d singular vectors of length d, as columns: the left ones of X, or the right ones of A = Xᵀ."""
     return Solved(
+        "singular_vectors",
+        of,
+        {},
         lambda scene: _plant(scene, of).components.T,
         lambda scene, arithmetic: _about_origin(minimal.by_svd, scene, of, arithmetic)[1],
-        of,
         ABOUT_ORIGIN,
     )
 
@@ -58,9 +66,11 @@ def singular_vectors(of: str = "X") -> Solved:
 def spectrum(of: str = "S") -> Solved:
     """The eigenvalues of a symmetric matrix, descending."""
     return Solved(
+        "spectrum",
+        of,
+        {},
         lambda scene: _plant(scene, of).eigenvalues,
         lambda scene, arithmetic: _eigenpairs(scene, of, arithmetic)[0],
-        of,
         OWN_SPECTRUM,
     )
 
@@ -68,9 +78,11 @@ def spectrum(of: str = "S") -> Solved:
 def eigenbasis(of: str = "S") -> Solved:
     """Orthonormal eigenvectors of a symmetric matrix, as columns in the order of `spectrum`."""
     return Solved(
+        "eigenbasis",
+        of,
+        {},
         lambda scene: _plant(scene, of).components.T,
         lambda scene, arithmetic: _eigenpairs(scene, of, arithmetic)[1],
-        of,
         OWN_SPECTRUM,
     )
 
@@ -78,79 +90,113 @@ def eigenbasis(of: str = "S") -> Solved:
 def roundoff() -> Solved:
     """ε, the largest relative error of one operation in the arithmetic of the run."""
     return Solved(
-        lambda scene: EXACT.roundoff, lambda scene, arithmetic: arithmetic.number(arithmetic.roundoff)
+        "roundoff", None, {}, lambda scene: EXACT.roundoff, lambda scene, arithmetic: arithmetic.number(arithmetic.roundoff)
     )
 
 
-class pca:
-    """The outputs of a PCA of the `cloud` named, about its mean, each as an argument.
+class _PlantedFit:
+    """What `minimal.PCA` would hold if nothing were rounded."""
 
-    It keeps min(d, n) components, or as many as the argument named by `keep` says.
+    def __init__(self, truth: Planted, keep: Any, ddof: int) -> None:
+        n, d = truth.X.shape
+        count = conventions.count_to_keep(conventions.check_n_components(keep, n, d), truth.eigenvalues)
+        self.mean, self.components = truth.mean, truth.components[:count]
+        self._scatter, self._total = truth.eigenvalues[:count], sum(truth.eigenvalues)
+        self.explained_variance = self._scatter / (n - conventions.check_ddof(ddof, n))
+
+    @property
+    def singular_values(self) -> Vector:
+        return EXACT.sqrt(self._scatter)
+
+    @property
+    def explained_variance_ratio(self) -> Vector:
+        if not self._total:
+            raise ValueError(conventions.CONSTANT_DATA)
+        return self._scatter / self._total
+
+    def transform(self, rows: Matrix) -> Matrix:
+        return (rows - self.mean) @ self.components.T
+
+    def inverse_transform(self, scores: Matrix) -> Matrix:
+        return scores @ self.components + self.mean
+
+
+_Fit = minimal.PCA | _PlantedFit
+
+
+class pca:
+    """The outputs of a PCA of the `cloud` named, each as an argument; or with `center=False`, of a `data`.
+
+    It keeps min(d, n) components, unless `keep` names a count or a share. The divisor is n − `ddof`, which is
+    a number or the name of an argument.
     """
 
-    def __init__(self, by: Method, of: str = "X", *, keep: str | None = None) -> None:
-        self._method, self._of, self._keep = by, of, keep
+    def __init__(
+        self, by: Method, of: str = "X", *, keep: str | None = None, ddof: int | str = 1, center: bool = True
+    ) -> None:
+        self._method, self._of, self._keep, self._ddof, self._center = by, of, keep, ddof, center
 
     def mean(self) -> Solved:
-        return self._output(lambda truth, k: truth.mean, lambda fit, rows: fit.mean)
+        return self._output("mean", lambda fit, scene: fit.mean)
 
     def axes(self) -> Solved:
         """The axes, as columns."""
-        return self._output(lambda truth, k: truth.components[:k].T, lambda fit, rows: fit.components.T)
+        return self._output("axes", lambda fit, scene: fit.components.T)
+
+    def count(self) -> Solved:
+        """How many components were kept."""
+        return self._output("count", lambda fit, scene: len(fit.components))
 
     def variances(self) -> Solved:
-        """The variance along each axis, with the divisor n − 1."""
-        return self._output(
-            lambda truth, k: truth.eigenvalues[:k] / (len(truth.X) - 1),
-            lambda fit, rows: fit.explained_variance,
-        )
+        return self._output("variances", lambda fit, scene: fit.explained_variance)
+
+    def singular_values(self) -> Solved:
+        return self._output("singular_values", lambda fit, scene: fit.singular_values)
 
     def ratios(self) -> Solved:
         """Each axis's share of the total variance, or None where the PCA says that there is no such thing."""
 
-        def planted(truth: Planted, k: int) -> Vector | None:
-            return truth.eigenvalues[:k] / sum(truth.eigenvalues) if truth.eigenvalues.any() else None
-
-        def computed(fit: minimal.PCA, rows: Matrix) -> Vector | None:
+        def ratios(fit: _Fit, scene: Scene) -> Vector | None:
             try:
                 return fit.explained_variance_ratio
             except ValueError:
                 return None
 
-        return self._output(planted, computed)
+        return self._output("ratios", ratios)
 
-    def scores(self) -> Solved:
-        """The k×n matrix of the samples' coordinates along the axes."""
-        return self._output(
-            lambda truth, k: truth.components[:k] @ (truth.X - truth.mean).T,
-            lambda fit, rows: fit.transform(rows).T,
-        )
+    def scores(self, new: str | None = None) -> Solved:
+        """The coordinates along the axes, a column for each sample: of its own, or of the argument named."""
+        return self._output("scores", lambda fit, scene: fit.transform(scene.values[new or self._of].T).T, new)
 
-    def reconstruction(self) -> Solved:
-        """The d×n matrix of the samples as they are rebuilt from their scores."""
+    def reconstruction(self, new: str | None = None) -> Solved:
+        """The samples as they are rebuilt from their scores: its own, or those of the argument named."""
 
-        def planted(truth: Planted, k: int) -> Any:
-            return (truth.mean + (truth.X - truth.mean) @ truth.components[:k].T @ truth.components[:k]).T
+        def rebuilt(fit: _Fit, scene: Scene) -> Matrix:
+            return fit.inverse_transform(fit.transform(scene.values[new or self._of].T)).T
 
-        return self._output(planted, lambda fit, rows: fit.inverse_transform(fit.transform(rows)).T)
+        return self._output("reconstruction", rebuilt, new)
 
-    def _output(
-        self, planted: Callable[[Planted, int], Any], computed: Callable[[minimal.PCA, Matrix], Any]
-    ) -> Solved:
-        def kept(scene: Scene) -> Any:
-            return scene.values[self._keep] if self._keep else None
+    def _output(self, name: str, read: Callable[[_Fit, Scene], Any], new: str | None = None) -> Solved:
+        options = {"by": self._method, "keep": self._keep, "ddof": self._ddof, "center": self._center}
 
-        def when_exact(scene: Scene) -> Any:
-            truth = _plant(scene, self._of)
-            return planted(truth, kept(scene) or min(truth.X.shape))
+        def settings(scene: Scene) -> tuple[Any, int]:
+            ddof = scene.values[self._ddof] if isinstance(self._ddof, str) else self._ddof
+            return scene.values[self._keep] if self._keep else None, int(ddof)
 
-        def when_rounding(scene: Scene, arithmetic: Rounded) -> Any:
-            rows, key = scene.values[self._of].T, (self._method, self._of, self._keep)
-            fit = scene.once(key, lambda: self._method(rows, kept(scene), digits=arithmetic.digits))
-            output = computed(fit, rows)
-            return None if output is None else arithmetic.array(output)
+        def planted(scene: Scene) -> Any:
+            return read(_PlantedFit(_plant(scene, self._of), *settings(scene)), scene)
 
-        return Solved(when_exact, when_rounding, self._of, ABOUT_MEAN)
+        def computed(scene: Scene, arithmetic: Rounded) -> Any:
+            rows, (keep, ddof) = scene.values[self._of].T, settings(scene)
+            fit = scene.once(
+                (self._of, *options.values()),
+                lambda: self._method(rows, keep, digits=arithmetic.digits, ddof=ddof, center=self._center),
+            )
+            output = read(fit, scene)
+            return arithmetic.array(output) if isinstance(output, np.ndarray) else output
+
+        needs = ABOUT_MEAN if self._center else ABOUT_ORIGIN
+        return Solved(f"pca.{name}", self._of, {**options, "new": new}, planted, computed, needs)
 
 
 def _plant(scene: Scene, name: str) -> Any:
@@ -164,8 +210,8 @@ def _about_origin(method: Method, scene: Scene, name: str, arithmetic: Rounded) 
     """The values that `method` itself finds, eigenvalues or singular values, and the axes."""
 
     def solve() -> tuple[Vector, Matrix]:
-        matrix = scene.values[name]
-        rows = matrix if isinstance(scene.sources[name], LinearMap) else np.transpose(matrix)
+        matrix, source = scene.values[name], scene.sources[name]
+        rows = matrix if isinstance(source, Drawn) and source.kind == "linear_map" else np.transpose(matrix)
         fit, axes = spectra.about_origin(method, rows, arithmetic)
         return arithmetic.array(
             fit.singular_values if method is minimal.by_svd else fit.explained_variance

@@ -2,7 +2,7 @@
 
 Each is one of four things:
 
-- `Drawn`: exact numbers, made from the recipe that Hypothesis chose;
+- `Drawn`: exact numbers, drawn on their own, which share only their sizes with the other inputs;
 - a Hypothesis strategy of your own;
 - `Solved`: the answer that was planted when the arithmetic is exact, and a solver's answer when it rounds;
 - a function of earlier arguments, such as `lambda X: X @ X.T`, which is a definition.
@@ -12,7 +12,7 @@ A worked example, a witness or a replay may write out any of them instead.
 
 import inspect
 from collections.abc import Callable, Hashable, Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import cache
 from random import Random
 from typing import Any
@@ -20,36 +20,76 @@ from typing import Any
 import numpy as np
 from hypothesis import strategies as st
 
-from reference.arithmetic import Arithmetic, Array, Rounded
-from reference.inputs import Recipe
-from reference.strategies import recipes
+from reference.arithmetic import EXACT, Arithmetic, Array, Rounded
 from theorems.kit.literals import numbers
+
+# The sizes that follow from d, the number of features, and n, the number of samples.
+SHORTER, SURPLUS = "min(d, n)", "n - d"
+OWN = "own"  # in a shape, the source's own size. In a theorem it is replaced by the argument's name.
 
 
 @dataclass(frozen=True)
 class Dice:
-    """What a `Drawn` argument is made from. The arguments of one example share the recipe, and so n and d."""
+    """What a `Drawn` argument is made from. No other argument has the same `random`."""
 
-    recipe: Recipe
+    shape: tuple[int, ...]
     random: Random
-    earlier: Mapping[str, Any]
+    detail: int  # 0 gives the plainest inputs, and more gives longer numbers
+    planted: bool  # whether its answers must be planted in it, as an exact run needs
+    earlier: Mapping[str, Any]  # for a source that is asked to be related to another
+
+
+@dataclass(frozen=True)
+class OwnSize:
+    """A size k with 1 ≤ k ≤ each of the sizes `within`, or if it is `proper`, less than each."""
+
+    within: tuple[str, ...]
+    proper: bool
+
+
+def decimals(values: Array, precision: int) -> Any:
+    """Each float as the shortest decimal that rounds to it."""
+    return numbers(np.asarray(values).tolist(), EXACT)
 
 
 @dataclass(frozen=True)
 class Drawn:
-    draw: Callable[[Dice], Any]
+    """An input. The first five fields say what it is, in plain data. The others make it."""
+
+    kind: str  # the function of `given` that made it
+    shape: tuple[str, ...] = ()  # each a size: "d", "n", SHORTER, or the name of a count or a frame
+    options: Mapping[str, Any] = field(default_factory=dict)
+    own: OwnSize | None = None  # a count's value, or a frame's width
+    least: Mapping[str, int] = field(default_factory=dict)  # of each size, and of SURPLUS
+
+    draw: Callable[[Dice], Any] | None = None  # a count has none, being its own size
     read: Callable[[Any], Any] = lambda drawn: drawn  # the numbers, without what was planted in them
     take: Callable[[Array], Any] | None = None  # in place of `draw`, from a user's rows
-    min_columns: int = 1
     plants: tuple[str, ...] = ()  # the kinds of answer that are planted in it, if any
+    # The search changes an input freely, in floats. These bring it back: to the nearest input of this kind,
+    # given the earlier ones; and from there to exact numbers, with about this denominator where it matters.
+    nearest: Callable[[Array, Mapping[str, Any]], Any] = lambda values, earlier: values
+    rational: Callable[[Array, int], Any] = decimals
+
+    def at_least(self, *, d: int = 1, n: int = 1, k: int = 1) -> "Drawn":
+        """The same source, in examples with at least these sizes. k is a count, or a frame's width."""
+        if k > 1 and not self.own:
+            raise TypeError("at_least(k=...) is for a count, or a frame with a width of its own")
+        asked = {size: least for size, least in {"d": d, "n": n, OWN: k}.items() if least > 1}
+        return replace(self, least={**self.least, **asked})
 
 
 @dataclass(frozen=True)
 class Solved:
+    """An answer about an earlier argument. The first three fields say what it is, in plain data."""
+
+    kind: str  # the function of `given` that made it, such as "eigenvalues" or "pca.axes"
+    of: str | None  # the argument that it is solved from
+    options: Mapping[str, Any]
+
     planted: Callable[["Scene"], Any]
     computed: Callable[["Scene", Rounded], Any]
-    of: str | None = None  # the argument that it is solved from
-    kind: str = ""  # which that argument must plant, worded as the sources that do
+    needs: str = ""  # which that argument must plant, worded as the sources that do
 
 
 Argument = Drawn | Solved | st.SearchStrategy[Any] | Callable[..., Any]
@@ -87,28 +127,22 @@ def parameters(function: Callable[..., Any]) -> Mapping[str, inspect.Parameter]:
     return inspect.signature(function).parameters
 
 
-def min_columns(arguments: Mapping[str, Argument]) -> int:
-    return max([1, *(source.min_columns for source in arguments.values() if isinstance(source, Drawn))])
+def drawn(arguments: Mapping[str, Argument]) -> dict[str, Drawn]:
+    return {name: source for name, source in arguments.items() if isinstance(source, Drawn)}
 
 
-def examples(arguments: Mapping[str, Argument]) -> st.SearchStrategy[dict[str, Any]]:
-    """Exact inputs: a value for each argument that is neither solved nor defined."""
-    own = {name: source for name, source in arguments.items() if isinstance(source, st.SearchStrategy)}
-    if not any(isinstance(source, Drawn) for source in arguments.values()):
-        return st.fixed_dictionaries(own)
-    recipe = recipes(min_columns=min_columns(arguments))
-    if not own:
-        return recipe.map(lambda chosen: draw(arguments, chosen, {}))
-    return st.tuples(recipe, st.fixed_dictionaries(own)).map(lambda chosen: draw(arguments, *chosen))
-
-
-def draw(arguments: Mapping[str, Argument], recipe: Recipe, fixed: Mapping[str, Any]) -> dict[str, Any]:
-    """`fixed`, and a value for each `Drawn` argument that it lacks."""
-    inputs = dict(fixed)
-    for name, source in arguments.items():
-        if isinstance(source, Drawn) and name not in inputs:
-            inputs[name] = source.draw(Dice(recipe, Random(f"{name} {recipe}"), inputs))
-    return inputs
+def least_sizes(arguments: Mapping[str, Argument]) -> dict[str, int]:
+    """The least that d, n and each own size may be, and n − d if that is bounded."""
+    least = {"d": 1, "n": 2}
+    for name, source in reversed(drawn(arguments).items()):  # an own size lies within earlier ones
+        asked = dict(source.least)
+        if source.own:
+            asked[name] = max(least.get(name, 1), asked.get(name, 1))
+            asked |= {size: max(asked.get(size, 1), asked[name] + source.own.proper) for size in source.own.within}
+        least |= {size: max(value, least.get(size, value)) for size, value in asked.items()}
+    if SURPLUS in least:
+        least["n"] = max(least["n"], least["d"] + least[SURPLUS])
+    return least
 
 
 def fill(scene: Scene, body: Callable[..., Any], arithmetic: Arithmetic) -> None:

@@ -3,13 +3,13 @@
 import inspect
 import re
 from collections.abc import Callable, Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import Any
 
 from hypothesis.strategies import SearchStrategy
 
-from theorems.kit.arguments import Argument, Drawn, Solved, parameters
+from theorems.kit.arguments import OWN, SHORTER, Argument, Drawn, Solved, drawn, parameters
 from theorems.kit.steps import Steps
 
 Body = Callable[..., Steps]
@@ -129,8 +129,8 @@ def theorem(*, uses: Sequence[str] = (), **arguments: Argument) -> Callable[[Bod
     earlier: dict[str, Argument] = {}
     for name, source in arguments.items():
         _check_source(name, source, earlier)
-        earlier[name] = source
-    return lambda body: Theorem(_checked(body, arguments), arguments, None, uses=tuple(uses))
+        earlier[name] = _placed(name, source, drawn(earlier)) if isinstance(source, Drawn) else source
+    return lambda body: Theorem(_checked(body, earlier), earlier, None, uses=tuple(uses))
 
 
 def pitfall(*, of: Sequence[str] = (), **inputs: Any) -> Callable[[Body], Pitfall]:
@@ -139,7 +139,7 @@ def pitfall(*, of: Sequence[str] = (), **inputs: Any) -> Callable[[Body], Pitfal
     Its plain steps are hypotheses and repairs, and must hold. At least one step must be `refuted`.
     `of` names the theorems whose proofs it tempts.
     """
-    arguments = {name: Drawn(lambda dice: None) for name in inputs}
+    arguments = {name: Drawn("literal") for name in inputs}
     return lambda body: Pitfall(_checked(body, arguments), arguments, inputs, of=tuple(of))
 
 
@@ -149,8 +149,8 @@ def _check_source(name: str, source: Argument, earlier: Mapping[str, Argument]) 
             raise TypeError(f"{name} is solved from {source.of}, which is not an earlier argument")
         origin = earlier[source.of]
         # Otherwise an exact run would be handed the answer to some other problem.
-        if isinstance(origin, Drawn) and origin.plants and source.kind not in origin.plants:
-            raise TypeError(f"{name} is solved from {source.of}, which must then be {source.kind}")
+        if isinstance(origin, Drawn) and origin.plants and source.needs not in origin.plants:
+            raise TypeError(f"{name} is solved from {source.of}, which must then be {source.needs}")
     elif not isinstance(source, Drawn | Solved | SearchStrategy):
         if not callable(source):
             raise TypeError(f"{name} must come from `given`, a Hypothesis strategy or a function")
@@ -158,6 +158,36 @@ def _check_source(name: str, source: Argument, earlier: Mapping[str, Argument]) 
             raise TypeError(f"{name} lacks its brackets: write {source.__name__}()")
         if missing := [needed for needed in parameters(source) if needed not in earlier]:
             raise TypeError(f"{name} is a function of {missing[0]}, which is not an earlier argument")
+
+
+def _placed(name: str, source: Drawn, earlier: Mapping[str, Drawn]) -> Drawn:
+    """The source as the argument of this name, with each of its sizes called by the argument that owns it."""
+    for related in (source.options.get(option) for option in ("of", "near", "like")):
+        if related and related not in earlier:
+            raise TypeError(f"{name} is related to {related}, which is not an earlier input from `given`")
+
+    def owner(size: str) -> str:
+        if size in ("d", "n", SHORTER):
+            return size
+        if size == OWN:
+            return name
+        if size in earlier and earlier[size].kind in ("count", "frame", "spread_columns"):
+            return size if earlier[size].own else earlier[size].shape[-1]
+        raise TypeError(f'a size of {name} is "{size}", which is not "d", "n", or an earlier count or frame')
+
+    like = source.options.get("of") or (source.options.get("near") if not source.shape else None)
+    shape = earlier[like].shape if like else tuple(map(owner, source.shape))
+    own = source.own and replace(source.own, within=tuple(map(owner, source.own.within)))
+    least = {name if size == OWN else size: value for size, value in source.least.items()}
+    if source.kind == "frame" and not own and not _never_exceeds(shape[1], shape[0], earlier):
+        raise TypeError(f"{name} cannot have the width {shape[1]}, which may exceed {shape[0]}")
+    return replace(source, shape=shape, own=own, least=least)
+
+
+def _never_exceeds(size: str, bound: str, sources: Mapping[str, Drawn]) -> bool:
+    own = sources[size].own if size in sources else None
+    above = own.within if own else ("d", "n") if size == SHORTER else ()
+    return size == bound or any(_never_exceeds(larger, bound, sources) for larger in above)
 
 
 def _checked(body: Body, arguments: Mapping[str, Argument]) -> Body:

@@ -11,7 +11,7 @@ from hypothesis.strategies import SearchStrategy
 
 from reference.arithmetic import EXACT, FLOAT64, Arithmetic, rounded
 from reference.search import search
-from theorems.kit import arguments
+from theorems.kit import arguments, sampling
 from theorems.kit.claims import Claim, Theorem
 from theorems.kit.literals import literal, numbers
 from theorems.kit.trials import Trial, attempt, refutation, worked_example
@@ -145,7 +145,7 @@ def _sample(
         shrinking |= bool(trial.problem)
         return trial if trial.problem else None
 
-    strategy = arguments.examples(theorem.arguments)
+    strategy = sampling.examples(theorem.arguments, sampling.SMALL, planted=arithmetic is EXACT)
     try:
         found = search(
             strategy, failing, examples=count, seed=seed, shrinks=shrinks, kind=lambda t: t.step

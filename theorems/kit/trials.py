@@ -10,10 +10,10 @@ import numpy as np
 from hypothesis.errors import UnsatisfiedAssumption
 
 from reference.arithmetic import EXACT, Arithmetic, Array, Irrational, arithmetic_of
-from reference.inputs import Recipe
-from theorems.kit.arguments import Drawn, Scene, draw, fill
+from theorems.kit.arguments import Drawn, Scene, fill
 from theorems.kit.claims import Claim, Theorem, Witness
 from theorems.kit.literals import shown
+from theorems.kit.sampling import draw
 from theorems.kit.steps import Step, Verdict, has_sides, judge
 
 
@@ -93,8 +93,8 @@ def on_data(theorem: Theorem, rows: Array, arithmetic: Arithmetic, seed: int = 0
     """Run the body on a user's data, one sample per row. The other inputs are drawn to fit."""
     rows, sources = arithmetic.array(rows), theorem.arguments.items()
     taken = {name: source.take(rows) for name, source in sources if isinstance(source, Drawn) and source.take}
-    recipe = Recipe(n=len(rows), d=len(rows.T), size=3, seed=seed)
-    return attempt(theorem, draw(theorem.arguments, recipe, taken), arithmetic)
+    inputs = draw(theorem.arguments, d=len(rows.T), n=len(rows), seed=seed, fixed=taken)
+    return attempt(theorem, inputs, arithmetic)
 
 
 def _verdicts(claim: Claim, trial: Trial, arithmetic: Arithmetic) -> Iterator[Verdict]:

@@ -1,0 +1,162 @@
+"""How each kind of input is drawn. All are exact: Fractions, or floats that stand for themselves."""
+
+import math
+from dataclasses import replace
+from fractions import Fraction
+from typing import Any
+
+import numpy as np
+
+from reference.arithmetic import EXACT, Array
+from reference.inputs import ALL_SPECTRA, Planted, PlantedSymmetric, Recipe, plant, plant_symmetric
+from reference.inputs.orthogonal import orthonormal_rows, rational_frame, scaled_contrasts, turned
+from reference.inputs.patterns import patterned, whole_numbers
+from theorems.kit.arguments import Dice
+from theorems.kit.sampling import SMALL
+
+_OFFSETS = (0, 1, 10**3, 10**8, 10**15)  # of the mean, over the spread
+_UNITS = (Fraction(1), Fraction(1, 10), Fraction(1, 3))
+_EXTREME_UNITS = tuple(Fraction(2) ** k for k in (20, -20, 100, -100))
+
+
+def samples(dice: Dice, d: int, n: int, *, about_mean: bool, offset: int, condition: float | None) -> Any:
+    """Planted data, or a d×n pattern. Data `about_mean` have it up to `offset` spreads from 0."""
+    if not condition and _unplanted(dice):
+        X = entries(dice, (d, n))
+        return X * n - X.sum(axis=1, keepdims=True) if about_mean and not offset else X
+    most = min(offset, 10**15 if d <= SMALL.d else 10**8)  # beyond, a determinant could overflow
+    chosen = dice.random.choice([x for x in _OFFSETS if x <= most]) if dice.detail else 0
+    return plant(replace(_recipe(dice, d, n, condition), offset=chosen), center=about_mean)
+
+
+def varying(drawn: Any) -> Any:
+    """The same data, or if they are constant, the plainest that are not."""
+    rows = drawn.X if isinstance(drawn, Planted) else drawn.T
+    return drawn if np.any(rows != rows[0]) else plant(Recipe(*rows.shape))
+
+
+def symmetric(dice: Dice, condition: float | None) -> Any:
+    if not condition and _unplanted(dice):
+        A = entries(dice, dice.shape)
+        return np.triu(A) + np.triu(A, 1).T
+    return plant_symmetric(_recipe(dice, dice.shape[0], dice.shape[0], condition))
+
+
+def semidefinite(dice: Dice) -> Any:
+    if _unplanted(dice):
+        A = EXACT.array(entries(dice, dice.shape))
+        return A @ A.T
+    data = plant(_recipe(dice, dice.shape[0], dice.shape[0], None), center=False)
+    return PlantedSymmetric(EXACT.sqrt(data.eigenvalues), data.components)
+
+
+def positive_definite(dice: Dice, condition: float) -> PlantedSymmetric:
+    """The eigenvalues lie on either side of 1. In half of the draws they are within a factor of 8."""
+    order, random = dice.shape[0], dice.random
+    is_mild = not dice.detail or random.random() < 0.5
+    ratio = int(min(condition, 8 if is_mild else condition ** random.uniform(0.3, 1.2)))
+    spacings = [
+        [random.randint(1, ratio) for _ in range(order)],
+        [random.choice([1, ratio]) for _ in range(order)],
+        [round(ratio ** (i / max(order - 1, 1))) for i in range(order)],
+    ]
+    values = EXACT.array(sorted(random.choice(spacings), reverse=True)) / math.isqrt(ratio)
+    return PlantedSymmetric(values, orthonormal_rows(order, order, dice.detail, random))
+
+
+def symmetric_near(dice: Dice, name: str) -> Any:
+    S = dice.earlier[name]
+    if not isinstance(S, PlantedSymmetric):
+        F = perturbation(dice, S)
+        return EXACT.array(S) + F + F.T
+    moved = S.eigenvalues + perturbation(replace(dice, shape=dice.shape[:1]), S.eigenvalues)
+    order = np.argsort(-moved, kind="stable")
+    return PlantedSymmetric(moved[order], turned(S.components, _small(dice), dice.random)[order])
+
+
+def entries(dice: Dice, shape: tuple[int, ...]) -> Array:
+    """Small whole numbers, or as often a pattern."""
+    random = np.random.default_rng(dice.random.getrandbits(64))
+    if dice.detail and random.random() < 0.6:
+        return patterned(shape, random)
+    return whole_numbers(shape, 2 * dice.detail + 1, random)
+
+
+def nonzero(dice: Dice, length: int) -> Array:
+    x = entries(dice, (length,))
+    if not x.any():
+        x[0] = 1
+    return EXACT.array(x / max(1, magnitude(x) // 16)) / dice.random.randint(1, 2 * dice.detail + 1)
+
+
+def perturbation(dice: Dice, original: Any) -> Array:
+    F = entries(dice, dice.shape)
+    return EXACT.array(F * float(magnitude(original) * _small(dice) / magnitude(F)))
+
+
+def frame(dice: Dice, near: str | None) -> Array:
+    """Orthonormal columns. Most of those that are `near` a matrix are turned a little from its leading axes."""
+    length, width = dice.shape if len(dice.shape) == 2 else (dice.shape[0], 1)
+    if near and dice.detail and dice.random.random() < 0.6:
+        return turned(_axes(dice.earlier[near], length), _small(dice), dice.random).T[:, :width]
+    if width <= 2 and dice.detail > 2 and dice.random.random() < 0.5:
+        return rational_frame(entries(dice, (length, width)), precision=2**26)
+    return orthonormal_rows(width, length, dice.detail, dice.random).T
+
+
+def turned_from(dice: Dice, name: str) -> Array:
+    return turned(EXACT.array(dice.earlier[name]).T, _small(dice), dice.random).T
+
+
+def spread_columns(dice: Dice) -> Any:
+    length, width = dice.shape
+    contrasts = scaled_contrasts(width, length, dice.detail, dice.random).T
+    return EXACT.array(contrasts) / abs(contrasts).max(axis=0) + [dice.random.randint(-3, 3) for _ in range(width)]
+
+
+def descending(dice: Dice) -> Any:
+    [count] = dice.shape
+    return EXACT.sqrt(plant(_recipe(dice, count, count, None), center=False).eigenvalues)
+
+
+def magnitude(drawn: Any) -> Fraction:
+    """A power of two near the largest entry."""
+    if isinstance(drawn, Planted | PlantedSymmetric):
+        drawn = drawn.X if isinstance(drawn, Planted) else drawn.eigenvalues
+    return Fraction(2) ** (math.frexp(np.abs(drawn).max())[1] - 1)
+
+
+def _unplanted(dice: Dice) -> bool:
+    return not dice.planted and dice.random.random() < 0.4
+
+
+def _recipe(dice: Dice, d: int, n: int, condition: float | None) -> Recipe:
+    random, seed = dice.random, dice.random.getrandbits(32)
+    if not dice.detail:
+        return Recipe(n, d, random.choice(["plain", "tied", "low rank"]), 0, seed=seed, condition=condition)
+    is_large = d > SMALL.d  # then its entries stay near 1, so that a product of d of them is within range
+    return Recipe(
+        n,
+        d,
+        spectrum=random.choice(ALL_SPECTRA),
+        size=dice.detail,
+        unit=random.choice(_UNITS if is_large or random.random() < 0.6 else _EXTREME_UNITS),
+        seed=seed,
+        condition=condition,
+        normalised=is_large or random.random() < 0.5,
+    )
+
+
+def _small(dice: Dice) -> Fraction:
+    """From 1/2 down to 2⁻³⁰, spread over the orders of magnitude."""
+    return Fraction(1, 2 ** dice.random.choice((1, 2, 3, 4, 6, 10, 20, 30)[: 2 * dice.detail + 1]))
+
+
+def _axes(drawn: Any, length: int) -> Array:
+    """The axes of a symmetric matrix, or of data, as rows and in their order."""
+    if isinstance(drawn, Planted | PlantedSymmetric):
+        return drawn.components
+    A = np.asarray(drawn, dtype=float)
+    is_symmetric = np.array_equal(A, A.T)
+    S = A if is_symmetric else A @ A.T if len(A) == length else A.T @ A
+    return rational_frame(np.linalg.eigh(S)[1][:, ::-1], precision=2**10).T
