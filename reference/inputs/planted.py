@@ -95,7 +95,11 @@ def plant_symmetric(recipe: Recipe) -> PlantedSymmetric:
     if recipe.condition:
         magnitudes = _conditioned(abs(weights), [1.0] * recipe.d, recipe.condition)
         weights = np.where(weights < 0, -magnitudes, magnitudes)
-    unit = Fraction(1, _power_of_two(max(abs(weights)))) if recipe.normalised else Fraction(length**2, denominator)
+    unit = (
+        Fraction(1, _power_of_two(max(abs(weights))))
+        if recipe.normalised
+        else Fraction(length**2, denominator)
+    )
     return PlantedSymmetric(weights * (unit * recipe.unit), axes * Fraction(1, length))
 
 

@@ -8,10 +8,9 @@ import pytest
 
 from reference import minimal
 from reference.arithmetic import FLOAT64, Multiprecision, rounded
-from reference.inputs import SPECTRA, Recipe
 from tests.theorems.test_claims import THEOREMS, each
 from theorems import kit
-from theorems.kit.arguments import draw, min_columns
+from theorems.kit.sampling import allows, draw
 from theorems.kit.steps import GROWTH, judge
 
 # Bounds that these samples do not come within a tenth of. They must still fail when divided by 30.
@@ -27,21 +26,10 @@ BLUNT = {
 }
 
 
-def recipes(theorem, **fields):
-    shapes = [
-        (n, d)
-        for n, d in [(2, 2), (5, 3), (3, 4), (4, 2), (6, 4), (3, 1)]
-        if d >= min_columns(theorem.arguments)
-    ]
-    return [
-        Recipe(*shapes[seed % len(shapes)], SPECTRA[seed // 6 % 5], size=seed % 4, seed=seed, **fields)
-        for seed in range(30)
-    ]
-
-
-def trials(theorem, arithmetic=FLOAT64, count=30, **fields):
-    chosen = recipes(theorem, **fields)[:count]
-    return [kit.attempt(theorem, draw(theorem.arguments, recipe, {}), arithmetic) for recipe in chosen]
+def trials(theorem, arithmetic=FLOAT64, count=30):
+    shapes = [s for s in [(2, 2), (3, 5), (4, 3), (2, 4), (4, 6), (1, 3)] if allows(theorem.arguments, *s)]
+    drawn = [draw(theorem.arguments, *shapes[seed % len(shapes)], seed) for seed in range(count)]
+    return [kit.attempt(theorem, inputs, arithmetic) for inputs in drawn]
 
 
 def spoilt(step, blunt):
@@ -65,7 +53,9 @@ def spoilt(step, blunt):
 def test_each_step_is_reached_and_would_notice_being_wrong(claim):
     """The data are about 10⁻¹² in size, where an absolute tolerance would accept anything."""
     unnoticed = {verdict.step.name for verdict in kit.worked_example(claim).verdicts}
-    for trial in trials(claim, unit=Fraction(1, 3 * 2**40)):
+    for trial in trials(
+        claim,
+    ):
         assert not trial.problem
         for step in (v.step for v in trial.verdicts if v.step.name in unnoticed and not v.is_empty):
             blunt = step.name in BLUNT or claim.name.startswith("rounding")
@@ -78,7 +68,7 @@ def test_each_step_is_reached_and_would_notice_being_wrong(claim):
 def test_the_error_falls_as_the_digits_rise(name):
     def worst_error(digits):
         arithmetic = rounded(digits)
-        found = trials(kit.find(name), arithmetic, count=4, unit=Fraction(1, 7))
+        found = trials(kit.find(name), arithmetic, count=4)
         return max(v.ratio for trial in found for v in trial.verdicts) * GROWTH * arithmetic.roundoff
 
     for digits in (20, 50, 120):

@@ -30,9 +30,7 @@ def walk(claims: Sequence[Claim], options: Namespace) -> list[Result]:
     n, d = table.rows.shape
     _check_limits(table.rows)
     names, notes = _arithmetics(n, d, options)
-    theorems = [
-        c for c in claims if isinstance(c, Theorem) and c.takes_data and allows(c.arguments, d, n)
-    ]
+    theorems = [c for c in claims if isinstance(c, Theorem) and c.takes_data and allows(c.arguments, d, n)]
     if not theorems:
         raise ValueError(f"nothing that was named is a theorem about a table of {d} column{'s' * (d > 1)}")
     if skipped := [c.name for c in claims if isinstance(c, Theorem) and c not in theorems]:

@@ -1,9 +1,11 @@
 """What a theorem may be given: `@theorem(X=given.data(), lam=given.eigenvalues("X"))`."""
 
 from theorems.given.drawn import (
+    between,
     cloud,
     count,
     data,
+    ddof,
     descending,
     frame,
     linear_map,
@@ -12,6 +14,7 @@ from theorems.given.drawn import (
     orthogonal,
     permutation,
     perturbation,
+    positive,
     positive_definite,
     semidefinite,
     share,
@@ -33,9 +36,11 @@ from theorems.given.solved import (
 )
 
 __all__ = [
+    "between",
     "cloud",
     "count",
     "data",
+    "ddof",
     "descending",
     "eigenbasis",
     "eigenvalues",
@@ -48,6 +53,7 @@ __all__ = [
     "pca",
     "permutation",
     "perturbation",
+    "positive",
     "positive_definite",
     "roundoff",
     "semidefinite",

@@ -26,7 +26,11 @@ def samples(*, centred: bool, about_mean: bool, condition: float | None, varying
         # In an orthonormal basis of the vectors whose entries sum to 0, the mean cannot creep back.
         contrasts = np.linalg.qr(np.ones((len(X.T), 1)), mode="complete")[0][:, 1:]
         shifted = X - X[:, :1]
-        D = _conditioned(shifted @ contrasts, condition) @ contrasts.T if condition else shifted - _mean(shifted)
+        D = (
+            _conditioned(shifted @ contrasts, condition) @ contrasts.T
+            if condition
+            else shifted - _mean(shifted)
+        )
         return D if centred else D + np.clip(_mean(X), -1e3 * abs(D).max(), 1e3 * abs(D).max())
 
     return nearest
@@ -81,6 +85,15 @@ def comparable(name: str, *, nonzero: bool) -> Nearest:
 
 def spread_columns(A: Array, earlier: Mapping[str, Any]) -> Any:
     return samples(centred=False, about_mean=True, condition=8)(small(A, earlier).T, earlier).T
+
+
+def positive(x: Array, earlier: Mapping[str, Any]) -> Any:
+    magnitudes = abs(small(x, earlier))
+    return np.maximum(magnitudes, magnitudes.max() * 2.0**-20)
+
+
+def between(x: Array, earlier: Mapping[str, Any]) -> Any:
+    return np.clip(x, -1, 1)
 
 
 def share(x: Array, earlier: Mapping[str, Any]) -> Any:

@@ -27,13 +27,16 @@ OWN_SPECTRUM = "given.symmetric() or given.symmetric_near()"
 WORST_CONDITION = 10**6
 
 
-def data(*, centred: bool = False, full_rank: bool = False, condition: float | None = None) -> Drawn:
+def data(
+    *, centred: bool = False, full_rank: bool = False, condition: float | None = None, like: str | None = None
+) -> Drawn:
     """Any real d×n matrix X, one sample per column; or with `centred`, one whose columns sum to 0.
 
     With `full_rank` its rank is d, so that XXᵀ has an inverse. A bound on its `condition` implies that.
+    One that is `like` an earlier argument has from its size to a billionth of that.
     """
     bound = _bound(full_rank, condition)
-    return Drawn(
+    source = Drawn(
         "data",
         ("d", "n"),
         {"centred": centred, "condition": bound},
@@ -45,6 +48,7 @@ def data(*, centred: bool = False, full_rank: bool = False, condition: float | N
         nearest=domains.samples(centred=centred, about_mean=centred, condition=bound),
         rational=(lambda X, precision: notation.centred(decimals(X, precision))) if centred else decimals,
     )
+    return _sized_like(source, like)
 
 
 def cloud(*, varying: bool = False, full_rank: bool = False, condition: float | None = None) -> Drawn:
@@ -53,7 +57,9 @@ def cloud(*, varying: bool = False, full_rank: bool = False, condition: float | 
     With `varying` they are not all equal. The rank and the condition are those of the samples less their mean.
     """
     bound = _bound(full_rank, condition)
-    offset = 10**3 if bound else 10**8 if varying else 10**15  # any further, and rounding would undo the option
+    offset = (
+        10**3 if bound else 10**8 if varying else 10**15
+    )  # any further, and rounding would undo the option
 
     def draw(dice: Dice) -> Any:
         drawn = draws.samples(dice, *dice.shape, about_mean=True, offset=offset, condition=bound)
@@ -94,10 +100,12 @@ def linear_map(*, full_rank: bool = False, condition: float | None = None) -> Dr
     )
 
 
-def symmetric(order: str = "d", *, full_rank: bool = False, condition: float | None = None) -> Drawn:
+def symmetric(
+    order: str = "d", *, full_rank: bool = False, condition: float | None = None, like: str | None = None
+) -> Drawn:
     """Any real symmetric matrix. For a user's data, it is their scatter matrix."""
     bound = _bound(full_rank, condition)
-    return Drawn(
+    source = Drawn(
         "symmetric",
         (order, order),
         {"condition": bound},
@@ -107,6 +115,7 @@ def symmetric(order: str = "d", *, full_rank: bool = False, condition: float | N
         plants=(OWN_SPECTRUM,),
         nearest=domains.symmetric(bound),
     )
+    return _sized_like(source, like)
 
 
 def symmetric_near(name: str) -> Drawn:
@@ -123,7 +132,10 @@ def symmetric_near(name: str) -> Drawn:
 def semidefinite(order: str = "d") -> Drawn:
     """A symmetric matrix with no negative eigenvalue, and often a singular one."""
     return replace(
-        symmetric(order), kind="semidefinite", draw=draws.semidefinite, nearest=domains.symmetric(signed=False)
+        symmetric(order),
+        kind="semidefinite",
+        draw=draws.semidefinite,
+        nearest=domains.symmetric(signed=False),
     )
 
 
@@ -151,6 +163,17 @@ def share() -> Drawn:
         return Fraction(dice.random.randrange(1, denominator), denominator)
 
     return Drawn("share", draw=draw, nearest=domains.share)
+
+
+def positive(length: str | None = None, *, like: str | None = None) -> Drawn:
+    """A positive number, or a vector of them, spread over several orders of magnitude."""
+    source = Drawn("positive", (length,) if length else (), draw=draws.positive, nearest=domains.positive)
+    return _sized_like(source, like)
+
+
+def between(length: str | None = None) -> Drawn:
+    """A number from −1 to 1, or a vector of them. Often they are at the ends."""
+    return Drawn("between", (length,) if length else (), draw=draws.between, nearest=domains.between)
 
 
 def vector(length: str = "d", *, like: str | None = None) -> Drawn:
@@ -191,7 +214,9 @@ def unit_vector(length: str = "d", *, near: str | None = None) -> Drawn:
     )
 
 
-def frame(rows: str = "d", *, width: str | None = None, proper: bool = False, near: str | None = None) -> Drawn:
+def frame(
+    rows: str = "d", *, width: str | None = None, proper: bool = False, near: str | None = None
+) -> Drawn:
     """A d×k matrix with orthonormal columns: 1 ≤ k ≤ d, or k < d if it is `proper`, or k is the `width` named.
 
     One that is `near` a matrix is often close to its top k eigenvectors.
@@ -224,12 +249,16 @@ def orthogonal(order: str = "d", *, near: str | None = None) -> Drawn:
 def spread_columns() -> Drawn:
     """A d×k matrix, 1 ≤ k < d, whose columns stay independent when each has its own mean taken off."""
     own = OwnSize(("d",), proper=True)
-    return Drawn("spread_columns", ("d", OWN), own=own, draw=draws.spread_columns, nearest=domains.spread_columns)
+    return Drawn(
+        "spread_columns", ("d", OWN), own=own, draw=draws.spread_columns, nearest=domains.spread_columns
+    )
 
 
-def descending() -> Drawn:
-    """min(d, n) numbers, descending and not negative, with ties, near-ties, zeros or a steep fall."""
-    return Drawn("descending", (SHORTER,), draw=draws.descending, nearest=domains.descending)
+def descending(length: str = SHORTER, *, like: str | None = None) -> Drawn:
+    """Numbers, by default min(d, n) of them, descending and not negative, with ties, near-ties, zeros or a steep fall."""
+    return _sized_like(
+        Drawn("descending", (length,), draw=draws.descending, nearest=domains.descending), like
+    )
 
 
 def count(*within: str, proper: bool = True) -> Drawn:
@@ -238,6 +267,11 @@ def count(*within: str, proper: bool = True) -> Drawn:
     If it is not `proper`, it may equal the least of them.
     """
     return Drawn("count", own=OwnSize(within or ("d", "n"), proper))
+
+
+def ddof() -> Drawn:
+    """A whole number from 0 to n − 1, to take from n for a divisor. Annotate the argument as `int`."""
+    return Drawn("ddof", own=OwnSize(("n",), proper=True, least=0))
 
 
 def permutation() -> Drawn:
@@ -255,6 +289,20 @@ def _bound(full_rank: bool, condition: float | None) -> float | None:
     if condition is not None and not 2 <= condition <= 1e12:
         raise ValueError(f"a bound on the condition must be from 2 to 1e12, not {condition}")
     return condition or (WORST_CONDITION if full_rank else None)
+
+
+def _sized_like(source: Drawn, name: str | None) -> Drawn:
+    """The source, scaled to have from the size of the argument named to a billionth of that."""
+    if not (name and source.draw):
+        return source
+    draw, comparable = source.draw, domains.comparable(name, nonzero=False)
+    return replace(
+        source,
+        options={**source.options, "like": name},
+        draw=lambda dice: draws.scaled_down_to(dice, draw(dice), dice.earlier[name]),
+        take=None,
+        nearest=lambda values, earlier: comparable(source.nearest(values, earlier), earlier),
+    )
 
 
 def _samples_as_columns(drawn: Any) -> Any:

@@ -1,6 +1,7 @@
 """How each kind of input is drawn. All are exact: Fractions, or floats that stand for themselves."""
 
 import math
+from collections.abc import Callable
 from dataclasses import replace
 from fractions import Fraction
 from typing import Any
@@ -94,6 +95,33 @@ def perturbation(dice: Dice, original: Any) -> Array:
     return EXACT.array(F * float(magnitude(original) * _small(dice) / magnitude(F)))
 
 
+def scaled_down_to(dice: Dice, drawn: Any, original: Any) -> Any:
+    """`drawn`, and what is planted in it, at the magnitude of `original` or below."""
+    factor = magnitude(original) / magnitude(drawn) * dice.random.choice([1, _small(dice), _small(dice)])
+    if isinstance(drawn, Planted):
+        return Planted(drawn.X * factor, drawn.mean * factor, drawn.eigenvalues * factor**2, drawn.components)
+    if isinstance(drawn, PlantedSymmetric):
+        return PlantedSymmetric(drawn.eigenvalues * factor, drawn.components)
+    return EXACT.array(drawn) * factor
+
+
+def positive(dice: Dice) -> Any:
+    steps = dice.random.choice([0, dice.detail])
+    return _each(
+        dice, lambda: dice.random.randint(1, 4) * Fraction(2) ** dice.random.randint(-2 * steps, steps)
+    )
+
+
+def between(dice: Dice) -> Any:
+    ends, parts = dice.random.choice([0, 0.5, 1]), 2 * dice.detail + 2
+
+    def one() -> Fraction:
+        is_end = dice.random.random() < ends
+        return Fraction(dice.random.choice([-parts, parts] if is_end else range(-parts, parts + 1)), parts)
+
+    return _each(dice, one)
+
+
 def frame(dice: Dice, near: str | None) -> Array:
     """Orthonormal columns. Most of those that are `near` a matrix are turned a little from its leading axes."""
     length, width = dice.shape if len(dice.shape) == 2 else (dice.shape[0], 1)
@@ -111,7 +139,9 @@ def turned_from(dice: Dice, name: str) -> Array:
 def spread_columns(dice: Dice) -> Any:
     length, width = dice.shape
     contrasts = scaled_contrasts(width, length, dice.detail, dice.random).T
-    return EXACT.array(contrasts) / abs(contrasts).max(axis=0) + [dice.random.randint(-3, 3) for _ in range(width)]
+    return EXACT.array(contrasts) / abs(contrasts).max(axis=0) + [
+        dice.random.randint(-3, 3) for _ in range(width)
+    ]
 
 
 def descending(dice: Dice) -> Any:
@@ -124,6 +154,10 @@ def magnitude(drawn: Any) -> Fraction:
     if isinstance(drawn, Planted | PlantedSymmetric):
         drawn = drawn.X if isinstance(drawn, Planted) else drawn.eigenvalues
     return Fraction(2) ** (math.frexp(np.abs(drawn).max())[1] - 1)
+
+
+def _each(dice: Dice, draw: Callable[[], Fraction]) -> Any:
+    return np.array([draw() for _ in range(math.prod(dice.shape))]).reshape(dice.shape)[()]
 
 
 def _unplanted(dice: Dice) -> bool:

@@ -90,7 +90,11 @@ def eigenbasis(of: str = "S") -> Solved:
 def roundoff() -> Solved:
     """ε, the largest relative error of one operation in the arithmetic of the run."""
     return Solved(
-        "roundoff", None, {}, lambda scene: EXACT.roundoff, lambda scene, arithmetic: arithmetic.number(arithmetic.roundoff)
+        "roundoff",
+        None,
+        {},
+        lambda scene: EXACT.roundoff,
+        lambda scene, arithmetic: arithmetic.number(arithmetic.roundoff),
     )
 
 
@@ -100,7 +104,8 @@ class _PlantedFit:
     def __init__(self, truth: Planted, keep: Any, ddof: int) -> None:
         n, d = truth.X.shape
         count = conventions.count_to_keep(conventions.check_n_components(keep, n, d), truth.eigenvalues)
-        self.mean, self.components = truth.mean, truth.components[:count]
+        axes = truth.components[:count]
+        self.mean, self.components = truth.mean, axes * conventions.signs(axes)[:, np.newaxis]
         self._scatter, self._total = truth.eigenvalues[:count], sum(truth.eigenvalues)
         self.explained_variance = self._scatter / (n - conventions.check_ddof(ddof, n))
 
@@ -166,7 +171,9 @@ class pca:
 
     def scores(self, new: str | None = None) -> Solved:
         """The coordinates along the axes, a column for each sample: of its own, or of the argument named."""
-        return self._output("scores", lambda fit, scene: fit.transform(scene.values[new or self._of].T).T, new)
+        return self._output(
+            "scores", lambda fit, scene: fit.transform(scene.values[new or self._of].T).T, new
+        )
 
     def reconstruction(self, new: str | None = None) -> Solved:
         """The samples as they are rebuilt from their scores: its own, or those of the argument named."""

@@ -41,10 +41,11 @@ class Dice:
 
 @dataclass(frozen=True)
 class OwnSize:
-    """A size k with 1 ≤ k ≤ each of the sizes `within`, or if it is `proper`, less than each."""
+    """A size k with `least` ≤ k ≤ each of the sizes `within`, or if it is `proper`, less than each."""
 
     within: tuple[str, ...]
     proper: bool
+    least: int = 1
 
 
 def decimals(values: Array, precision: int) -> Any:
@@ -137,8 +138,10 @@ def least_sizes(arguments: Mapping[str, Argument]) -> dict[str, int]:
     for name, source in reversed(drawn(arguments).items()):  # an own size lies within earlier ones
         asked = dict(source.least)
         if source.own:
-            asked[name] = max(least.get(name, 1), asked.get(name, 1))
-            asked |= {size: max(asked.get(size, 1), asked[name] + source.own.proper) for size in source.own.within}
+            asked[name] = max(source.own.least, least.get(name, 0), asked.get(name, 0))
+            asked |= {
+                size: max(asked.get(size, 1), asked[name] + source.own.proper) for size in source.own.within
+            }
         least |= {size: max(value, least.get(size, value)) for size, value in asked.items()}
     if SURPLUS in least:
         least["n"] = max(least["n"], least["d"] + least[SURPLUS])

@@ -75,7 +75,7 @@ def draw(
         random = Random(f"{name} {d} {n} {detail} {seed}")
         if source.own:
             most = min(sizes[size] for size in source.own.within) - source.own.proper
-            sizes[name] = random.randint(least[name], most)
+            sizes[name] = random.choice([least[name], most, *(random.randint(least[name], most),) * 4])
         if name not in inputs:
             dice = Dice(tuple(sizes[size] for size in source.shape), random, detail, planted, inputs)
             inputs[name] = source.draw(dice) if source.draw else sizes[name]
