@@ -1,4 +1,5 @@
 """The textbook's notation. Each function works alike on floats, mpmath numbers and Fractions.
+Those that are algebra also work on the prover's symbols. None of them changes its arguments.
 
 As in the derivation, a data matrix X is d×n, with one sample per column.
 """
@@ -10,7 +11,7 @@ import numpy as np
 from numpy import diag, outer, trace
 
 from reference.arithmetic import EXACT, FLOAT64, arithmetic_of
-from theorems.kit import Matrix, Scalar, Vector
+from theorems.kit import Matrix, Scalar, Vector, find
 
 __all__ = [
     "centred",
@@ -20,17 +21,20 @@ __all__ = [
     "dot",
     "exact_product",
     "exactly",
+    "exp",
     "fl",
     "gamma",
     "identity",
     "inverse",
     "length",
+    "log",
     "mean",
     "norm2",
     "outer",
     "rounding_error",
     "side_by_side",
     "size",
+    "slack_of",
     "sqrt",
     "trace",
     "turn",
@@ -50,6 +54,16 @@ def norm2(A: Vector | Matrix, axis: int | None = None) -> Any:
 def sqrt(x: Any) -> Any:
     """The square root. In exact arithmetic, an irrational one ends the example."""
     return arithmetic_of(x).sqrt(x)
+
+
+def log(x: Any) -> Any:
+    """The natural logarithm. In exact arithmetic, an irrational one ends the example."""
+    return arithmetic_of(x).log(x)
+
+
+def exp(x: Any) -> Any:
+    """The exponential. In exact arithmetic, an irrational one ends the example."""
+    return arithmetic_of(x).exp(x)
 
 
 def length(A: Vector | Matrix) -> Scalar:
@@ -74,7 +88,7 @@ def mean(A: Vector | Matrix) -> Any:
 def centred(X: Matrix) -> Matrix:
     """X less its mean sample. Measuring from the first sample keeps a large offset out of the rounding."""
     shifted = X.T - X.T[0]
-    return np.asarray(shifted - mean(shifted.T)).T
+    return (shifted - mean(shifted.T)).T
 
 
 def side_by_side(A: Matrix, B: Matrix) -> Matrix:
@@ -83,9 +97,8 @@ def side_by_side(A: Matrix, B: Matrix) -> Matrix:
 
 def turn(Q: Matrix, i: int, j: int) -> Matrix:
     """Q with its column i turned towards its column j, by the angle whose sine is 3/5."""
-    turned = Q.copy()
-    turned[:, i], turned[:, j] = (4 * Q[:, i] + 3 * Q[:, j]) / 5, (4 * Q[:, j] - 3 * Q[:, i]) / 5
-    return turned
+    I, p, q = identity(len(Q.T)), Q[:, i], Q[:, j]
+    return Q + outer(3 * q - p, I[i]) / 5 - outer(3 * p + q, I[j]) / 5
 
 
 def distance_to_others(x: Vector, y: Vector) -> Vector:
@@ -94,10 +107,18 @@ def distance_to_others(x: Vector, y: Vector) -> Vector:
 
 
 def det(A: Matrix) -> Scalar:
-    """The determinant of a small square matrix, expanded along its first row."""
+    """The determinant: the product of the pivots of Gaussian elimination, with partial pivoting."""
     if A.shape != (len(A), len(A)):
         raise ValueError(f"a matrix of shape {A.shape} has no determinant")
-    return sum((-1) ** j * a * det(np.delete(A[1:], j, axis=1)) for j, a in enumerate(A[0])) if A.size else 1
+    rows, product = arithmetic_of(A).array(A), 1
+    while rows.size:
+        i = int(abs(rows[:, 0]).argmax())
+        pivot, others = rows[i], np.delete(rows, i, axis=0)
+        product = product * (-1) ** i * pivot[0]
+        if not pivot[0]:
+            break
+        rows = others[:, 1:] - outer(others[:, 0], pivot[1:] / pivot[0])
+    return product
 
 
 def inverse(A: Matrix) -> Matrix:
@@ -138,3 +159,14 @@ def exact_product(A: Matrix, B: Matrix) -> Matrix:
 def rounding_error(computed: Any, true: Any) -> Any:
     """|computed − true| for each entry, found exactly and then given in the arithmetic of `computed`."""
     return arithmetic_of(computed).array(abs(exactly(computed) - true))[()]
+
+
+def slack_of(theorem: str, step: str, /, **arguments: Any) -> Any:
+    """right − left of a step of one of the package's theorems, when its body is given these arguments.
+
+    This is how a proof applies a theorem that it `uses`.
+    """
+    for found in find(theorem).body(**arguments):
+        if found.name == step:
+            return found.right - found.left
+    raise ValueError(f"{theorem} has no step named {step!r}")

@@ -5,6 +5,9 @@
 The arithmetic gives the unit roundoff, which is 0 for rationals. The step gives the scale: the size of the
 terms that its two sides were computed from. The growth is `GROWTH` for each row and column of the largest
 input. A step holds when its error is at most its allowance.
+
+A step may also give its slack, right − left, in a form whose sign is plain. The prover needs that form, and
+the sampled runs check it like any other equation.
 """
 
 import math
@@ -17,7 +20,7 @@ import numpy as np
 
 from reference.arithmetic import EXACT, FLOAT64, Arithmetic, Array, Rounded
 from reference.arrays import exact
-from theorems.kit.literals import numbers
+from theorems.kit.literals import numbers, shown
 
 # A sum of m products errs by at most about m roundoffs, and a step chains only a few such sums. The rest is
 # for the solvers, whose constants are unpublished: LAPACK's SVD neglects entries below about 100 roundoffs.
@@ -32,29 +35,41 @@ class Step:
     right: Any
     scale: Any
     refuted_by: tuple[Any, Any] | None = None  # the exact sides of a step that is meant to be false
+    slack: Any = None  # right − left. For ⪯ it is the pair (G, w) with right − left = Gᵀ·diag(w)·G
 
 
 Steps = Iterator[Step]
 
 
-def equal(name: str, left: Any, right: Any, scale: Any = 0) -> Step:
-    """left = right, entry by entry. `scale` is what rounding is relative to, and 0 allows no error at all."""
-    return Step(name, "=", left, right, scale)
+def equal(name: str, left: Any, right: Any, scale: Any = 0, *, slack: Any = None) -> Step:
+    """left = right, entry by entry. `scale` is what rounding is relative to, and 0 allows no error at all.
+
+    Only an equation that rests on earlier steps needs a `slack`: right − left, made of what they show is 0.
+    """
+    return Step(name, "=", left, right, scale, slack=slack)
 
 
-def at_most(name: str, left: Any, right: Any, scale: Any = 0) -> Step:
-    """left ≤ right, entry by entry."""
-    return Step(name, "≤", left, right, scale)
+def at_most(name: str, left: Any, right: Any, scale: Any = 0, *, slack: Any = None) -> Step:
+    """left ≤ right, entry by entry. `slack` is right − left, written so that it cannot be negative."""
+    return Step(name, "≤", left, right, scale, slack=slack)
 
 
-def less(name: str, left: Any, right: Any, scale: Any = 0) -> Step:
+def less(name: str, left: Any, right: Any, scale: Any = 0, *, slack: Any = None) -> Step:
     """left < right, entry by entry. With a scale, only the exact run can tell it from `at_most`."""
-    return Step(name, "<", left, right, scale)
+    return Step(name, "<", left, right, scale, slack=slack)
 
 
-def precedes(name: str, left: Any, right: Any, scale: Any = 0) -> Step:
-    """left ⪯ right for square matrices: xᵀ·left·x ≤ xᵀ·right·x for every x, not just a sample."""
-    return Step(name, "⪯", left, right, scale)
+def precedes(
+    name: str, left: Any, right: Any, scale: Any = 0, *, factor: Any = None, weights: Any = None
+) -> Step:
+    """left ⪯ right for square matrices: xᵀ·left·x ≤ xᵀ·right·x for every x, not just a sample.
+
+    A `factor` G says why: right − left = GᵀG, or Gᵀ·diag(weights)·G with weights that cannot be negative.
+    """
+    if factor is None and weights is not None:
+        raise TypeError("weights need a factor")
+    slack = None if factor is None else (factor, 1 if weights is None else weights)
+    return Step(name, "⪯", left, right, scale, slack=slack)
 
 
 def refuted(step: Step, *, sides: tuple[Any, Any]) -> Step:
@@ -81,6 +96,26 @@ class Verdict:
 
 def judge(step: Step, arithmetic: Arithmetic, dimension: int) -> Verdict:
     """Compare the sides of a step, whose largest input has `dimension` rows and columns in all."""
+    verdict = _compare(step, arithmetic, dimension)
+    if step.slack is None or not verdict.held:
+        return verdict
+    with np.errstate(all="ignore"):
+        slack = _compare(_equation_of_slack(step), arithmetic, dimension)
+    if slack.held:
+        return verdict
+    problem = slack.problem or f"right − left is {shown(slack.left, 25)}, not {shown(slack.right, 25)}"
+    return replace(verdict, held=False, ratio=slack.ratio, problem=f"its slack is wrong: {problem}")
+
+
+def _equation_of_slack(step: Step) -> Step:
+    difference = np.subtract(step.right, step.left)
+    if step.relation != "⪯":
+        return equal(step.name, difference, step.slack, step.scale)
+    G, weights = step.slack
+    return equal(step.name, difference + difference.T, 2 * (G.T * weights) @ G, 2 * np.max(step.scale))
+
+
+def _compare(step: Step, arithmetic: Arithmetic, dimension: int) -> Verdict:
     with np.errstate(all="ignore"):
         try:
             left, right, scale = _operands(step, arithmetic)

@@ -114,3 +114,29 @@ def test_rounded_numbers_are_shown_to_the_digits_asked():
 def test_a_literal_that_is_no_usable_number_is_refused(text, cause):
     with pytest.raises(ValueError, match=cause):
         numbers([text], EXACT)
+
+
+@every
+@pytest.mark.parametrize("relation", [at_most, less])
+def test_a_slack_must_be_the_difference_of_the_sides(arithmetic, relation):
+    one, two, three = arithmetic.array([1, 2, 3])
+    assert judge(relation("", one, three, 1, slack=two), arithmetic, 2).held
+    verdict = judge(relation("", one, three, 1, slack=one), arithmetic, 2)
+    assert not verdict.held
+    assert verdict.problem.startswith("its slack is wrong: right − left is 2")
+
+
+@every
+def test_a_false_step_is_reported_as_false_whatever_its_slack(arithmetic):
+    one, two = arithmetic.array([1, 2])
+    verdict = judge(at_most("", two, one, 1, slack=one), arithmetic, 2)
+    assert (verdict.held, verdict.problem, verdict.left, verdict.right) == (False, "", 2, 1)
+
+
+@every
+def test_a_factor_and_its_weights_must_give_the_form(arithmetic):
+    G, M = arithmetic.array([[1, 2]]), arithmetic.array([[3, 12], [0, 12]])
+    assert judge(precedes("", 0, M, 12, factor=G, weights=arithmetic.array([3])), arithmetic, 4).held
+    assert "its slack is wrong" in judge(precedes("", 0, M, 12, factor=G), arithmetic, 4).problem
+    with pytest.raises(TypeError, match="weights need a factor"):
+        precedes("", 0, M, weights=3)
