@@ -6,9 +6,11 @@ Counterexample.  With the bars as determinants the rule is true for square `A`. 
 `xᵀu` it says only that `s·s = s²`. And a line earlier the same bars meant the absolute value, which the
 determinant of `[−1]` is not. The rule does not reach other shapes: the column `A = (1, 1)ᵀ` has
 `det AAᵀ = 0` and `det AᵀA = 2`. With the bars as Frobenius norms it fails already at the `2×2`
-identity.
+identity. Nor does it help to misremember the rule: `det AAᵀ` is not `det A`, and determinants do not add
+up over a sum of samples.
 
-Repair.  A `1×1` matrix equals its transpose. Nothing more is needed.
+Repair.  A `1×1` matrix equals its transpose. Nothing more is needed, and nothing more is true: for
+larger matrices, `AᵀA` and `AAᵀ` differ.
 """
 
 from theorems.kit import Matrix, Steps, equal, pitfall, refuted

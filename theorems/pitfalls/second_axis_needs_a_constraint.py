@@ -24,10 +24,13 @@ from theorems.spectra import eigenvalues
     of=["later_axes", "ky_fan"],
     S=scatter(CROSS).S,
     U=columns(W, W_NORMAL),
+    first=[1, 0],
     second=[0, 1],
     flat=columns([1, 0, 0], [-1, 0, 0], [0, 1, 0], [0, -1, 0]),
 )
-def second_axis_needs_a_constraint(S: Matrix, U: Matrix, second: Vector, flat: Matrix) -> Steps:
+def second_axis_needs_a_constraint(
+    S: Matrix, U: Matrix, first: Vector, second: Vector, flat: Matrix
+) -> Steps:
     lam, w = eigenvalues(S), U[:, 0]
     yield equal("w and its normal are orthonormal", U.T @ U, identity(2))
     yield refuted(at_most("no axis but the first beats λ₂", w @ S @ w, lam[1]), sides=("146/25", 2))
@@ -37,4 +40,6 @@ def second_axis_needs_a_constraint(S: Matrix, U: Matrix, second: Vector, flat: M
     next_smaller = max(mu[mu < mu[0]])
     yield refuted(equal("the second axis has the next smaller eigenvalue", mu[1], next_smaller), sides=(2, 0))
 
-    yield equal("the axis perpendicular to the first scores λ₂", second @ S @ second, lam[1])
+    yield equal("the first axis scores λ₁", first @ S @ first, lam[0])
+    yield equal("the second is perpendicular to it", first @ second, 0)
+    yield equal("and scores λ₂", second @ S @ second, lam[1])

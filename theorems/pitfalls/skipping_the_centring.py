@@ -23,6 +23,7 @@ from theorems.specimens import columns
 def skipping_the_centring(X: Matrix, u: Vector, v: Vector) -> Steps:
     D, m = centred(X), mean(X)
     yield precedes("u is the top eigenvector of XXᵀ", X @ X.T, identity(2) * (u @ X @ X.T @ u))
+    yield equal("it points at the mean", u * (u @ m), m)
     along_u, along_v = mean((u @ D) ** 2), mean((v @ D) ** 2)
     yield refuted(at_most("no axis has more variance than u", along_v, along_u), sides=(1, 0))
 
