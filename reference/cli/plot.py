@@ -19,7 +19,7 @@ _BLUE, _RED, _GREY = "#3b75af", "#b5341f", "#444444"
 def check_can_draw(path: Path) -> None:
     if path.suffix.lower() not in _FORMATS:
         raise ValueError(f"--plot writes {', '.join(_FORMATS)}, and {path} is none of these")
-    require("plot", ["matplotlib"], "--plot")
+    require("--plot", "plot")
 
 
 def draw(truth: Truth, points: Array, path: Path) -> list[str]:

@@ -1,1 +1,1 @@
-"""What both commands share: flags, the terminal, saved files, exit statuses and the loading of users' code."""
+"""What both commands share: flags, the terminal, saved files, exit statuses and loading a user's code."""

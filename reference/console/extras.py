@@ -1,19 +1,26 @@
 """Refuse to start without an optional dependency, and give the command that installs it."""
 
-import shlex
 import sys
-from collections.abc import Iterable
-from importlib.metadata import distributions
 from importlib.util import find_spec
 from pathlib import Path
 
+from reference.console.words import join_command
+
 _PROJECT = "verified-pca"
+_MODULES = {
+    "files": ("pyarrow", "openpyxl"),
+    "plot": ("matplotlib",),
+    "book": ("jinja2", "latex2mathml", "markdown_it", "markupsafe", "matplotlib", "pygments"),
+}
 
 
-def require(extra: str, modules: Iterable[str], purpose: str) -> None:
-    """Raise ValueError if one of the modules, which this extra of the project installs, is missing."""
-    if missing := [name for name in modules if find_spec(name) is None]:
+def require(purpose: str, *extras: str) -> None:
+    """Raise ValueError if a module that one of these extras of the project installs is missing."""
+    missing = [name for extra in extras for name in _MODULES[extra] if find_spec(name) is None]
+    if missing:
+        from importlib.metadata import distributions
+
         # Asked by name for a project that is installed, pip keeps it, and adds only what the extra lacks.
         project = _PROJECT if any(distributions(name=_PROJECT)) else Path(__file__).parents[2]
-        command = shlex.join([sys.executable, "-m", "pip", "install", f"{project}[{extra}]"])
+        command = join_command([sys.executable, "-m", "pip", "install", f"{project}[{','.join(extras)}]"])
         raise ValueError(f"{purpose} needs {', '.join(missing)}. Run: {command}")

@@ -8,8 +8,6 @@ from reference.console.extras import require
 from reference.console.output import print_lines, progress_bar
 from theorems.flags import add_search_flags
 
-_EXTRA = ("jinja2", "latex2mathml", "markdown_it", "markupsafe", "matplotlib", "pygments")
-
 
 def run(words: list[str]) -> int:
     """The status is 1 if a claim or an exercise did not pass. Bad input raises ValueError or OSError."""
@@ -33,7 +31,7 @@ def _explain(options: argparse.Namespace) -> bool:
 
 
 def _book(options: argparse.Namespace) -> bool:
-    require("book", _EXTRA, "the book")
+    require("the book", "book")
     from theorems import kit
     from theorems.book import site
 
