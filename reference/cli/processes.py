@@ -1,60 +1,44 @@
-"""Other people's code in a process of its own, which can be ended with all that it started."""
+"""Other people's code runs in a process of its own. This ends such a process, and says how it ended."""
 
 import os
+import re
 import signal
 import subprocess
 import sys
-import threading
-from collections.abc import Iterator
-from contextlib import contextmanager, suppress
-from typing import IO, Any
+from contextlib import suppress
+from pathlib import Path
+
+_TAIL_BYTES = 2**16
+_LONGEST_MESSAGE = 400
+# How Python, R, Node, Julia, Octave, Java, Go and Rust begin the line that names an error.
+_NAMES_AN_ERROR = re.compile(r"[\w.]*(error|exception|panic|fatal)\b|thread .* panicked", re.IGNORECASE)
 
 
-@contextmanager
-def started(command: list[str], **options: Any) -> Iterator["subprocess.Popen[bytes]"]:
-    """A running process that gets no input, and does not outlive the block."""
-    with subprocess.Popen(command, stdin=subprocess.DEVNULL, start_new_session=True, **options) as process:
-        try:
-            yield process
-        finally:
-            if sys.platform != "win32":
-                with suppress(ProcessLookupError, PermissionError):
-                    os.killpg(process.pid, signal.SIGKILL)
-            process.kill()
-
-
-@contextmanager
-def interruptible() -> Iterator[None]:
-    """Take a request to terminate as Ctrl-C, and ignore its repeats while the processes are ended."""
-    names = ("SIGINT", "SIGTERM", "SIGHUP") if threading.current_thread() is threading.main_thread() else ()
-    handlers = {n: signal.getsignal(n) for name in names if (n := getattr(signal, name, None))}
-    usual = {n: old for n, old in handlers.items() if old in (signal.SIG_DFL, signal.default_int_handler)}
-
-    def interrupt(*_: object) -> None:
-        for number in usual:
-            signal.signal(number, signal.SIG_IGN)
-        raise KeyboardInterrupt
-
-    for number in usual:
-        signal.signal(number, interrupt)
-    try:
-        yield
-    finally:
-        for number, old in usual.items():
-            signal.signal(number, old)
+def end_with_all_it_started(pid: int) -> None:
+    """On POSIX the process must lead a session of its own."""
+    if sys.platform == "win32":
+        subprocess.run(["taskkill", "/F", "/T", "/PID", str(pid)], capture_output=True, check=False)
+    else:
+        with suppress(ProcessLookupError, PermissionError):  # macOS raises the second for a zombie
+            os.killpg(pid, signal.SIGKILL)
 
 
 def ending(status: int) -> str:
-    """How a process ended, in words."""
-    return (
-        f"was ended by signal {-status} ({signal.strsignal(-status)})"
-        if status < 0
-        else f"exited with status {status}"
-    )
+    if status < 0:
+        return f"was ended by signal {-status} ({signal.strsignal(-status)})"
+    return f"exited with status {status}"
 
 
-def last_words(errors: IO[bytes], lines: int = 5) -> str:
-    """The end of what a process wrote to standard error, on one line, to follow a message."""
-    errors.seek(max(0, errors.seek(0, os.SEEK_END) - 400))
-    words = " ".join(b" ".join(errors.read().strip().splitlines()[-lines:]).decode(errors="replace").split())
-    return f": {words}" if words else ""
+def complaint(errors: Path) -> str:
+    """The line of a standard error that names the error, or else its last lines, to follow a message."""
+    with errors.open("rb") as file:
+        file.seek(max(0, errors.stat().st_size - _TAIL_BYTES))
+        lines = [line for line in file.read().decode(errors="replace").splitlines() if line.strip()]
+    shown = lines[-3:]
+    for i, line in enumerate(lines):
+        if _NAMES_AN_ERROR.match(line):
+            goes_on = line.rstrip().endswith(":")
+            shown = lines[i : i + 2] if goes_on else [line]
+            break
+    words = " ".join(" ".join(shown).split())
+    return f": {words[:_LONGEST_MESSAGE]}" if words else ""

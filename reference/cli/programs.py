@@ -2,14 +2,14 @@
 
 import shutil
 import subprocess
-import tempfile
 import time
 from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
+from tempfile import TemporaryDirectory
 
 from reference.arrays import Array
-from reference.cli.processes import ending, last_words, started
+from reference.cli.processes import complaint, end_with_all_it_started, ending
 from reference.cli.results import MOST_BYTES, candidate_of, read_result
 from reference.oracle import Candidate, Unsupported
 
@@ -30,30 +30,49 @@ class Program:
     roots: bool = False
 
     def __post_init__(self) -> None:
-        if not self.command or shutil.which(self.command[0]) is None:
-            raise ValueError(f"there is no program {''.join(self.command[:1])!r} that can be run")
+        self._executable()
 
     def __call__(self, X: Array, k: int) -> Candidate:
-        with tempfile.TemporaryDirectory() as folder:
-            data, result = Path(folder, "data.csv"), Path(folder, "result.json")
-            data.write_bytes("".join(",".join(map(repr, row)) + "\n" for row in X.tolist()).encode())
-            with result.open("wb") as out, tempfile.TemporaryFile() as errors:
-                with started([*self.command, str(data), str(k)], stdout=out, stderr=errors) as process:
-                    deadline = time.monotonic() + self.timeout
-                    while process.poll() is None:
-                        if max(out.tell(), errors.tell()) > MOST_BYTES:
-                            raise Hung("printed more than the limit of 1 GB")
-                        if time.monotonic() > deadline:
-                            raise Hung(
-                                f"gave no answer within {self.timeout:g} s on {len(X)} × {X.shape[1]} data"
-                            )
-                        with suppress(subprocess.TimeoutExpired):
-                            process.wait(0.01)
-                if process.returncode == DECLINED:
-                    raise Unsupported("the program declined" + last_words(errors))
-                if process.returncode:
-                    raise RuntimeError(f"the program {ending(process.returncode)}{last_words(errors)}")
+        with TemporaryDirectory(ignore_cleanup_errors=True) as folder:  # Windows cannot delete an open file
+            data, result, errors = (Path(folder, name) for name in ("data.csv", "result.json", "errors"))
+            data.write_bytes(as_csv(X).encode())
+            status = self._run([str(data), str(k)], result, errors, f"on {len(X)} × {X.shape[1]} data")
+            if status == DECLINED:
+                raise Unsupported(f"the program declined{complaint(errors)}")
+            if status:
+                raise RuntimeError(f"the program {ending(status)}{complaint(errors)}")
             try:
                 return candidate_of(read_result(result), self.axes_as_columns, self.roots)
             except (ValueError, TypeError) as error:
                 raise RuntimeError(f"the program's output is no RESULT: {error}") from None
+
+    def _executable(self) -> str:
+        """Its whole path: Windows does not look for a .cmd file, such as npx, by its name alone."""
+        name = self.command[0] if self.command else ""
+        if not (path := shutil.which(name)):
+            raise ValueError(f"there is no program '{name}' that can be run")
+        return path
+
+    def _run(self, arguments: list[str], result: Path, errors: Path, doing: str) -> int:
+        words, deadline = [self._executable(), *self.command[1:], *arguments], time.monotonic() + self.timeout
+        with (
+            result.open("wb") as out,
+            errors.open("wb") as err,
+            subprocess.Popen(words, stdin=subprocess.DEVNULL, stdout=out, stderr=err, start_new_session=True)
+            as process,
+        ):  # fmt: skip
+            try:
+                while max(out.tell(), err.tell()) <= MOST_BYTES:
+                    with suppress(subprocess.TimeoutExpired):
+                        return process.wait(0.01)
+                    if time.monotonic() > deadline:
+                        raise Hung(f"gave no answer within {self.timeout:g} s {doing}")
+                raise Hung("printed more than the limit of 1 GB")
+            finally:
+                end_with_all_it_started(process.pid)
+                process.kill()
+
+
+def as_csv(X: Array) -> str:
+    """With no header, and with numbers that read back as the same floats."""
+    return "".join(",".join(map(repr, row)) + "\n" for row in X.tolist())

@@ -1,106 +1,165 @@
-"""The process in which one Python implementation is loaded and audited.
-
-It tells its parent what happens, one JSON array a line:
-["enter", what] and ["leave"] around the implementation's code, ["progress", stage, done, total], and at the
-end ["audit", report], ["unloadable", reason], ["unreadable", reason], or ["refused", reason] if an option is
-at fault.
-"""
+"""The audit of one Python implementation, in a process that may hang, crash or exit harmlessly."""
 
 import importlib
-import importlib.machinery
-import importlib.util
-import json
+import multiprocessing
 import os
 import sys
 import threading
 import time
-import traceback
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass
+from multiprocessing.connection import Connection
 from pathlib import Path
-from typing import Any
+from tempfile import TemporaryDirectory
+from types import ModuleType
+from typing import TYPE_CHECKING, Any, NamedTuple
 
-from reference.arrays import Array
-from reference.cli.supervisor import LOADING
-from reference.oracle.audit import Audit, audit
+from reference.cli.processes import complaint, end_with_all_it_started, ending
+from reference.console.loading import Unloadable, load_file, loading
 
-Send = Callable[..., None]
+if TYPE_CHECKING:
+    from reference.oracle.audit import Audit
 
-
-def main() -> None:
-    channel = os.fdopen(os.dup(1), "w", encoding="ascii")
-    os.dup2(os.open(os.devnull, os.O_WRONLY), 1)  # whatever the implementation prints
-    threading.Thread(target=_end_with_parent, args=(os.getppid(),), daemon=True).start()
-    request = json.loads(sys.argv.pop())
-    serve(**request, send=lambda *message: print(json.dumps(message), file=channel, flush=True))
+LOADING_TIMEOUTS = 3  # some libraries are slow to import
+JUDGING_SECONDS = 60  # beyond the timeout: a result's properties and methods may hang too
 
 
-def _end_with_parent(parent: int) -> None:
-    """A parent that is killed outright cannot end an implementation that hangs."""
-    while os.getppid() == parent:
-        time.sleep(0.5)
-    os._exit(1)
+@dataclass(frozen=True)
+class Outcome:
+    """`text` and `audit` are the report, if the audit came to an end."""
+
+    status: str
+    summary: str
+    text: str = ""
+    audit: dict[str, Any] | None = None
+
+    @classmethod
+    def of(cls, audit: "Audit") -> "Outcome":
+        summary = ", ".join(failure.fault for failure in audit.failures) or audit.headline
+        return cls("passed" if audit.ok else "failed", summary, str(audit), audit.to_dict())
 
 
-def serve(source: str, function: str, is_file: bool, options: dict[str, Any], send: Send) -> None:
-    send("enter", LOADING)
+class Task(NamedTuple):
+    """What the worker is about to do, and how long that may take."""
+
+    doing: str
+    seconds: float
+
+
+@dataclass(frozen=True)
+class Job:
+    source: str  # a module or a file
+    function: str
+    options: dict[str, Any]
+    timeout: float
+
+
+def supervise(job: Job, progress: Callable[[str, int, int], None], stop: threading.Event) -> Outcome:
+    """Start a worker, within `fresh_workers`, and hold it to the time that it announces for each task."""
+    context = multiprocessing.get_context("spawn")
+    messages, channel = context.Pipe(duplex=False)
+    with TemporaryDirectory(ignore_cleanup_errors=True) as folder, messages:
+        errors = Path(folder, "errors")
+        errors.touch()
+        worker = context.Process(target=_work, args=(job, channel, errors))
+        worker.start()
+        channel.close()
+        task, since = Task("as it started", JUDGING_SECONDS + job.timeout), time.monotonic()
+        try:
+            while not stop.is_set() and (worker.is_alive() or messages.poll()):
+                if time.monotonic() - since > task.seconds and not messages.poll():
+                    return Outcome("hung", f"gave no answer within {task.seconds:g} s {task.doing}")
+                match messages.recv() if messages.poll(0.05) else None:
+                    case Task() as task:
+                        since = time.monotonic()
+                    case Outcome() as outcome:
+                        return outcome
+                    case ValueError() as bad_option:
+                        raise bad_option
+                    case (stage, done, total):
+                        progress(stage, done, total)
+        except (EOFError, BrokenPipeError):  # the second is how Windows says the first
+            worker.join(job.timeout)
+        finally:
+            assert worker.pid is not None
+            end_with_all_it_started(worker.pid)
+            worker.kill()
+            worker.join()
+        return Outcome("died", f"its process {ending(worker.exitcode or 0)} {task.doing}{complaint(errors)}")
+
+
+@contextmanager
+def fresh_workers() -> Iterator[None]:
+    """Workers that start here neither run the caller's script again, nor import a student's pickle.py."""
+    script, setting = sys.modules["__main__"], os.environ.get("PYTHONSAFEPATH", "")
+    sys.modules["__main__"], os.environ["PYTHONSAFEPATH"] = ModuleType("__main__"), "1"
     try:
-        fit = _load(source, function, is_file)
-    except (Exception, SystemExit) as error:
-        send("unloadable", _described(error, source))
-        return
-    send("leave")
+        yield
+    finally:
+        sys.modules["__main__"], os.environ["PYTHONSAFEPATH"] = script, setting
 
-    called = False
 
-    def watched(X: Array, k: int) -> Any:
+def _work(job: Job, channel: Connection, errors: Path) -> None:
+    """The worker gets no input, prints to nowhere, and leaves no files or processes behind."""
+    if sys.platform != "win32":
+        os.setsid()
+    threading.Thread(target=_end_with_parent, daemon=True).start()
+    for descriptor, path in enumerate([os.devnull, os.devnull, errors]):
+        os.dup2(os.open(path, os.O_RDWR), descriptor)
+    multiprocessing.set_start_method(None, force=True)  # the implementation's own pools start as usual
+    os.environ |= {"MPLBACKEND": "Agg", "PYTHONSAFEPATH": ""}  # so that plt.show() waits for nobody
+    sys.argv, sys.dont_write_bytecode = [job.source], True
+    sys.path.sort(key=lambda folder: Path(folder).resolve() == Path.cwd())  # the students' folder goes last
+    channel.send(audited(job, channel.send))
+
+
+def _end_with_parent() -> None:
+    """A parent that is killed outright cannot end an implementation that hangs."""
+    if parent := multiprocessing.parent_process():
+        parent.join()
+        end_with_all_it_started(os.getpid())
+
+
+def audited(job: Job, send: Callable[[object], None]) -> Outcome | ValueError:
+    """The outcome, or the error if one of the options is at fault."""
+    from reference.oracle.audit import audit
+
+    judging, called = Task("between calls", job.timeout + JUDGING_SECONDS), False
+
+    def timed(X: Any, k: int) -> Any:
         nonlocal called
         called = True
-        send("enter", f"on {len(X)} × {X.shape[1]} data")
+        send(Task(f"on {len(X)} × {X.shape[1]} data", job.timeout))
         try:
             return fit(X, k)
         finally:
-            send("leave")
+            send(judging)
 
     try:
-        send("audit", reported(audit(watched, progress=lambda *step: send("progress", *step), **options)))
+        send(Task("while loading", job.timeout * LOADING_TIMEOUTS))
+        fit = _load(job.source, job.function)
+        send(judging)
+        return Outcome.of(audit(timed, progress=lambda *step: send(step), **job.options))
+    except Unloadable as error:
+        return Outcome("unloadable", error.reason)
     except (ValueError, TypeError) as error:
-        send("unreadable" if called else "refused", " ".join(str(error).split()))
+        message = " ".join(str(error).split())
+        return Outcome("unreadable", message) if called else ValueError(message)
 
 
-def reported(result: Audit) -> dict[str, Any]:
-    return {
-        "status": "passed" if result.ok else "failed",
-        "summary": ", ".join(failure.fault for failure in result.failures) or result.headline,
-        "text": str(result),
-        "audit": result.to_dict(),
-    }
-
-
-def _load(source: str, function: str, is_file: bool) -> Any:
-    """A file is imported with its neighbours in reach, and not as __main__."""
-    if is_file:
+def _load(source: str, function: str) -> Any:
+    found: Any
+    if source.lower().endswith(".py") or not all(map(str.isidentifier, source.split("."))):
         sys.path.append(str(Path(source).resolve().parent))  # last, or one student's random.py would fail all
-        loader = importlib.machinery.SourceFileLoader("audited", source)
-        module = importlib.util.module_from_spec(
-            importlib.machinery.ModuleSpec("audited", loader, origin=source)
-        )
-        module.__file__, sys.modules["audited"] = source, module
-        loader.exec_module(module)
+        found = load_file(source)
     else:
         sys.path.insert(0, str(Path.cwd()))
-        module = importlib.import_module(source)
-    fit: Any = module
-    for name in function.split("."):
-        fit = getattr(fit, name, None)
-    if not callable(fit):
-        raise LookupError(f"it has no function {function}(X, k)")
-    return fit
-
-
-def _described(error: BaseException, source: str) -> str:
-    if type(error) is LookupError:
-        return str(error)
-    if isinstance(error, SystemExit):
-        return "it exits as it is imported; put that under `if __name__ == '__main__':`"
-    lines = [frame.lineno for frame in traceback.extract_tb(error.__traceback__) if frame.filename == source]
-    return f"{type(error).__name__}: {error}" + (f" (line {lines[-1]})" if lines else "")
+        with loading(source):
+            found = importlib.import_module(source)
+    with loading(source):
+        for name in function.split("."):
+            found = getattr(found, name, None)
+    if not callable(found):
+        raise Unloadable(source, f"it has no function {function}(X, k)")
+    return found

@@ -11,7 +11,8 @@ import numpy as np
 import pytest
 
 import reference
-from reference.cli import programs, supervisor, worker
+from reference.cli import programs, worker
+from reference.cli.processes import complaint, end_with_all_it_started
 from reference.cli.programs import Hung, Program
 
 SOUND = """
@@ -59,12 +60,14 @@ def test_a_hung_worker_does_not_outlive_the_command(write, tmp_path, number):
         assert select.select([alive], [], [], 10)[0]  # the pipe closes as the worker ends
 
 
-def test_a_result_that_hangs_as_it_is_read(run, write, monkeypatch):
-    monkeypatch.setattr(supervisor, "_JUDGING_SECONDS", 0)
-    write(
-        "class fit:\n def __init__(*_): pass\n def __getattr__(*_): __import__('time').sleep(30)", "lazy.py"
-    )
-    assert "gave no answer within 1 s between calls" in run("audit", "lazy.py", "--timeout", 1).out
+def test_a_script_that_calls_main_is_not_run_again(write, tmp_path):
+    write("raise SystemExit('shadowed')", "pickle.py")
+    write("def fit(X, k): pass", "mine.py")
+    (tmp_path / "scripts").mkdir()
+    write("from reference.cli import main\nprint('ran', main(['audit', 'mine.py']))", "scripts/mark.py")
+    done = subprocess.run([sys.executable, "scripts/mark.py"], cwd=tmp_path, capture_output=True, text=True)
+    assert done.stdout == "ran 2\n"
+    assert "NoneType" in done.stderr
 
 
 def test_a_module(run, write):
@@ -74,17 +77,17 @@ def test_a_module(run, write):
 
 
 @pytest.fixture
-def serve(write, monkeypatch, tmp_path):
+def audited(write, monkeypatch):
+    """The worker's side, in this process: the tasks that it announces, and its outcome."""
     monkeypatch.setattr(sys, "path", list(sys.path))
-    monkeypatch.setitem(sys.modules, "audited", None)
 
-    def serve(code, source=None, **options):
+    def audited(code, source=None, **options):
         messages = []
-        path = str(write(code, "mine.py"))
-        worker.serve(source or path, "fit", not source, options, lambda *message: messages.append(message))
-        return messages
+        job = worker.Job(source or str(write(code, "mine.py")), "fit", options, timeout=2)
+        outcome = worker.audited(job, messages.append)
+        return [message for message in messages if isinstance(message, worker.Task)], outcome
 
-    return serve
+    return audited
 
 
 @pytest.mark.parametrize(
@@ -92,23 +95,55 @@ def serve(write, monkeypatch, tmp_path):
     [
         ("fit = 3", "it has no function fit(X, k)"),
         ("\n1 / 0", "ZeroDivisionError: division by zero (line 2)"),
-        ("raise SystemExit", "it exits as it is imported"),
+        ("raise SystemExit", "it exits as it is loaded"),
     ],
 )
-def test_why_a_file_does_not_load(serve, code, reason):
-    kind, message = serve(code)[-1]
-    assert kind == "unloadable"
-    assert message.startswith(reason)
+def test_why_a_file_does_not_load(audited, code, reason):
+    _, outcome = audited(code)
+    assert outcome.status == "unloadable"
+    assert outcome.summary.startswith(reason)
 
 
-def test_the_worker_times_only_the_implementation(serve):
-    assert "No module named" in serve("", source="no_such_module")[-1][1]
-    assert serve(SOUND, ddof=-1)[-1][0] == "refused"
-    assert serve("def fit(X, k): return X, k")[-1][0] == "unreadable"
-    messages = serve("def fit(X, k): raise SystemExit", examples=0)
-    kinds = [message[0] for message in messages if message[0] != "progress"]
-    assert kinds == ["enter", "leave"] * (len(kinds) // 2) + ["audit"]
-    assert messages[-1][1]["summary"] == "crashed"
+def test_the_worker_tells_whose_mistake_it_was(audited):
+    assert "No module named" in audited("", source="no_such_module")[1].summary
+    assert isinstance(audited(SOUND, ddof=-1)[1], ValueError)
+    assert audited("def fit(X, k): return X, k")[1].status == "unreadable"
+
+
+def test_loading_calling_and_judging_each_have_a_time_limit(audited):
+    (loading, *tasks), outcome = audited("def fit(X, k): raise SystemExit", examples=0)
+    assert loading == ("while loading", 6)
+    assert set(tasks[::2]) == {("between calls", 62)}
+    assert {task.seconds for task in tasks[1::2]} == {2}
+    assert outcome.summary == "crashed"
+
+
+@pytest.mark.parametrize(
+    ("errors", "line"),
+    [
+        ("Error in svd(x) : no data\nCalls: prcomp -> svd\nExecution halted\n", "Error in svd(x) : no data"),
+        ("Error in svd(x) : \r\n  no data\r\nExecution halted\r\n", "Error in svd(x) : no data"),
+        (
+            "a.js:1\nthrow new Error(x)\n^\n\nRangeError: k\n" + "  at f\n" * 99 + "Node.js v20",
+            "RangeError: k",
+        ),
+        ("Traceback:\n  raise Error\nnumpy.linalg.LinAlgError: no\n", "numpy.linalg.LinAlgError: no"),
+        ("thread 'main' panicked at a.rs:2:5:\nno\nnote: run", "thread 'main' panicked at a.rs:2:5: no"),
+        ("loading\nloading\nloading\nout of\nluck\n", "loading out of luck"),
+    ],
+    ids=["R", "R on Windows", "Node", "Python", "Rust", "no named error"],
+)
+def test_a_crash_shows_the_line_that_names_the_error(write, errors, line):
+    assert complaint(write(errors)) == f": {line}"
+
+
+def test_on_windows_a_process_is_ended_by_taskkill(monkeypatch):
+    commands = []
+    monkeypatch.setattr(sys, "platform", "win32")
+    monkeypatch.delattr(os, "killpg", raising=False)
+    monkeypatch.setattr(subprocess, "run", lambda words, **_: commands.append(words))
+    end_with_all_it_started(12)
+    assert commands == [["taskkill", "/F", "/T", "/PID", "12"]]
 
 
 @needs_sh
@@ -151,6 +186,7 @@ def test_the_audit_of_a_program(run):
         (["a.py", "--command", "b"], "give either"),
         (["absent.py:fit"], "no such file"),
         (["--command", "no-such-program"], "no program"),
+        (["--command", r"C:\R\bin\Rscript.exe pca.R"], r"no program 'C:\R\bin\Rscript.exe'"),
         (["--command", "'open"], "no closing quotation"),
         (["a.py", "--axes-as-columns"], "--command prints"),
         (["a.py", "--expect", "x"], "CASE=FAULT"),
