@@ -72,13 +72,13 @@ def small(x: Array, earlier: Mapping[str, Any]) -> Any:
 
 
 def comparable(name: str, *, nonzero: bool) -> Nearest:
-    """With entries from 2⁻⁴⁰ to 2⁷ times those of the argument named."""
+    """With entries from 2⁻⁴⁰ to 8 times those of the argument named."""
 
     def nearest(x: Array, earlier: Mapping[str, Any]) -> Any:
-        largest, unit = abs(x).max(), abs(earlier[name]).max() or 1
+        largest, unit = abs(x).max(), np.max(np.abs(earlier[name])) or 1
         if not largest:
             return x + unit if nonzero else x
-        return x * (np.clip(largest, unit * 2.0**-40, unit * _SMALL[1]) / largest)
+        return x * (np.clip(largest, unit * 2.0**-40, unit * 8) / largest)
 
     return nearest
 

@@ -91,8 +91,9 @@ def nonzero(dice: Dice, length: int) -> Array:
 
 
 def perturbation(dice: Dice, original: Any) -> Array:
-    F = entries(dice, dice.shape)
-    return EXACT.array(F * float(magnitude(original) * _small(dice) / magnitude(F)))
+    shape = dice.shape or np.shape(original)  # what a strategy draws has no shape in advance
+    F = entries(dice, shape or (1,)).reshape(shape)
+    return EXACT.array(F * float(magnitude(original) * _small(dice) / magnitude(F)))[()]
 
 
 def scaled_down_to(dice: Dice, drawn: Any, original: Any) -> Any:
@@ -153,7 +154,7 @@ def magnitude(drawn: Any) -> Fraction:
     """A power of two near the largest entry."""
     if isinstance(drawn, Planted | PlantedSymmetric):
         drawn = drawn.X if isinstance(drawn, Planted) else drawn.eigenvalues
-    return Fraction(2) ** (math.frexp(np.abs(drawn).max())[1] - 1)
+    return Fraction(2) ** (math.frexp(np.max(np.abs(drawn)))[1] - 1)
 
 
 def _each(dice: Dice, draw: Callable[[], Fraction]) -> Any:

@@ -129,7 +129,7 @@ def theorem(*, uses: Sequence[str] = (), **arguments: Argument) -> Callable[[Bod
     earlier: dict[str, Argument] = {}
     for name, source in arguments.items():
         _check_source(name, source, earlier)
-        earlier[name] = _placed(name, source, drawn(earlier)) if isinstance(source, Drawn) else source
+        earlier[name] = _placed(name, source, earlier) if isinstance(source, Drawn) else source
     return lambda body: Theorem(_checked(body, earlier), earlier, None, uses=tuple(uses))
 
 
@@ -160,11 +160,12 @@ def _check_source(name: str, source: Argument, earlier: Mapping[str, Argument]) 
             raise TypeError(f"{name} is a function of {missing[0]}, which is not an earlier argument")
 
 
-def _placed(name: str, source: Drawn, earlier: Mapping[str, Drawn]) -> Drawn:
+def _placed(name: str, source: Drawn, arguments: Mapping[str, Argument]) -> Drawn:
     """The source as the argument of this name, with each of its sizes called by the argument that owns it."""
+    earlier = drawn(arguments)
     for related in (source.options.get(option) for option in ("of", "near", "like")):
-        if related and related not in earlier:
-            raise TypeError(f"{name} is related to {related}, which is not an earlier input from `given`")
+        if related and not isinstance(arguments.get(related), Drawn | SearchStrategy):
+            raise TypeError(f"{name} is related to {related}, which is not an earlier input that is drawn")
 
     def owner(size: str) -> str:
         if size in ("d", "n", SHORTER):
@@ -176,7 +177,7 @@ def _placed(name: str, source: Drawn, earlier: Mapping[str, Drawn]) -> Drawn:
         raise TypeError(f'a size of {name} is "{size}", which is not "d", "n", or an earlier count or frame')
 
     like = source.options.get("of") or (source.options.get("near") if not source.shape else None)
-    shape = earlier[like].shape if like else tuple(map(owner, source.shape))
+    shape = earlier[like].shape if like in earlier else tuple(map(owner, source.shape))
     own = source.own and replace(source.own, within=tuple(map(owner, source.own.within)))
     least = {name if size == OWN else size: value for size, value in source.least.items()}
     if source.kind == "frame" and not own and not _never_exceeds(shape[1], shape[0], earlier):
