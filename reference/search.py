@@ -44,7 +44,8 @@ def search(
 
     The failing example is then shrunk, in at most `shrinks` further calls, through failures of the same
     `kind` only. An exception from `check` ends the search and is raised again. Nothing is printed, nothing is
-    written to the working directory, and the caller's Hypothesis profile has no effect.
+    written to the working directory, and the caller's Hypothesis profile has no effect. `check` may steer
+    the search with `hypothesis.target`.
 
     A seed fixes the examples only among runs that import the same modules, for Hypothesis mixes in the
     constants that it finds in them. To replay a failure, keep the example itself.
@@ -54,7 +55,7 @@ def search(
     @hypothesis.seed(seed)
     @hypothesis.settings(
         max_examples=examples,
-        phases=[Phase.generate, Phase.shrink],
+        phases=[Phase.generate, Phase.target, Phase.shrink],
         backend="hypothesis",
         database=None,
         deadline=None,

@@ -10,6 +10,11 @@ def add_search_flags(parser: argparse.ArgumentParser, examples: int) -> None:
     add("--seed", type=int, default=0, metavar="N", help="of the search (default: 0)")
 
 
+def add_size_flag(parser: argparse.ArgumentParser) -> None:
+    reach = "the most features in float64, with up to 10N/3 samples (default: 12)"
+    parser.add_argument("--size", type=between(2, 100), default=12, metavar="N", help=reach)
+
+
 def between(least: int, most: int) -> Callable[[str], int]:
     def whole_number(text: str) -> int:
         if not least <= int(text) <= most:

@@ -5,7 +5,7 @@ import sys
 from argparse import Namespace
 from contextlib import redirect_stdout
 
-from reference.console.output import print_json, print_lines, print_table, printable, progress_bar
+from reference.console.output import print_json, print_lines, print_table, progress_bar
 from theorems import kit
 from theorems.command import report
 from theorems.kit.pool import run_all
@@ -34,15 +34,11 @@ def run(options: Namespace) -> int:
     return int(any(result.failure for result in results))
 
 
-def complain(error: Exception) -> None:
-    print(*map(printable, f"python -m theorems: error: {error}".split("\n")), sep="\n", file=sys.stderr)
-
-
 def _check(claims: list[kit.Claim], options: Namespace) -> list[kit.Result]:
     results, digits = [], options.digits or 50
     chosen = [options.arithmetic] if options.arithmetic else kit.ARITHMETICS
     total = sum(arithmetic in chosen for claim in claims for arithmetic in kit.arithmetics(claim))
-    settings = {"examples": options.examples, "digits": digits, "seed": options.seed, "jobs": options.jobs}
+    settings = {"examples": options.examples, "digits": digits, "seed": options.seed, "size": options.size, "jobs": options.jobs}
     with progress_bar() as advance:
         for result in run_all(options.targets or kit.CHAPTERS, only=chosen, **settings):
             results.append(result)

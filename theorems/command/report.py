@@ -2,7 +2,6 @@
 
 import json
 import math
-import shlex
 import shutil
 import textwrap
 from collections.abc import Collection, Sequence
@@ -11,6 +10,7 @@ from typing import Any
 
 import numpy as np
 
+from reference.console.words import join_command
 from theorems.kit import ARITHMETICS, Claim, Failure, Result, Theorem, Trial, Verdict, shown
 
 _TITLES = {
@@ -54,7 +54,7 @@ def summary(claims: Sequence[Claim], results: Sequence[Result], digits: int) -> 
         # A step that fails in several arithmetics is shown once, in the last, which rounds least.
         failures = {r.failure.step: (r, r.failure) for r in by_name[claim.name].values() if r.failure}
         for result, failure in failures.values():
-            lines += ["", *_failure(claim, result, failure, digits)]
+            lines += ["", *failure_lines(claim, result, failure, digits)]
     return "\n".join([*lines[1:], "", tally(results)])
 
 
@@ -170,7 +170,7 @@ def _sides(verdict: Verdict, digits: int) -> str:
     return f"{shown(verdict.left, digits)} {step.relation} {shown(verdict.right, digits)}{note}"
 
 
-def _failure(claim: Claim, result: Result, failure: Failure, digits: int) -> list[str]:
+def failure_lines(claim: Claim, result: Result, failure: Failure, digits: int = 50) -> list[str]:
     lines = [f"FAILED {claim.name} in {result.arithmetic}, on {failure.where}"]
     lines += [f"  step:    {failure.step}"] if failure.step else []
     lines += [f"  problem: {failure.problem}"]
@@ -179,4 +179,4 @@ def _failure(claim: Claim, result: Result, failure: Failure, digits: int) -> lis
     if failure.inputs is not None:
         lines += [f"  input:   {name} = {json.dumps(value)}" for name, value in failure.inputs.items()]
         words += ["--replay", json.dumps(failure.inputs, separators=(",", ":"))]
-    return [*lines, f"  replay:  {shlex.join(words)}"]
+    return [*lines, f"  replay:  {join_command(words)}"]

@@ -24,7 +24,7 @@ from theorems.exercises.probes import (
     require,
     theorem_in,
 )
-from theorems.kit import arguments, shown
+from theorems.kit import sampling, shown
 from theorems.specimens import CROSS, TRI, G, columns, rational
 
 _OUTPUTS = ("components", "explained_variance", "mean", "scores")
@@ -51,7 +51,7 @@ def supplies_a_hypothesis(path: Path) -> None:
         x, u = values["x"], values["u"]
         return bool(2 * (x @ u) ** 2 > x @ x and np.count_nonzero(u) > 1) or None
 
-    near = search(arguments.examples(claim.arguments), is_close, shrinks=0).found
+    near = search(sampling.examples(claim.arguments, sampling.SMALL, planted=True), is_close, shrinks=0).found
     require(near is not None, "The hypothesis is too strong: no slanting axis comes near the bound.")
 
 

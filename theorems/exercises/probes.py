@@ -8,7 +8,7 @@ import numpy as np
 from reference.arithmetic import EXACT, FLOAT64, Arithmetic
 from reference.search import search
 from theorems import kit
-from theorems.kit import Claim, Theorem, arguments, shown
+from theorems.kit import Claim, Theorem, sampling, shown
 from theorems.kit.claims import Witness
 
 EXAMPLES = 40
@@ -77,5 +77,5 @@ def has_witness(theorem: Theorem, step: str) -> None:
 
 def _completed(claim: Claim, inputs: dict[str, Any]) -> dict[str, Any]:
     """A student may draw an argument of their own, to make the sheet's from it. Any value of it will do."""
-    drawn = search(arguments.examples(claim.arguments), lambda _: True, examples=1, shrinks=0).found
+    drawn = search(sampling.examples(claim.arguments, sampling.SMALL, planted=True), lambda _: True, examples=1, shrinks=0).found
     return {**(drawn.example if drawn else {}), **inputs}

@@ -129,14 +129,15 @@ def symmetric_near(name: str) -> Drawn:
     )
 
 
-def semidefinite(order: str = "d") -> Drawn:
+def semidefinite(order: str = "d", *, like: str | None = None) -> Drawn:
     """A symmetric matrix with no negative eigenvalue, and often a singular one."""
-    return replace(
+    source = replace(
         symmetric(order),
         kind="semidefinite",
         draw=draws.semidefinite,
         nearest=domains.symmetric(signed=False),
     )
+    return _sized_like(source, like)
 
 
 def positive_definite(order: str = "d", *, condition: float = WORST_CONDITION) -> Drawn:
@@ -150,9 +151,9 @@ def positive_definite(order: str = "d", *, condition: float = WORST_CONDITION) -
     )
 
 
-def number() -> Drawn:
+def number(*, like: str | None = None) -> Drawn:
     """A small rational that is not 0."""
-    return Drawn("number", draw=lambda dice: draws.nonzero(dice, 1)[0], nearest=domains.small)
+    return _sized_like(Drawn("number", draw=lambda dice: draws.nonzero(dice, 1)[0], nearest=domains.small), like)
 
 
 def share() -> Drawn:

@@ -4,10 +4,12 @@ from typing import Any, TypeAlias
 
 from numpy.typing import NDArray
 
-from theorems.kit.catalogue import CHAPTERS, contents, discover, find, load, select
+from theorems.kit.catalogue import CHAPTERS, contents, discover, find, load, select, used
 from theorems.kit.claims import Claim, Pitfall, Theorem, Witness, pitfall, theorem
 from theorems.kit.literals import shown
-from theorems.kit.runner import ARITHMETICS, Failure, Result, arithmetics, check, run
+from theorems.kit.results import Failure, Result
+from theorems.kit.runner import ARITHMETICS, arithmetics, check, run
+from theorems.kit.spoiling import spoil
 from theorems.kit.steps import Step, Steps, Verdict, at_most, equal, less, precedes, refuted
 from theorems.kit.trials import Trial, attempt, refutation, worked_example
 
@@ -21,5 +23,5 @@ __all__ = [
     "ARITHMETICS", "CHAPTERS", "Claim", "Failure", "Matrix", "Pitfall", "Result", "Scalar", "Step", "Steps",
     "Theorem", "Trial", "Vector", "Verdict", "Witness", "arithmetics", "at_most", "attempt", "check",
     "contents", "discover", "equal", "find", "less", "load", "pitfall", "precedes", "refutation", "refuted",
-    "run", "select", "shown", "theorem", "worked_example",
+    "run", "select", "shown", "spoil", "theorem", "used", "worked_example",
 ]  # fmt: skip

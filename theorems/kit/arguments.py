@@ -47,6 +47,9 @@ class OwnSize:
     proper: bool
     least: int = 1
 
+    def most(self, sizes: Mapping[str, int]) -> int:
+        return min(sizes[size] for size in self.within) - self.proper
+
 
 def decimals(values: Array, precision: int) -> Any:
     """Each float as the shortest decimal that rounds to it."""

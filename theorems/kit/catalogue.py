@@ -3,14 +3,14 @@
 import difflib
 import importlib
 import pkgutil
-import sys
-import traceback
 from collections import Counter
 from collections.abc import Iterable
+from importlib.util import find_spec
 from pathlib import Path
 from types import ModuleType
 
-from theorems.kit.claims import Claim
+from reference.console.loading import load_file
+from theorems.kit.claims import Claim, Theorem
 
 CHAPTERS = ("derivation", "consequences", "pitfalls")
 
@@ -60,39 +60,68 @@ def select(targets: Iterable[str]) -> list[Claim]:
     for claim in claims:
         if names[claim.name] > 1 and not claim.chapter:  # as two students' files may be
             claim.name = str(claim.path.with_name(claim.name))
+        if isinstance(claim, Theorem) and not claim.chapter:
+            used(claim)
     return claims
 
 
 def load(path: str | Path) -> list[Claim]:
     """Run a Python file, and return the claims that it defines. If it cannot be run, raise ValueError."""
-    path = Path(path)
-    if not path.is_file():
-        raise ValueError(f"there is no file {path}")
-    # Not an import, which would write __pycache__ beside the file, and could run stale bytecode from it.
-    module = ModuleType(f"_theorem_file_{path.stem}")
-    module.__file__ = str(path)
-    sys.modules[module.__name__] = module  # dataclasses look their module up
+    return _claims_in(load_file(path), Path(path).stem)
+
+
+def used(theorem: Theorem) -> dict[str, Theorem]:
+    """The theorems that `uses` names. Raises ValueError if there is none of some name, or they form a cycle.
+
+    A name is looked for in the theorem's own file, then in the package, and then among the files beside it.
+    """
+    files: dict[Path, list[Claim]] = {}
+    direct: dict[Theorem, dict[str, Theorem]] = {}
+
+    def visit(user: Theorem, path: tuple[Theorem, ...]) -> None:
+        if user in path:
+            cycle = " uses ".join(each.body.__name__ for each in (*path[path.index(user) :], user))
+            raise ValueError(f"a proof cannot rest on itself, but {cycle}")
+        if user not in direct:
+            files.setdefault(user.path, _beside(user))
+            direct[user] = {name: _meant_by(name, user, files) for name in user.uses}
+            for each in direct[user].values():
+                visit(each, (*path, user))
+
+    visit(theorem, ())
+    return direct[theorem]
+
+
+def _beside(theorem: Theorem) -> list[Claim]:
+    """The claims that its module defines or imports."""
+    return [value for value in theorem.body.__globals__.values() if isinstance(value, Claim)]
+
+
+def _meant_by(name: str, user: Theorem, files: dict[Path, list[Claim]]) -> Theorem:
+    stem, _, function = name.partition(".")
+    file = user.path.parent / f"{stem}.py"
+    found = [claim for claim in _beside(user) if name in (claim.name, claim.body.__name__)]
+    if not found and not user.chapter and file.is_file() and stem not in contents():
+        found = files[file] = files.get(file) or load(file)
     try:
-        exec(compile(path.read_bytes(), path, "exec"), vars(module))
-    except (Exception, SystemExit) as error:
-        lines = [
-            frame.lineno for frame in traceback.extract_tb(error.__traceback__) if frame.filename == str(path)
-        ]
-        where = f"{path}, line {lines[-1]}" if lines else path
-        raise ValueError(f"{where}: {type(error).__name__}: {error}") from error
-    return _claims_in(module, path.stem)
+        found = found or _named(stem)
+    except ValueError as error:
+        raise ValueError(f"{user.body.__name__} uses {name}, but {error}") from error
+    found = [claim for claim in found if function in ("", claim.body.__name__)]
+    if len(found) != 1 or not isinstance(found[0], Theorem):
+        raise ValueError(f"{user.body.__name__} uses {name}, which is not the name of one theorem")
+    return found[0]
 
 
 def _named(name: str) -> list[Claim]:
+    for chapter in CHAPTERS:  # quicker than listing them all
+        if name.isidentifier() and name[0] != "_" and find_spec(module := f"theorems.{chapter}.{name}"):
+            return _claims_in(importlib.import_module(module), name)
     chapters = contents()
-    if name not in chapters:
-        close = difflib.get_close_matches(name, [*chapters, *CHAPTERS], cutoff=0.5)
-        containing = [known for known in chapters if name.lower() in known]
-        nearest = list(dict.fromkeys(containing + close))[:4] or difflib.get_close_matches(
-            name, chapters, cutoff=0
-        )
-        raise ValueError(f"no theorem or pitfall is named {name!r}; the nearest are {', '.join(nearest)}")
-    return _claims_in(importlib.import_module(f"theorems.{chapters[name]}.{name}"), name)
+    close = difflib.get_close_matches(name, [*chapters, *CHAPTERS], cutoff=0.5)
+    containing = [known for known in chapters if name.lower() in known]
+    nearest = list(dict.fromkeys(containing + close))[:4] or difflib.get_close_matches(name, chapters, cutoff=0)
+    raise ValueError(f"no theorem or pitfall is named {name!r}; the nearest are {', '.join(nearest)}")
 
 
 def _claims_in(module: ModuleType, name: str) -> list[Claim]:

@@ -1,67 +1,44 @@
-"""Check a claim in one arithmetic, on many examples, and sum up the evidence."""
+"""Check a claim in one arithmetic: on sampled examples, on those of a climb, and on those written out."""
 
 import time
-from collections import Counter
-from collections.abc import Mapping
-from dataclasses import dataclass, field
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass
 from typing import Any
 
+import hypothesis
+from hypothesis import strategies as st
 from hypothesis.errors import HypothesisException
-from hypothesis.strategies import SearchStrategy
 
 from reference.arithmetic import EXACT, FLOAT64, Arithmetic, rounded
 from reference.search import search
-from theorems.kit import arguments, sampling
+from theorems.kit import sampling
+from theorems.kit.arguments import Drawn, Solved
+from theorems.kit.catalogue import used
 from theorems.kit.claims import Claim, Theorem
+from theorems.kit.climbing.climb import Climb, is_strict_only_exactly
 from theorems.kit.literals import literal, numbers
+from theorems.kit.results import Failure, Result, with_every_step_run
 from theorems.kit.trials import Trial, attempt, refutation, worked_example
 
 ARITHMETICS = ("float64", "mpmath", "exact")
 
+_TRIES_AN_EXAMPLE = 12
+
 
 @dataclass(frozen=True)
-class Failure:
-    where: str  # which example, witness or data
-    step: str  # empty if no one step is at fault
-    problem: str
-    inputs: dict[str, Any] | None = None  # literals that `replay` takes
+class Effort:
+    """How hard to search."""
 
-
-@dataclass
-class Result:
-    """The evidence for one claim in one arithmetic."""
-
-    name: str
-    arithmetic: str
-    status: str = "held"  # or "failed", or for a pitfall "refuted"
-    examples: int = 0
-    worst_ratio: float = 0.0  # of error to allowance
-    worst_step: str = ""
-    steps: Counter[str] = field(default_factory=Counter)  # the examples in which each step had entries
-    partial: int = 0  # exact examples that ended early, at a step that needs an irrational number
-    witnesses: int = 0  # refuted exactly
-    seconds: float = 0.0
-    failure: Failure | None = None
+    examples: int = 100  # sampled in each arithmetic
+    digits: int = 50  # of mpmath
+    seed: int = 0
+    size: int = sampling.DEFAULT_SIZE  # the most features in float64
+    tries: int | None = None  # of the climb; by default in proportion to the examples
+    shrinks: int = 300
 
     @property
-    def says_something(self) -> bool:
-        """False for an exact run in which no example had a rational step."""
-        return bool(self.examples or self.witnesses or self.failure)
-
-    def add(self, trial: Trial) -> None:
-        checked = [verdict for verdict in trial.verdicts if not verdict.is_empty]
-        self.examples += bool(checked or trial.problem)
-        self.partial += bool(checked and trial.irrational)
-        self.steps.update(dict.fromkeys((verdict.step.name for verdict in trial.verdicts), 0))
-        self.steps.update({verdict.step.name: 1 for verdict in checked})
-        for verdict in checked:
-            if verdict.held and verdict.ratio > self.worst_ratio:
-                self.worst_ratio, self.worst_step = verdict.ratio, verdict.step.name
-
-    def fail(self, where: str, trial: Trial, inputs: dict[str, Any] | None = None) -> None:
-        self.status, self.failure = "failed", Failure(where, trial.step, trial.problem, inputs)
-        if trial.step and trial.verdicts:
-            self.worst_ratio, self.worst_step = trial.verdicts[-1].ratio, trial.step
+    def full_climb(self) -> int:
+        return _TRIES_AN_EXAMPLE * self.examples if self.tries is None else self.tries
 
 
 def arithmetics(claim: Claim) -> tuple[str, ...]:
@@ -75,15 +52,30 @@ def arithmetic_named(name: str, digits: int = 50) -> Arithmetic:
     return rounded(digits) if name == "mpmath" else FLOAT64 if name == "float64" else EXACT
 
 
-def run(
-    claim: Claim, arithmetic: str, *, examples: int = 100, digits: int = 50, seed: int = 0, shrinks: int = 300
+def check(claim: Claim, **effort: Any) -> list[Result]:
+    """`run` in each arithmetic. One in which nothing could be checked, for want of rationals, is left out."""
+    return with_every_step_run([evidence(claim, name, Effort(**effort)) for name in arithmetics(claim)])
+
+
+def run(claim: Claim, arithmetic: str, **effort: Any) -> Result:
+    """Search for a counterexample. The keywords are the fields of `Effort`."""
+    result = evidence(claim, arithmetic, Effort(**effort))
+    with_every_step_run([result])
+    return result
+
+
+def evidence(
+    claim: Claim, arithmetic: str, effort: Effort, watch: Callable[[Trial], None] = lambda trial: None
 ) -> Result:
-    """Search for a counterexample. The exact run also checks the worked example and every witness."""
+    """`run`, before it is asked whether each step ran. `watch` sees every trial of the search that holds."""
     start, result = time.process_time(), Result(claim.name or claim.body.__name__, arithmetic)
     if isinstance(claim, Theorem):
-        _sample(claim, arithmetic_named(arithmetic, digits), result, examples, seed, shrinks)
+        used(claim)
+        _Search(claim, result, effort, watch).run()
         if arithmetic == "exact" and not result.failure:
             _check_written(claim, result)
+        if claim.inputs is not None and not all(result.yields.values()):
+            result.ran(worked_example(claim).places)
     else:
         result.status, trial = "refuted", worked_example(claim)
         result.add(trial)
@@ -93,12 +85,6 @@ def run(
     return result
 
 
-def check(claim: Claim, *, examples: int = 100, digits: int = 50, seed: int = 0) -> list[Result]:
-    """`run` in each arithmetic. One in which nothing could be checked, for want of rationals, is left out."""
-    results = [run(claim, name, examples=examples, digits=digits, seed=seed) for name in arithmetics(claim)]
-    return [result for result in results if result.says_something]
-
-
 def replay(
     claim: Claim, inputs: Mapping[str, Any], arithmetic: str, digits: int = 50
 ) -> tuple[Result, Trial]:
@@ -106,7 +92,7 @@ def replay(
     if unknown := inputs.keys() - claim.arguments.keys():
         raise ValueError(f"{claim.name} has no argument named {', '.join(sorted(unknown))}")
     for name, source in claim.arguments.items():
-        if name not in inputs and isinstance(source, arguments.Drawn | SearchStrategy):
+        if name not in inputs and isinstance(source, Drawn | st.SearchStrategy):
             raise ValueError(f"{claim.name} needs a value for {name}")
     for name, value in inputs.items():
         try:
@@ -130,34 +116,87 @@ def summary(claim: Claim, arithmetic: str, trial: Trial, where: str) -> Result:
     return result
 
 
-def _sample(
-    theorem: Theorem, arithmetic: Arithmetic, result: Result, count: int, seed: int, shrinks: int
-) -> None:
-    shrinking = False
+class _Search:
+    """Hypothesis samples, and in float64 a climb follows. What they find goes into the result."""
 
-    def failing(inputs: dict[str, Any]) -> Trial | None:
-        nonlocal shrinking
-        trial = attempt(theorem, inputs, arithmetic)
+    def __init__(self, theorem: Theorem, result: Result, effort: Effort, watch: Callable[[Trial], None]) -> None:
+        self._theorem, self._result, self._effort, self._watch = theorem, result, effort, watch
+        self._arithmetic = arithmetic_named(result.arithmetic, effort.digits)
+        reach = sampling.reach_of(effort.size, result.arithmetic)
+        self._examples = sampling.examples(theorem.arguments, reach, planted=self._arithmetic is EXACT)
+        self._climb = Climb(theorem, reach, effort.seed, self._arithmetic, self._note)
+        self._has_failed = False
+
+    def run(self) -> None:
+        result, is_float64 = self._result, self._arithmetic is FLOAT64
+        try:
+            found = self._first_failure(self._sample, self._effort.examples)
+        except (HypothesisException, ArithmeticError, LookupError, TypeError, ValueError) as error:
+            problem = f"no example could be drawn: {type(error).__name__}: {error}"
+            result.status, result.failure = "failed", Failure("its inputs", "", problem)
+            return
+        if found and is_float64:
+            found = self._climb.simplest(found, self._effort.shrinks)
+        found = found or self._climbed()
+        if is_float64:
+            result.nearest = self._climb.nearest
+        if found:
+            result.fail("a shrunk example", found, _literals(self._theorem, found, self._arithmetic))
+        elif not result.examples and self._arithmetic is not EXACT:
+            result.status, result.failure = "failed", Failure("every example", "", "no step was reached")
+
+    def _sample(self, inputs: dict[str, Any]) -> Trial | None:
+        trial = attempt(self._theorem, inputs, self._arithmetic)
         if trial.declined:
             return None
-        if not shrinking:
-            result.add(trial)
-        shrinking |= bool(trial.problem)
-        return trial if trial.problem else None
+        if not self._has_failed:  # what follows a failure is shrinking
+            self._result.add(trial)
+        if trial.problem:
+            self._has_failed = True
+            return trial
+        self._watch(trial)
+        if self._arithmetic is FLOAT64:
+            self._climb.start_from(trial)
+        elif self._arithmetic is EXACT and any(is_strict_only_exactly(v.step) for v in trial.verdicts):
+            self._climb.start_from(attempt(self._theorem, inputs, FLOAT64))
+        return None
 
-    strategy = sampling.examples(theorem.arguments, sampling.SMALL, planted=arithmetic is EXACT)
-    try:
-        found = search(
-            strategy, failing, examples=count, seed=seed, shrinks=shrinks, kind=lambda t: t.step
-        ).found
-    except (HypothesisException, ArithmeticError, LookupError, TypeError, ValueError) as error:
-        problem = f"no example could be drawn: {type(error).__name__}: {error}"
-        result.status, result.failure = "failed", Failure("its inputs", "", problem)
-        return
-    if found:
-        result.fail("a shrunk example", found.failure, _literals(theorem, found.failure, arithmetic))
-    elif not result.examples and arithmetic is not EXACT:
-        result.status, result.failure = "failed", Failure("every example", "", "no step was reached")
+    def _climbed(self) -> Trial | None:
+        """What a strategy draws cannot be changed from outside, so there Hypothesis climbs by itself."""
+        effort, found = self._effort, None
+        tries = effort.full_climb
+        has_strategy = any(isinstance(source, st.SearchStrategy) for source in self._theorem.arguments.values())
+        if has_strategy and self._arithmetic is FLOAT64 and self._climb.nearest and tries >= 4:  # its tries cost about twice as much
+            found = self._first_failure(self._targeted, tries // 4)
+            tries //= 2
+
+        def climb(_: None) -> None:  # within Hypothesis, where alone a body may call assume()
+            nonlocal found
+            found = found or self._climb.run(tries, effort.shrinks)
+
+        if self._climb.has_starts:
+            search(st.none(), climb, examples=1)
+        return found
+
+    def _targeted(self, inputs: dict[str, Any]) -> Trial | None:
+        trial = attempt(self._theorem, inputs, FLOAT64)
+        if trial.problem:
+            return None if trial.declined else trial
+        self._note(trial)
+        for step, height in self._climb.show(trial).items():
+            hypothesis.target(height, label=step)
+        return None
+
+    def _note(self, trial: Trial) -> None:
+        self._result.tries += 1
+        if self._arithmetic is FLOAT64:
+            self._result.note(trial)
+            self._watch(trial)
+
+    def _first_failure(self, check: Callable[[Any], Trial | None], count: int) -> Trial | None:
+        seed, shrinks = self._effort.seed, self._effort.shrinks
+        found = search(self._examples, check, examples=count, seed=seed, shrinks=shrinks, kind=lambda t: t.step).found
+        return found.failure if found else None
 
 
 def _check_written(theorem: Theorem, result: Result) -> None:
@@ -181,7 +220,7 @@ def _literals(theorem: Theorem, trial: Trial, arithmetic: Arithmetic) -> dict[st
     for name, source in theorem.arguments.items():
         if name in trial.scene.inputs:
             drawn = trial.scene.inputs[name]
-            inputs[name] = literal(source.read(drawn) if isinstance(source, arguments.Drawn) else drawn)
-        elif arithmetic is EXACT and isinstance(source, arguments.Solved) and name in trial.values:
+            inputs[name] = literal(source.read(drawn) if isinstance(source, Drawn) else drawn)
+        elif arithmetic is EXACT and isinstance(source, Solved) and name in trial.values:
             inputs[name] = literal(trial.values[name])
     return inputs

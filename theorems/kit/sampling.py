@@ -69,12 +69,12 @@ def draw(
 ) -> dict[str, Any]:
     """`fixed`, and a value for each `Drawn` argument that it lacks. A source of full rank may raise n."""
     least, inputs = least_sizes(arguments), dict(fixed or {})
-    sizes = shared_sizes(d, max(n, d + least[SURPLUS]) if SURPLUS in least else n)
+    sizes = shared_sizes(d, enough_samples(least, d, n))
     planted = planted and any(isinstance(source, Solved) and source.of for source in arguments.values())
     for name, source in drawn(arguments).items():
         random = Random(f"{name} {d} {n} {detail} {seed}")
         if source.own:
-            most = min(sizes[size] for size in source.own.within) - source.own.proper
+            most = source.own.most(sizes)
             sizes[name] = random.choice([least[name], most, *(random.randint(least[name], most),) * 4])
         if name not in inputs:
             dice = Dice(tuple(sizes[size] for size in source.shape), random, detail, planted, inputs)
@@ -84,6 +84,11 @@ def draw(
 
 def shared_sizes(d: int, n: int) -> dict[str, int]:
     return {"d": d, "n": n, SHORTER: min(d, n), SURPLUS: n - d}
+
+
+def enough_samples(least: Mapping[str, int], d: int, n: int) -> int:
+    """n, or more if a source of full rank needs them."""
+    return max(n, d + least[SURPLUS]) if SURPLUS in least else n
 
 
 def allows(arguments: Arguments, d: int, n: int) -> bool:

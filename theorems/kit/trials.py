@@ -15,6 +15,7 @@ from theorems.kit.claims import Claim, Theorem, Witness
 from theorems.kit.literals import shown
 from theorems.kit.sampling import draw
 from theorems.kit.steps import Step, Verdict, has_sides, judge
+from theorems.kit.yields import Place, paused_at
 
 
 @dataclass(eq=False)
@@ -27,6 +28,7 @@ class Trial:
     step: str = ""  # the step at fault, if there is one
     irrational: str = ""  # why exact arithmetic could go no further
     declined: bool = False  # by Hypothesis's assume(), which is a problem unless the inputs were sampled
+    places: set[Place] = field(default_factory=set)  # the yields that ran
 
     @property
     def values(self) -> dict[str, Any]:
@@ -105,6 +107,7 @@ def _verdicts(claim: Claim, trial: Trial, arithmetic: Arithmetic) -> Iterator[Ve
     for step in steps or ():
         if not isinstance(step, Step) or not isinstance(step.name, str):
             raise TypeError(f'a body yields steps such as equal("name", left, right, scale), not {step!r}')
+        trial.places.update(paused_at(steps))
         yield judge(step, arithmetic, dimension)
 
 

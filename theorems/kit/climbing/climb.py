@@ -1,0 +1,163 @@
+"""Look over many patterned examples, and then climb from the most promising towards a violation."""
+
+import time
+from collections.abc import Callable, Iterator, Mapping
+from dataclasses import dataclass, field
+from itertools import count
+from typing import Any
+
+import numpy as np
+
+from reference.arithmetic import EXACT, FLOAT64, Arithmetic
+from theorems.kit.claims import Theorem
+from theorems.kit.climbing.moves import Moves
+from theorems.kit.climbing.nearness import may_be_equal, nearness
+from theorems.kit.climbing.points import Point, Space
+from theorems.kit.climbing.shrink import simplest
+from theorems.kit.sampling import Reach
+from theorems.kit.steps import Step
+from theorems.kit.trials import Trial, attempt
+
+_SURVEY = 0.3  # the share of the tries that go to looking around
+_SECONDS_A_TRY = 0.001  # of the processor. A slower body gets fewer tries, so that a run stays short.
+_PATIENCE = 40  # tries without progress, after which a climb is left for another
+_PROGRESS = 0.02  # the share of the way left to a violation that counts as progress
+
+
+def is_strict_only_exactly(step: Step) -> bool:
+    """Whether it is a `less` with a scale, which rounding cannot tell from `at_most`."""
+    return step.relation == "<" and bool(np.any(step.scale))
+
+
+@dataclass(eq=False)
+class _Start:
+    """An example, and how high each inequality is there."""
+
+    inputs: Mapping[str, Any]
+    heights: dict[str, float]
+    size: int  # the class of its sizes: each is twice as large as the one before
+    climbed: set[str] = field(default_factory=set)
+
+
+class Climb:
+    """It is shown the samples, and then tries examples of its own. `watch` sees each trial that holds.
+
+    It always climbs in float64. A failure must be confirmed in `arithmetic`, on exact inputs nearby.
+    """
+
+    def __init__(self, theorem: Theorem, reach: Reach, seed: int, arithmetic: Arithmetic, watch: Callable[[Trial], None]) -> None:
+        self._theorem, self._watch, self._space = theorem, watch, Space(theorem.arguments)
+        self._arithmetic = arithmetic
+        self._random = np.random.default_rng(abs(seed))
+        self._moves = Moves(self._space, reach, self._random)
+        self._starts: list[_Start] = []
+        self.nearest: dict[str, float] = {}  # for each inequality, in any example so far
+        self.tries = 0
+
+    def show(self, trial: Trial) -> dict[str, float]:
+        """Take note of a trial that held, and return the height of each inequality in it."""
+        heights: dict[str, float] = {}
+        for verdict in trial.verdicts:
+            step = verdict.step
+            if step.relation != "=" and verdict.held and not verdict.is_empty:
+                near = nearness(step, trial.scene.dimension)
+                self.nearest[step.name] = max(self.nearest.get(step.name, 0.0), near.nearest)
+                heights[step.name] = max(heights.get(step.name, -1.0), near.height)
+        return heights
+
+    def start_from(self, trial: Trial) -> None:
+        self._starts.append(_Start(trial.scene.inputs, self.show(trial), trial.scene.dimension.bit_length()))
+
+    @property
+    def has_starts(self) -> bool:
+        return bool(self._starts and self._space.sources)
+
+    def run(self, tries: int, shrinks: int) -> Trial | None:
+        """A failing trial on exact inputs, if one turns up."""
+        self._most, self._shrinks = tries, shrinks
+        self._began = time.process_time()
+        try:
+            self._survey()
+            for step, start in self._promising():
+                if self._spent >= 1:
+                    break
+                self._ascend(step, start)
+        except _Refuted as refuted:
+            return refuted.trial
+        return None
+
+    def simplest(self, trial: Trial, shrinks: int) -> Trial:
+        """A failing sample, simplified if that can be done."""
+        return simplest(self._theorem, self._space.point(trial.scene.inputs), trial.step, shrinks, FLOAT64) or trial
+
+    @property
+    def _spent(self) -> float:
+        return max(self.tries, (time.process_time() - self._began) / _SECONDS_A_TRY) / max(self._most, 1)
+
+    def _survey(self) -> None:
+        """Patterns, and changes to earlier examples. An equation is false on a thin set, if anywhere."""
+        while self._spent < _SURVEY:
+            point = self._space.point(self._starts[self._random.integers(len(self._starts))].inputs)
+            is_fresh = self._random.random() < 0.6
+            point = self._moves.fresh(point) if is_fresh else self._moves.near(point)
+            for _ in range(self._random.integers(3)):
+                point = self._moves.near(point)
+            if trial := self._try(point):
+                self.start_from(trial)
+
+    def _promising(self) -> Iterator[tuple[str, _Start]]:
+        """For each inequality in turn, its highest unused start: of all, and then of each class of size."""
+        classes = [None, *sorted({start.size for start in self._starts}, reverse=True)]
+        for turn in count():
+            unused = [
+                (step, [start for start in self._starts if step in start.heights and step not in start.climbed])
+                for step in self.nearest
+            ]
+            if not any(starts for _, starts in unused):
+                return
+            for step, starts in unused:
+                if starts := [start for start in starts if classes[turn % len(classes)] in (None, start.size)]:
+                    highest = max(starts, key=lambda start: start.heights[step])
+                    highest.climbed.add(step)
+                    yield step, highest
+
+    def _ascend(self, step: str, start: _Start) -> None:
+        """Keep each change that is no lower, and after one that is higher, go on in its direction."""
+        point, height = self._space.point(start.inputs), start.heights[step]
+        mark, idle, onwards = height, 0, None
+        while idle < _PATIENCE and self._spent < 1:
+            candidate, onwards = onwards or self._moves.near(point), None
+            trial = self._try(candidate)
+            reached = self.show(trial).get(step, -1.0) if trial else -1.0
+            if reached >= height and trial:
+                onwards = self._moves.onwards(point, candidate) if reached > height + 1e-9 else None
+                point, height = candidate, reached
+            if height - mark > _PROGRESS * max(1 - mark, 0.05) * min(max(abs(mark), 0.01) * 2, 1):
+                mark, idle = height, 0
+            else:
+                idle += 1
+
+    def _try(self, point: Point) -> Trial | None:
+        self.tries += 1
+        trial = attempt(self._theorem, self._space.inputs(point), FLOAT64)
+        trial.scene.inputs = point
+        for step in self._suspects(trial):
+            if confirmed := simplest(self._theorem, point, step, self._shrinks, self._arithmetic):
+                raise _Refuted(confirmed)
+        if trial.problem:
+            return None
+        self._watch(trial)
+        return trial
+
+    def _suspects(self, trial: Trial) -> Iterator[str]:
+        if trial.problem and not trial.declined:
+            yield trial.step
+        elif self._arithmetic is EXACT:
+            for verdict in trial.verdicts:
+                if is_strict_only_exactly(verdict.step) and may_be_equal(verdict.step, trial.scene.dimension):
+                    yield verdict.step.name
+
+
+class _Refuted(Exception):
+    def __init__(self, trial: Trial) -> None:
+        self.trial = trial

@@ -1,0 +1,66 @@
+"""From a failing point to the simplest exact inputs that fail in the same step."""
+
+from collections.abc import Iterator
+from typing import Any
+
+import numpy as np
+
+from reference.arithmetic import EXACT, Arithmetic, Array
+from theorems.kit.claims import Theorem
+from theorems.kit.climbing.points import Point, Space
+from theorems.kit.trials import Trial, attempt
+
+_FINEST = 2**53
+_PRECISIONS = (2, 12, 1000, 10**6, _FINEST)
+
+
+def simplest(theorem: Theorem, point: Point, step: str, tries: int, arithmetic: Arithmetic) -> Trial | None:
+    """None if the failure is lost when the inputs are made exactly what their sources promise."""
+    space = Space(theorem.arguments)
+
+    def failing(inputs: dict[str, Any]) -> Trial | None:
+        trial = attempt(theorem, inputs, arithmetic)
+        return trial if trial.problem and not trial.declined and trial.step == step else None
+
+    confirmed = failing(space.exact_inputs(point, _FINEST))
+    if not (confirmed and tries):
+        return confirmed
+
+    def first_failing(candidates: Iterator[Point]) -> Point | None:
+        nonlocal tries
+        for candidate in candidates:
+            if (tries := tries - 1) < 0:
+                break
+            if failing(space.exact_inputs(candidate, _FINEST) if arithmetic is EXACT else space.inputs(candidate)):
+                return candidate
+        return None
+
+    for _ in range(2):  # shorter numbers can make room for smaller sizes
+        while smaller := first_failing(_smaller(space, point)):
+            point = smaller
+        for name in space.arrays:
+            shorter = (space.changed(point, {name: A}) for A in _shorter(point[name]))
+            point = first_failing(shorter) or point
+    exact = (failing(space.exact_inputs(point, precision)) for precision in _PRECISIONS)
+    return next(filter(None, exact), confirmed)
+
+
+def _smaller(space: Space, point: Point) -> Iterator[Point]:
+    """Along each size: half of the indices, and then all but one."""
+    sizes = space.sizes(point)
+    for size in ("d", "n", *space.own_sizes):
+        indices = np.arange(sizes[size])
+        halves = [indices[: len(indices) // 2], indices[len(indices) // 2 :]] if len(indices) > 3 else []
+        for kept in (*halves, *(np.delete(indices, i) for i in indices[::-1])):
+            smaller = space.resized(point, size, kept)
+            if smaller and space.sizes(smaller) != sizes:
+                yield smaller
+
+
+def _shorter(A: Array) -> Iterator[Array]:
+    """Small whole numbers in about the same proportions, and then the same numbers to a few digits."""
+    largest = abs(A).max()
+    if largest:
+        yield from (np.round(A / largest * most) + 0.0 for most in (1, 2, 3, 5, 10))
+        places = -int(np.floor(np.log10(largest)))
+        yield from (np.round(A, places + digits) + 0.0 for digits in (0, 1, 2, 4))
