@@ -28,6 +28,13 @@ def _each(function: Callable[[Any], Any], values: Any) -> Array:
     return np.asarray(np.frompyfunc(function, 1, 1)(np.asarray(values, dtype=object)), dtype=object)
 
 
+def _nearest_float(value: Any) -> float:
+    if isinstance(value, float):
+        return value
+    numerator, denominator = (value if type(value) is Fraction else exact(value)).as_integer_ratio()
+    return numerator / denominator
+
+
 class Arithmetic(ABC):
     """A kind of number."""
 
@@ -91,11 +98,11 @@ class Float64(Rounded):
     roundoff = Fraction(1, 2**53)
 
     def number(self, value: Any) -> Any:
-        return np.float64(value if isinstance(value, float | int | Fraction) else exact(value))
+        return np.float64(_nearest_float(value))
 
     def array(self, values: Any) -> Array:
         if not isinstance(values, np.ndarray) or values.dtype == object:
-            values = super().array(values)
+            values = _each(_nearest_float, values)
         return np.asarray(values, dtype=np.float64, order="F")  # NumPy then sums each column pairwise
 
     def unrounded(self, X: Array) -> Array:

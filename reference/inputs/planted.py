@@ -3,6 +3,7 @@
 import math
 from dataclasses import dataclass
 from fractions import Fraction
+from functools import cached_property
 from random import Random
 
 import numpy as np
@@ -49,9 +50,13 @@ class PlantedSymmetric:
     eigenvalues: Array
     components: Array
 
-    @property
+    @cached_property
     def S(self) -> Array:
-        return np.asarray((self.components.T * self.eigenvalues) @ self.components)
+        """Multiplied out in integers, which is far quicker than in Fractions."""
+        (axes, of_axes), (values, of_values) = map(_over_one_denominator, (self.components, self.eigenvalues))
+        S = np.asarray((axes.T * values) @ axes * Fraction(1, of_axes**2 * of_values))
+        S.flags.writeable = False
+        return S
 
 
 def plant(recipe: Recipe, *, center: bool = True) -> Planted:
@@ -101,6 +106,11 @@ def plant_symmetric(recipe: Recipe) -> PlantedSymmetric:
         else Fraction(length**2, denominator)
     )
     return PlantedSymmetric(weights * (unit * recipe.unit), axes * Fraction(1, length))
+
+
+def _over_one_denominator(A: Array) -> tuple[Array, int]:
+    common = math.lcm(*(x.denominator for x in A.flat))
+    return np.frompyfunc(lambda x: x.numerator * (common // x.denominator), 1, 1)(A), common
 
 
 def _power_of_two(magnitude: int) -> int:

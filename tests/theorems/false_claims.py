@@ -8,8 +8,8 @@ import numpy as np
 
 from theorems import given
 from theorems.kit import Theorem, at_most, equal, less, precedes, theorem
-from theorems.notation import centred, det, diag, identity, inverse, mean, norm2, size, trace
-from theorems.spectra import eigenvalues, norm, singular_values
+from theorems.notation import centred, det, inverse, mean, norm2, size, trace
+from theorems.spectra import norm, singular_values
 
 # For two independent inputs
 

@@ -46,7 +46,7 @@ def command(capsys, tmp_path, monkeypatch):
 def test_the_table_gives_the_claim_and_the_kind_of_evidence(command):
     status, text = command("weyl absolute_is_not_square --examples 8 --digits 30")
     assert status == 0
-    for expected in ["moves no eigenvalue", "mpmath, 30 digits", "8*", "sampled", "exact on samples"]:
+    for expected in ["moves no eigenvalue", "mpmath, 30 digits", "nearest", "sampled", "exact on samples"]:
         assert expected in text
     assert text.endswith("1 theorem held, 1 pitfall refuted.\n")
 
@@ -129,9 +129,9 @@ def test_several_processes_give_every_result_in_order(command, tmp_path, monkeyp
     [
         ("scater_is_psd", {}, "the nearest are scatter_is_psd"),
         ("zzz", {}, "the nearest are"),
-        ("absent.py", {}, "there is no file absent.py"),
+        ("absent.py", {}, "absent.py: there is no such file"),
         ("mine.py", {"mine_py": "x = 1"}, "defines no @theorem"),
-        ("mine.py", {"mine_py": "\n1 / 0"}, "mine.py, line 2: ZeroDivisionError"),
+        ("mine.py", {"mine_py": "\n1 / 0"}, "ZeroDivisionError: division by zero (line 2)"),
         ("mine.py", {"mine_py": "def ("}, "SyntaxError"),
         ("mine.py:cube", {"mine_py": MINE}, "no theorem or pitfall named 'cube'"),
         ("--examples 0", {}, "from 1 to"),
@@ -149,7 +149,7 @@ def test_several_processes_give_every_result_in_order(command, tmp_path, monkeyp
         ("--data t.csv", {"t_csv": ("1.5," * 100 + "2\n") * 2}, "at most 100 columns"),
         ("--data t.csv --digits 50", {"t_csv": ("1.5," * 40 + "2\n") * 2}, "too large for mpmath"),
         ("--data t.csv --arithmetic exact", {"t_csv": TABLE}, "cannot be exact"),
-        ("ky_fan --data t.csv", {"t_csv": "a\n1\n2\n"}, "a table of 1 column"),
+        ("later_axes --data t.csv", {"t_csv": "a\n1\n2\n"}, "a table of 1 column"),
     ],
 )
 def test_bad_input_is_named_with_status_2(command, line, files, message):
@@ -207,7 +207,7 @@ def test_the_books_commands_are_handed_on(command):
 
 
 def test_a_step_that_is_always_empty_is_marked(command):
-    mine = MINE + '    yield at_most("beyond the end", x[9:], 0)\n'
+    mine = MINE + '    yield at_most("beyond the end", x[99:], 0)\n'
     assert 'NOT CHECKED: the step "beyond the end"' in command("mine.py --examples 3", mine_py=mine)[1]
     results = json.loads(command("mine.py --examples 3 --json")[1])["results"]
     assert [result["empty_steps"] for result in results] == [["beyond the end"]] * 3

@@ -38,7 +38,13 @@ def _check(claims: list[kit.Claim], options: Namespace) -> list[kit.Result]:
     results, digits = [], options.digits or 50
     chosen = [options.arithmetic] if options.arithmetic else kit.ARITHMETICS
     total = sum(arithmetic in chosen for claim in claims for arithmetic in kit.arithmetics(claim))
-    settings = {"examples": options.examples, "digits": digits, "seed": options.seed, "size": options.size, "jobs": options.jobs}
+    settings = {
+        "examples": options.examples,
+        "digits": digits,
+        "seed": options.seed,
+        "size": options.size,
+        "jobs": options.jobs,
+    }
     with progress_bar() as advance:
         for result in run_all(options.targets or kit.CHAPTERS, only=chosen, **settings):
             results.append(result)

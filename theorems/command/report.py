@@ -4,8 +4,9 @@ import json
 import math
 import shutil
 import textwrap
-from collections.abc import Collection, Sequence
+from collections.abc import Collection, Iterator, Sequence
 from dataclasses import asdict
+from itertools import groupby
 from typing import Any
 
 import numpy as np
@@ -21,33 +22,28 @@ _TITLES = {
 }
 _LEGEND = """\
 float64, mpmath: sampled. The examples run, and the worst ratio of error to allowance; over 1 fails.
-exact: exact on samples, in rationals.{partial}
-refuted: false steps and dropped hypotheses, each refuted exactly. Only these are proofs."""
-_PARTIAL = " * Some examples stopped at a step that needs an irrational number."
+nearest: how near float64 climbed to breaking the slackest inequality. At 1 its two sides meet.
+exact: exact on samples, in rationals. The examples that ran to their end.{partial}
+refuted: false steps and dropped hypotheses, each refuted by an exact counterexample."""
+_PARTIAL = " * Others stopped at an irrational number."
+_SHARP = 0.99  # an inequality that comes no nearer is named
+_WIDTHS = (11, 9, 19, 7, 9, 8)
 
 
 def summary(claims: Sequence[Claim], results: Sequence[Result], digits: int) -> str:
     """A table in reading order, what its columns mean, each failure, and a last line that sums up."""
     by_name = {claim.name: {r.arithmetic: r for r in results if r.name == claim.name} for claim in claims}
     claims = [claim for claim in claims if by_name[claim.name]]
-    width = max(16, *(len(claim.name) for claim in claims)) + 2
-    lines, heading = [], None
-    for claim in claims:
-        if heading != (claim.chapter, type(claim)):
-            heading = (claim.chapter, type(claim))
-            columns = ["float64", f"mpmath, {digits} digits", "exact", "refuted"]
-            lines += [
-                "",
-                _row(
-                    _TITLES[claim.chapter],
-                    columns if isinstance(claim, Theorem) else ["", "", "", "refuted"],
-                    width,
-                ),
-            ]
-        lines.append(_row(f"  {claim.name}", _cells(claim, by_name[claim.name]), width))
-        lines += _wrapped(claim.idea, "      ") if claim.text else []
-        for step in _empty_steps(by_name[claim.name].values()):
-            lines += _wrapped(f'NOT CHECKED: the step "{step}" had no entries in any example.', "      ")
+    width = max(16, *(len(claim.name) for claim in claims)) + 3
+    columns = ["float64", "nearest", f"mpmath, {digits} digits", "exact ", "refuted"]
+    lines = []
+    for (chapter, kind), group in groupby(claims, key=lambda claim: (claim.chapter, type(claim))):
+        headings = columns if kind is Theorem else ["", "", "", "", "refuted"]
+        lines += ["", _row(_TITLES[chapter], headings, width)]
+        for claim in group:
+            lines.append(_row(f"  {claim.name}", _cells(claim, by_name[claim.name]), width))
+            for remark in _remarks(claim, by_name[claim.name].values()):
+                lines += _wrapped(remark, "      ")
     lines += ["", _LEGEND.format(partial=_PARTIAL if any(result.partial for result in results) else "")]
 
     for claim in claims:
@@ -55,7 +51,9 @@ def summary(claims: Sequence[Claim], results: Sequence[Result], digits: int) -> 
         failures = {r.failure.step: (r, r.failure) for r in by_name[claim.name].values() if r.failure}
         for result, failure in failures.values():
             lines += ["", *failure_lines(claim, result, failure, digits)]
-    return "\n".join([*lines[1:], "", tally(results)])
+    unchecked = sum(len(_empty_steps(each.values())) for each in by_name.values())
+    ending = f" Steps NOT CHECKED: {unchecked}." if unchecked else ""
+    return "\n".join([*lines[1:], "", tally(results) + ending])
 
 
 def tally(results: Sequence[Result]) -> str:
@@ -68,9 +66,8 @@ def tally(results: Sequence[Result]) -> str:
         (len(held), "theorem", "held"),
         (len(refuted), "pitfall", "refuted"),
     ]
-    return (
-        ", ".join(f"{count} {noun}{'s' * (count > 1)} {verb}" for count, noun, verb in parts if count) + "."
-    )
+    said = [f"{count} {noun if count == 1 else noun + 's'} {verb}" for count, noun, verb in parts if count]
+    return ", ".join(said) + "."
 
 
 def steps(claim: Claim, result: Result, trial: Trial, digits: int) -> str:
@@ -100,6 +97,8 @@ def as_json(result: Result, trial: Trial | None = None) -> dict[str, Any]:
         "worst_ratio": _finite(result.worst_ratio),
         "worst_step": result.worst_step or None,
         "partial": result.partial,
+        "tries": result.tries,
+        "nearest": result.nearest,
         "witnesses": result.witnesses,
         "empty_steps": _empty_steps([result]),
         "failure": asdict(result.failure) if result.failure else None,
@@ -133,9 +132,7 @@ def _finite(ratio: float) -> float | None:
 
 
 def _row(label: str, cells: Sequence[str], width: int) -> str:
-    return label.ljust(width) + "".join(
-        cell.rjust(room) for cell, room in zip(cells, (15, 19, 8, 9), strict=False)
-    )
+    return label.ljust(width) + "".join(cell.rjust(room) for cell, room in zip(cells, _WIDTHS, strict=False))
 
 
 def _wrapped(text: str, indent: str) -> list[str]:
@@ -143,18 +140,32 @@ def _wrapped(text: str, indent: str) -> list[str]:
     return textwrap.wrap(text, columns, initial_indent=indent, subsequent_indent=indent)
 
 
+def _remarks(claim: Claim, results: Collection[Result]) -> Iterator[str]:
+    if claim.text:
+        yield claim.idea
+    for result in results:
+        for step, nearest in result.nearest.items():
+            if nearest < _SHARP and not result.failure:
+                yield f'Slack: "{step}" came no nearer than {nearest:.3f}.'
+    for step in _empty_steps(results):
+        yield f'NOT CHECKED: the step "{step}" had no entries in any example.'
+
+
 def _cells(claim: Claim, results: dict[str, Result]) -> list[str]:
     if not isinstance(claim, Theorem):
-        return ["", "", "", "FAILED" if results["exact"].failure else "exactly"]
-    witnesses = results["exact"].witnesses if "exact" in results else 0
-    return [*(_cell(results.get(arithmetic)) for arithmetic in ARITHMETICS), str(witnesses or "-")]
+        return ["", "", "", "", "FAILED" if results["exact"].failure else "exactly"]
+    float64, mpmath, exact = map(results.get, ARITHMETICS)
+    nearest = (
+        f"{min(float64.nearest.values()):.3f}" if float64 and float64.nearest and not float64.failure else "-"
+    )
+    return [_cell(float64), nearest, _cell(mpmath), _cell(exact), str((exact and exact.witnesses) or "-")]
 
 
 def _cell(result: Result | None) -> str:
     if result is None or result.failure:
         return "FAILED" if result else "- "
     if result.arithmetic == "exact":
-        return f"{result.examples}{'*' if result.partial else ' '}"
+        return f"{result.complete}{'*' if result.partial else ' '}"
     return f"{result.examples}  {result.worst_ratio:.3f}"
 
 

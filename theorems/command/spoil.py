@@ -18,7 +18,9 @@ def spoil(options: Namespace) -> int:
         theorems = [claim for claim in kit.select(options.targets) if isinstance(claim, kit.Theorem)]
         for done, theorem in enumerate(theorems):
             advance(theorem.name, done, len(theorems))
-            outcomes[theorem] = kit.spoil(theorem, examples=options.examples, seed=options.seed, size=options.size)
+            outcomes[theorem] = kit.spoil(
+                theorem, examples=options.examples, seed=options.seed, size=options.size
+            )
     if not outcomes:
         raise ValueError("only a theorem can be spoilt, and none was named")
 
@@ -39,7 +41,11 @@ def _page(theorem: kit.Theorem, result: kit.Result, spoilt: list[Spoilt]) -> str
         return "\n".join(report.failure_lines(theorem, result, result.failure))
     lines = [theorem.name]
     for step in spoilt:
-        lines += [f"  noticed      {step.name}"] if step.noticed else [f"  NOT NOTICED  {step.name}", f"{'':15}{step.reason}"]
+        lines += (
+            [f"  noticed      {step.name}"]
+            if step.noticed
+            else [f"  NOT NOTICED  {step.name}", f"{'':15}{step.reason}"]
+        )
     return "\n".join(lines)
 
 

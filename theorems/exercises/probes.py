@@ -77,5 +77,10 @@ def has_witness(theorem: Theorem, step: str) -> None:
 
 def _completed(claim: Claim, inputs: dict[str, Any]) -> dict[str, Any]:
     """A student may draw an argument of their own, to make the sheet's from it. Any value of it will do."""
-    drawn = search(sampling.examples(claim.arguments, sampling.SMALL, planted=True), lambda _: True, examples=1, shrinks=0).found
+    drawn = search(
+        sampling.examples(claim.arguments, sampling.SMALL, planted=True),
+        lambda _: True,
+        examples=1,
+        shrinks=0,
+    ).found
     return {**(drawn.example if drawn else {}), **inputs}

@@ -153,7 +153,9 @@ def positive_definite(order: str = "d", *, condition: float = WORST_CONDITION) -
 
 def number(*, like: str | None = None) -> Drawn:
     """A small rational that is not 0."""
-    return _sized_like(Drawn("number", draw=lambda dice: draws.nonzero(dice, 1)[0], nearest=domains.small), like)
+    return _sized_like(
+        Drawn("number", draw=lambda dice: draws.nonzero(dice, 1)[0], nearest=domains.small), like
+    )
 
 
 def share() -> Drawn:

@@ -135,6 +135,10 @@ def drawn(arguments: Mapping[str, Argument]) -> dict[str, Drawn]:
     return {name: source for name, source in arguments.items() if isinstance(source, Drawn)}
 
 
+def strategies(arguments: Mapping[str, Argument]) -> dict[str, st.SearchStrategy[Any]]:
+    return {name: source for name, source in arguments.items() if isinstance(source, st.SearchStrategy)}
+
+
 def least_sizes(arguments: Mapping[str, Argument]) -> dict[str, int]:
     """The least that d, n and each own size may be, and n − d if that is bounded."""
     least = {"d": 1, "n": 2}

@@ -120,7 +120,9 @@ def _named(name: str) -> list[Claim]:
     chapters = contents()
     close = difflib.get_close_matches(name, [*chapters, *CHAPTERS], cutoff=0.5)
     containing = [known for known in chapters if name.lower() in known]
-    nearest = list(dict.fromkeys(containing + close))[:4] or difflib.get_close_matches(name, chapters, cutoff=0)
+    nearest = list(dict.fromkeys(containing + close))[:4] or difflib.get_close_matches(
+        name, chapters, cutoff=0
+    )
     raise ValueError(f"no theorem or pitfall is named {name!r}; the nearest are {', '.join(nearest)}")
 
 

@@ -18,7 +18,9 @@ def numbers(written: Any, arithmetic: Arithmetic) -> Any:
             return entry
         return arithmetic.number(_read(str(entry)) if isinstance(entry, str | float) else entry)
 
-    if isinstance(written, np.ndarray) and written.dtype != object:
+    if isinstance(written, np.ndarray) and (
+        written.dtype != object or all(type(entry) is Fraction for entry in written.flat)
+    ):
         return arithmetic.array(written)
     entries = np.frompyfunc(number, 1, 1)(np.asarray(written, dtype=object))
     if not isinstance(entries, np.ndarray) or arithmetic is EXACT:

@@ -32,7 +32,9 @@ def run_all(
         _selected.cache_clear()  # a file may change before the next run
 
 
-def _results(targets: tuple[str, ...], only: Sequence[str], jobs: int | None, effort: Effort) -> Iterator[Result]:
+def _results(
+    targets: tuple[str, ...], only: Sequence[str], jobs: int | None, effort: Effort
+) -> Iterator[Result]:
     with redirect_stdout(sys.stderr):
         claims = _selected(targets)
     tasks = [(i, name) for i, claim in enumerate(claims) for name in arithmetics(claim) if name in only]

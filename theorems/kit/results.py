@@ -42,7 +42,9 @@ class Result(Printable):
     seconds: float = 0.0
     failure: Failure | None = None
     tries: int = 0  # the further examples of the climb, in float64
-    nearest: dict[str, float] = field(default_factory=dict)  # how near each inequality came to failing, up to 1
+    nearest: dict[str, float] = field(
+        default_factory=dict
+    )  # how near each inequality came to failing, up to 1
     yields: dict[Yield, bool] = field(default_factory=dict, repr=False)  # whether each ran
 
     @property

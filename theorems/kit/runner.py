@@ -3,6 +3,7 @@
 import time
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass
+from functools import partial
 from typing import Any
 
 import hypothesis
@@ -12,7 +13,7 @@ from hypothesis.errors import HypothesisException
 from reference.arithmetic import EXACT, FLOAT64, Arithmetic, rounded
 from reference.search import search
 from theorems.kit import sampling
-from theorems.kit.arguments import Drawn, Solved
+from theorems.kit.arguments import Drawn, Solved, strategies
 from theorems.kit.catalogue import used
 from theorems.kit.claims import Claim, Theorem
 from theorems.kit.climbing.climb import Climb, is_strict_only_exactly
@@ -119,7 +120,9 @@ def summary(claim: Claim, arithmetic: str, trial: Trial, where: str) -> Result:
 class _Search:
     """Hypothesis samples, and in float64 a climb follows. What they find goes into the result."""
 
-    def __init__(self, theorem: Theorem, result: Result, effort: Effort, watch: Callable[[Trial], None]) -> None:
+    def __init__(
+        self, theorem: Theorem, result: Result, effort: Effort, watch: Callable[[Trial], None]
+    ) -> None:
         self._theorem, self._result, self._effort, self._watch = theorem, result, effort, watch
         self._arithmetic = arithmetic_named(result.arithmetic, effort.digits)
         reach = sampling.reach_of(effort.size, result.arithmetic)
@@ -135,9 +138,10 @@ class _Search:
             problem = f"no example could be drawn: {type(error).__name__}: {error}"
             result.status, result.failure = "failed", Failure("its inputs", "", problem)
             return
-        if found and is_float64:
-            found = self._climb.simplest(found, self._effort.shrinks)
-        found = found or self._climbed()
+        if not found:
+            found = self._climbed()
+        elif is_float64:
+            found = _within_hypothesis(partial(self._climb.simplest, found, self._effort.shrinks))
         if is_float64:
             result.nearest = self._climb.nearest
         if found:
@@ -162,21 +166,15 @@ class _Search:
         return None
 
     def _climbed(self) -> Trial | None:
-        """What a strategy draws cannot be changed from outside, so there Hypothesis climbs by itself."""
-        effort, found = self._effort, None
-        tries = effort.full_climb
-        has_strategy = any(isinstance(source, st.SearchStrategy) for source in self._theorem.arguments.values())
-        if has_strategy and self._arithmetic is FLOAT64 and self._climb.nearest and tries >= 4:  # its tries cost about twice as much
-            found = self._first_failure(self._targeted, tries // 4)
+        tries = self._effort.full_climb
+        if self._arithmetic is FLOAT64 and self._climb.nearest and strategies(self._theorem.arguments):
+            # What a strategy draws cannot be changed from outside, so there Hypothesis climbs by itself.
             tries //= 2
-
-        def climb(_: None) -> None:  # within Hypothesis, where alone a body may call assume()
-            nonlocal found
-            found = found or self._climb.run(tries, effort.shrinks)
-
-        if self._climb.has_starts:
-            search(st.none(), climb, examples=1)
-        return found
+            if found := self._first_failure(self._targeted, 1 + tries // 2):  # its tries cost twice as much
+                return found
+        if not self._climb.has_starts:
+            return None
+        return _within_hypothesis(partial(self._climb.run, tries, self._effort.shrinks))
 
     def _targeted(self, inputs: dict[str, Any]) -> Trial | None:
         trial = attempt(self._theorem, inputs, FLOAT64)
@@ -195,8 +193,17 @@ class _Search:
 
     def _first_failure(self, check: Callable[[Any], Trial | None], count: int) -> Trial | None:
         seed, shrinks = self._effort.seed, self._effort.shrinks
-        found = search(self._examples, check, examples=count, seed=seed, shrinks=shrinks, kind=lambda t: t.step).found
+        found = search(
+            self._examples, check, examples=count, seed=seed, shrinks=shrinks, kind=lambda t: t.step
+        ).found
         return found.failure if found else None
+
+
+def _within_hypothesis(work: Callable[[], Trial | None]) -> Trial | None:
+    """Only there may a body call assume()."""
+    outcome: list[Trial | None] = []
+    search(st.none(), lambda _: outcome.append(work()), examples=1)
+    return outcome[0]
 
 
 def _check_written(theorem: Theorem, result: Result) -> None:

@@ -8,7 +8,7 @@ from typing import Any
 from hypothesis import strategies as st
 
 from reference.strategies import one_of_each
-from theorems.kit.arguments import SHORTER, SURPLUS, Argument, Dice, Solved, drawn, least_sizes
+from theorems.kit.arguments import SHORTER, SURPLUS, Argument, Dice, Solved, drawn, least_sizes, strategies
 
 Arguments = Mapping[str, Argument]
 
@@ -47,7 +47,7 @@ def size_options(arguments: Arguments, reach: Reach) -> dict[str, list[int]]:
 
 def examples(arguments: Arguments, reach: Reach, *, planted: bool) -> st.SearchStrategy[dict[str, Any]]:
     """Exact inputs: a value for each argument that is neither solved nor defined."""
-    own = {name: source for name, source in arguments.items() if isinstance(source, st.SearchStrategy)}
+    own = strategies(arguments)
     if not drawn(arguments):
         return st.fixed_dictionaries(own)
     choices = one_of_each(**size_options(arguments, reach), detail=(0, 1, 1, 2, 2, 3, 3, 5))

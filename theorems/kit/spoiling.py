@@ -57,7 +57,9 @@ def spoil(theorem: Theorem, **effort: Any) -> tuple[Result, list[Spoilt]]:
         if ordinary.missed(step):
             return Spoilt(step, False, "it still holds when off by one part in 10⁹: its scale is too large")
         if tiny.missed(step):
-            return Spoilt(step, False, "on tiny data it holds when off by one part in 10⁹: its scale is absolute")
+            return Spoilt(
+                step, False, "on tiny data it holds when off by one part in 10⁹: its scale is absolute"
+            )
         return Spoilt(step, True)
 
     return result, [] if result.failure else [outcome(step) for step in result.steps]

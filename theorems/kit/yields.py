@@ -34,7 +34,9 @@ def yields_of(code: CodeType, file: str) -> dict[Yield, range]:
         tree = ast.parse("".join(inspect.findsource(code)[0]))
     except (OSError, SyntaxError):
         return {}
-    functions = [node for node in ast.walk(tree) if isinstance(node, ast.FunctionDef) and _is_source_of(node, code)]
+    functions = [
+        node for node in ast.walk(tree) if isinstance(node, ast.FunctionDef) and _is_source_of(node, code)
+    ]
     return {
         Yield(file, node.lineno, _name(node)): range(node.lineno, (node.end_lineno or node.lineno) + 1)
         for function in functions
@@ -57,4 +59,8 @@ def _own_yields(parent: ast.AST) -> Iterator[ast.Yield | ast.YieldFrom]:
 
 def _name(node: ast.Yield | ast.YieldFrom) -> str:
     first = node.value.args[0] if isinstance(node.value, ast.Call) and node.value.args else None
-    return first.value if isinstance(first, ast.Constant) and isinstance(first.value, str) else ast.unparse(node.value or node)
+    return (
+        first.value
+        if isinstance(first, ast.Constant) and isinstance(first.value, str)
+        else ast.unparse(node.value or node)
+    )

@@ -50,4 +50,4 @@ def test_one_sample_is_constant_data():
 
 def test_an_unknown_spectrum_is_refused():
     with pytest.raises(ValueError, match="one of plain, tied"):
-        plant(Recipe(3, 2, "flat"))
+        plant(Recipe(3, 2, "round"))

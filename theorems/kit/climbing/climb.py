@@ -45,7 +45,14 @@ class Climb:
     It always climbs in float64. A failure must be confirmed in `arithmetic`, on exact inputs nearby.
     """
 
-    def __init__(self, theorem: Theorem, reach: Reach, seed: int, arithmetic: Arithmetic, watch: Callable[[Trial], None]) -> None:
+    def __init__(
+        self,
+        theorem: Theorem,
+        reach: Reach,
+        seed: int,
+        arithmetic: Arithmetic,
+        watch: Callable[[Trial], None],
+    ) -> None:
         self._theorem, self._watch, self._space = theorem, watch, Space(theorem.arguments)
         self._arithmetic = arithmetic
         self._random = np.random.default_rng(abs(seed))
@@ -88,7 +95,10 @@ class Climb:
 
     def simplest(self, trial: Trial, shrinks: int) -> Trial:
         """A failing sample, simplified if that can be done."""
-        return simplest(self._theorem, self._space.point(trial.scene.inputs), trial.step, shrinks, FLOAT64) or trial
+        return (
+            simplest(self._theorem, self._space.point(trial.scene.inputs), trial.step, shrinks, FLOAT64)
+            or trial
+        )
 
     @property
     def _spent(self) -> float:
@@ -110,13 +120,18 @@ class Climb:
         classes = [None, *sorted({start.size for start in self._starts}, reverse=True)]
         for turn in count():
             unused = [
-                (step, [start for start in self._starts if step in start.heights and step not in start.climbed])
+                (
+                    step,
+                    [start for start in self._starts if step in start.heights and step not in start.climbed],
+                )
                 for step in self.nearest
             ]
             if not any(starts for _, starts in unused):
                 return
             for step, starts in unused:
-                if starts := [start for start in starts if classes[turn % len(classes)] in (None, start.size)]:
+                if starts := [
+                    start for start in starts if classes[turn % len(classes)] in (None, start.size)
+                ]:
                     highest = max(starts, key=lambda start: start.heights[step])
                     highest.climbed.add(step)
                     yield step, highest

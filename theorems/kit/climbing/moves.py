@@ -106,7 +106,7 @@ def _power(A: Array, random: Generator) -> Any:
 def _snapped(A: Array, random: Generator) -> Any:
     """To a coarse grid, to the two extremes, or to one sign."""
     grid = (_largest(A) or 1) / _pick([1, 2, 4], random)
-    extremes = np.where(A > random.uniform(A.min(), A.max()), A.max(), A.min())
+    extremes = np.where(random.uniform(A.min(), A.max()) < A, A.max(), A.min())
     return _pick([np.round(A / grid) * grid, extremes, abs(A)], random)
 
 
@@ -135,7 +135,10 @@ def _turned(A: Array, random: Generator) -> Any:
     """Rotate two rows in their plane, and in a symmetric matrix the same two columns. The spectrum stays."""
     if len(A) < 2:
         return A
-    plane, angle = random.permutation(len(A))[:2], _pick([np.pi / 4, np.pi / 2, *random.normal(size=4) * _step(random)], random)
+    plane, angle = (
+        random.permutation(len(A))[:2],
+        _pick([np.pi / 4, np.pi / 2, *random.normal(size=4) * _step(random)], random),
+    )
     R = np.eye(len(A))
     R[np.ix_(plane, plane)] = [[np.cos(angle), -np.sin(angle)], [np.sin(angle), np.cos(angle)]]
     return R @ A @ R.T if _is_symmetric(A) else R @ A
@@ -151,14 +154,18 @@ def _by_way_of(A: Array, B: Array, random: Generator) -> Any:
     """Bring A nearer to B or further from it, or line it up with some of B's own axes."""
     if A.shape == B.shape and (B.ndim < 2 or random.random() < 0.5):
         B = _pick([B, B, B, -B], random)
-        return B + _pick([(A - B) * _pick([0, 0.1, 0.5, 0.9, 1.1, 2], random), _changed(B, random) - B], random)
+        return B + _pick(
+            [(A - B) * _pick([0, 0.1, 0.5, 0.9, 1.1, 2], random), _changed(B, random) - B], random
+        )
     if not (A.ndim and len(A) in B.shape):
         return _changed(A, random)
     B = B.reshape(len(B), -1)
     axes = _factors(B if len(B) == len(A) else B.T, complete=True)[0]
     order = _pick([np.arange(len(A)), np.arange(len(A))[::-1], random.permutation(len(A))], random)
     if A.ndim == 1:  # one axis, or an even mixture of two, such as the first and the last
-        lined_up = (axes[:, order[0]] + axes[:, order[-1]] * _pick([0, 0, 1, random.normal()], random)) * np.linalg.norm(A)
+        lined_up = (
+            axes[:, order[0]] + axes[:, order[-1]] * _pick([0, 0, 1, random.normal()], random)
+        ) * np.linalg.norm(A)
     else:
         _, values, right = _factors(A)
         left = axes[:, order[: len(values)]]
@@ -199,5 +206,14 @@ def _pick(options: list[Any], random: Generator) -> Any:
 
 
 _Change = Callable[[Array, Generator], Any]
-_OF_ARRAYS: list[_Change] = [_noise, _relative_noise, *[_one_part] * 4, _power, _snapped, _shifted, _scaled, _pattern]
+_OF_ARRAYS: list[_Change] = [
+    _noise,
+    _relative_noise,
+    *[_one_part] * 4,
+    _power,
+    _snapped,
+    _shifted,
+    _scaled,
+    _pattern,
+]
 _OF_MATRICES: list[_Change] = [*_OF_ARRAYS, *[_spectrum] * 6, _turned, _turned, _diagonal]

@@ -49,4 +49,6 @@ def _along_eigenvectors(left: Array, right: Array) -> tuple[Array, Array]:
     """The values of two quadratic forms along the axes of their difference."""
     difference = np.atleast_2d(right - left)
     axes = np.linalg.eigh(difference + difference.T)[1]
-    return (axes * (np.atleast_2d(left) @ axes)).sum(axis=0), (axes * (np.atleast_2d(right) @ axes)).sum(axis=0)
+    return (axes * (np.atleast_2d(left) @ axes)).sum(axis=0), (axes * (np.atleast_2d(right) @ axes)).sum(
+        axis=0
+    )

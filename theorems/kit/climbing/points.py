@@ -24,7 +24,10 @@ class Space:
 
     def point(self, inputs: Mapping[str, Any]) -> Point:
         """The exact inputs of a sample, rounded."""
-        return {**inputs, **{name: FLOAT64.array(self.sources[name].read(inputs[name])) for name in self.arrays}}
+        return {
+            **inputs,
+            **{name: FLOAT64.array(self.sources[name].read(inputs[name])) for name in self.arrays},
+        }
 
     def inputs(self, point: Point) -> dict[str, Any]:
         """Copies, since a body may change its arguments."""

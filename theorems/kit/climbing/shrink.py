@@ -31,7 +31,9 @@ def simplest(theorem: Theorem, point: Point, step: str, tries: int, arithmetic: 
         for candidate in candidates:
             if (tries := tries - 1) < 0:
                 break
-            if failing(space.exact_inputs(candidate, _FINEST) if arithmetic is EXACT else space.inputs(candidate)):
+            if failing(
+                space.exact_inputs(candidate, _FINEST) if arithmetic is EXACT else space.inputs(candidate)
+            ):
                 return candidate
         return None
 
