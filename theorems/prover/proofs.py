@@ -1,0 +1,117 @@
+"""Gather the runs of a body on symbols into one account of its steps."""
+
+import ast
+import inspect
+import textwrap
+import traceback
+from collections import Counter
+from contextlib import suppress
+from dataclasses import replace
+
+from theorems.kit.claims import Claim, Theorem
+from theorems.kit.steps import Step
+from theorems.kit.trials import attempt
+from theorems.prover.assumptions import Assumptions
+from theorems.prover.bodies import Refused
+from theorems.prover.outcomes import Proof, ProofStep, Stop
+from theorems.prover.runs import Run
+from theorems.prover.symbols import Symbol
+
+THE_REST = "the rest of the body"  # stands for steps whose names are not known
+
+
+def prove(theorem: Claim) -> Proof:
+    """Each step of a theorem, proved for every size or not. A body that symbols cannot follow is no error."""
+    if not isinstance(theorem, Theorem):
+        return Proof(theorem.name, (), ())  # a pitfall has one input, and no size to vary
+    steps, assumptions = _attempt(theorem, backwards=False)
+    if assumptions is None:
+        return Proof(theorem.name, tuple(steps.values()), ())
+    matrices = [matrix for matrix, _ in assumptions.decompositions]
+    if len(set(matrices)) < len(matrices) and not all(step.proved for step in steps.values()):
+        again, _ = _attempt(theorem, backwards=True)
+        steps |= {name: step for name, step in again.items() if step.proved and name in steps}
+    restating = _restating(theorem)
+    marked = (replace(step, restates=step.proved and name in restating) for name, step in steps.items())
+    return Proof(theorem.name, tuple(marked), tuple(dict.fromkeys(assumptions.words)))
+
+
+def _attempt(theorem: Theorem, *, backwards: bool) -> tuple[dict[str, ProofStep], Assumptions | None]:
+    """A name that is yielded twice is proved only if it is both times."""
+    steps: dict[str, ProofStep] = {}
+    assumptions = None
+    try:
+        assumptions = Assumptions(theorem.arguments, backwards=backwards)
+        run = Run(theorem, assumptions)
+        for step, line in run.steps():
+            outcome = run.decide(step, line)
+            if step.name not in steps or steps[step.name].proved:
+                steps[step.name] = outcome
+    except Exception as error:  # whatever was not foreseen, "not proved" is a safe answer
+        return _cut_short(theorem, steps, error), assumptions
+    return steps, assumptions
+
+
+def _cut_short(theorem: Theorem, steps: dict[str, ProofStep], error: Exception) -> dict[str, ProofStep]:
+    """The steps of a body that stopped. One keeps its proof only if the body cannot yield its name again."""
+    frames = traceback.walk_tb(error.__traceback__)
+    lines: list[int | None] = [line for frame, line in frames if frame.f_code.co_filename == str(theorem.path)]
+    if isinstance(error, Refused) and error.file == str(theorem.path):
+        lines.append(error.line)
+    reason = str(error) if isinstance(error, Stop) else f"on symbols it raises {type(error).__name__}: {error}"
+    written, once = _names_in(theorem)
+    sampled = [verdict.step.name for verdict in attempt(theorem, theorem.inputs or {}).verdicts]
+    kept = {name: step for name, step in steps.items() if name in once or not step.proved}
+    names = list(dict.fromkeys([*steps, *written, *sampled])) or [THE_REST]
+    stopped = ProofStep("", False, reason=reason, line=lines[-1] if lines else None)
+    return {name: kept.get(name, replace(stopped, name=name)) for name in names}
+
+
+def _names_in(theorem: Theorem) -> tuple[list[str], set[str]]:
+    """The names of steps in the source of the body, and those that it is certain to yield at most once."""
+    try:
+        function = ast.parse(textwrap.dedent(inspect.getsource(theorem.body))).body[0]
+    except (OSError, SyntaxError):
+        return [], set()
+    yields = [node for node in ast.walk(function) if isinstance(node, ast.Yield | ast.YieldFrom)]
+    names = {node: name for node in sorted(yields, key=lambda node: node.lineno) if (name := _name_of(node))}
+    if len(names) < len(yields) or not isinstance(function, ast.FunctionDef):
+        return list(names.values()), set()
+    outside_loops = [line.value for line in function.body if isinstance(line, ast.Expr)]
+    counts = Counter(names.values())
+    return list(counts), {name for node, name in names.items() if node in outside_loops and counts[name] == 1}
+
+
+def _name_of(node: ast.Yield | ast.YieldFrom) -> str | None:
+    match node:
+        case ast.Yield(ast.Call(ast.Name("equal" | "at_most" | "less" | "precedes"), [ast.Constant(str(name)), *_])):
+            return name
+    return None
+
+
+def _restating(theorem: Theorem) -> set[str]:
+    """The steps that, with nothing rewritten, are just one of the assumptions, or an output's definition."""
+    names = set()
+    with suppress(Exception):  # as in `_attempt`, which has the reason
+        assumptions = Assumptions(theorem.arguments, backwards=False, rewrites=False)
+        run = Run(theorem, assumptions)
+        for step, _ in run.steps():
+            with suppress(Exception):
+                if _restates(step, run.difference(step), assumptions):
+                    names.add(step.name)
+    return names
+
+
+def _restates(step: Step, difference: Symbol, assumptions: Assumptions) -> bool:
+    if difference.is_zero():
+        sides = (step.left, step.right)
+        return any(side is value for side in sides for value in assumptions.values.values())
+    arrays = {term[0][0] if len(term) == 1 else None for term in difference.terms}
+    if step.relation != "=" and len(arrays) == 1 and arrays <= assumptions.context.descending:
+        return True
+    return any(
+        statement.axes == difference.axes
+        and statement.terms.keys() == difference.terms.keys()
+        and (difference.minus(statement).is_zero() or difference.plus(statement).is_zero())
+        for statement, _ in assumptions.statements
+    )

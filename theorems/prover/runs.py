@@ -1,0 +1,109 @@
+"""One run of a theorem's body on symbols, in which each step is proved or not."""
+
+from collections.abc import Iterator
+from typing import Any
+
+from theorems import notation
+from theorems.kit.arguments import parameters
+from theorems.kit.catalogue import find
+from theorems.kit.claims import Theorem
+from theorems.kit.steps import Step
+from theorems.prover.assumptions import Assumptions
+from theorems.prover.bodies import Translator
+from theorems.prover.formulas import written
+from theorems.prover.functions import on_symbols
+from theorems.prover.outcomes import ProofStep, Stop
+from theorems.prover.signs import NONNEGATIVE, NULL, POSITIVE
+from theorems.prover.symbols import NotAlgebra, Symbol
+from theorems.prover.values import Unknown
+
+# For each relation, the signs that right − left may have, and how to say that it might have others.
+_ALLOWED = {"=": (NULL, "0"), "≤": (NONNEGATIVE, "at least 0"), "<": (POSITIVE, "positive")}
+
+
+class Run:
+    def __init__(self, theorem: Theorem, assumptions: Assumptions) -> None:
+        self.theorem, self.context, self.values = theorem, assumptions.context, dict(assumptions.values)
+        self._translate = Translator({**on_symbols(self.context), notation.slack_of: self._slack_of})
+        self._citing = [theorem]
+
+    def steps(self) -> Iterator[tuple[Step, int | None]]:
+        """Each step that the body yields, and its line."""
+        for name, source in self.theorem.arguments.items():
+            if name not in self.values:
+                self.values[name] = self._call(source) if callable(source) else Unknown(f"nothing is known of {name}")
+        yield from _yielded(self._call(self.theorem.body))
+
+    def _call(self, function: Any) -> Any:
+        return self._translate(function, "a definition")(**{name: self.values[name] for name in parameters(function)})
+
+    def decide(self, step: Step, line: int | None = None) -> ProofStep:
+        """Prove a step if it can be, and then add it to what is known."""
+        try:
+            difference = self.difference(step)
+            reason, leftover = (self._why_not_form if step.relation == "⪯" else self._why_not)(step, difference)
+        except NotAlgebra as problem:
+            return ProofStep(step.name, False, reason=str(problem), line=line)
+        if leftover is None:
+            return ProofStep(step.name, True, line=line)
+        return ProofStep(step.name, False, reason=reason, line=line, leftover=written(leftover))
+
+    def difference(self, step: Step) -> Symbol:
+        return self._less(step.right, step.left)
+
+    def _less(self, first: Any, second: Any) -> Symbol:
+        """Unlike the operator, a step broadcasts only a number."""
+        a, b = self.context.number(first), self.context.number(second)
+        if a.axes and b.axes and a.axes != b.axes:
+            raise NotAlgebra("the sides may differ in shape")
+        return a.minus(b)
+
+    def _why_not(self, step: Step, difference: Symbol) -> tuple[str, Symbol | None]:
+        (allowed, words), slack, subject = _ALLOWED[step.relation], difference, "right − left"
+        if step.slack is not None:
+            slack, subject = self.context.number(step.slack), "the slack"
+            if (rest := self._less(difference, slack)).axes != difference.axes or not rest.signs() <= NULL:
+                return "right − left − slack does not reduce to 0", rest
+        if not slack.signs() <= allowed:
+            hint = "" if step.slack is not None or step.relation == "=" else ", and no slack= is given"
+            return f"{subject} is not plainly {words}{hint}", slack
+        difference.learn(allowed)
+        return "", None
+
+    def _why_not_form(self, step: Step, difference: Symbol) -> tuple[str, Symbol | None]:
+        """Only the symmetric part of a matrix counts in its quadratic form."""
+        sides = [self.context.number(side) for side in (step.left, step.right)]
+        if difference.ndim != 2 or not all(side.axes or side.is_zero() for side in sides):
+            raise NotAlgebra("⪯ compares a matrix with a matrix or with 0")
+        rest = self._less(difference, difference.T.negative())
+        if step.slack is not None:
+            G, weights = map(self.context.number, step.slack)
+            if G.ndim != 2 or weights.axes not in ((), G.axes[:1]):
+                raise NotAlgebra("a factor is a matrix, with a weight for each row")
+            if not weights.signs() <= NONNEGATIVE:
+                return "the weights are not plainly at least 0", weights
+            form = G.T.times(weights).matmul(G)
+            rest = self._less(rest, form.plus(form))
+        if rest.signs() <= NULL:
+            return "", None
+        return "right − left is not GᵀG for a factor= G", rest / 2
+
+    def _slack_of(self, theorem: str, step: str, /, **arguments: Any) -> Symbol | Unknown:
+        """The theorem is not taken on trust. Its steps are proved again, of these arguments."""
+        if theorem not in self._citing[-1].uses or not isinstance(used := find(theorem), Theorem):
+            raise Stop(f"it applies {theorem}, which is not among its `uses`")
+        self._citing.append(used)
+        for found, _ in _yielded(self._translate(used.body, theorem)(**arguments)):
+            outcome = self.decide(found)
+            if found.name == step:
+                self._citing.pop()
+                return self.difference(found) if outcome.proved else Unknown(f"{theorem} is not proved of these arguments")
+        raise Stop(f"{theorem} has no step named {step!r}")
+
+
+def _yielded(steps: Any) -> Iterator[tuple[Step, int | None]]:
+    for step in steps:
+        if not isinstance(step, Step) or not isinstance(step.name, str):
+            raise Stop("it yields something that is not a step")
+        frame = getattr(steps, "gi_frame", None)
+        yield step, frame.f_lineno if frame else None

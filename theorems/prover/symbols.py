@@ -1,0 +1,331 @@
+"""Arrays of any size, on which NumPy's operators only rename indices."""
+
+import math
+from collections.abc import Callable
+from dataclasses import dataclass
+from fractions import Fraction
+from functools import wraps
+from typing import Any
+
+from theorems.prover import signs
+from theorems.prover.indices import ONE, ZERO, Axes, Axis, Index, bound, free, position
+from theorems.prover.normal_form import (
+    BELOW,
+    DELTA,
+    Sum,
+    Term,
+    bound_in,
+    collected,
+    fresh,
+    product,
+    renamed,
+    value_of,
+)
+from theorems.prover.signs import ANY, NONNEGATIVE, NONZERO, NULL, Knowledge, Signs
+from theorems.prover.values import Unknown, Value, check_operands
+
+SINGLE = Axis(ZERO, ONE)  # the one kind of axis that is broadcast
+HIGHEST_POWER = 16
+
+
+class NotAlgebra(Exception):
+    """The result of an operation is unknown, for this reason."""
+
+
+class Context(Knowledge):
+    """What one proof knows, and the symbols that it has made."""
+
+    def __init__(self) -> None:
+        super().__init__()
+        self.inverses: list[tuple[Symbol, Symbol]] = []
+        self.roots: dict[tuple[Axes, frozenset[Any]], Symbol] = {}
+
+    def array(self, name: str, axes: Axes, known: Signs = ANY) -> "Symbol":
+        """A new array, of which nothing else is known."""
+        return Symbol(self, axes, {((self.name(name, known), _free(axes)),): 1})
+
+    def number(self, value: Any) -> "Symbol":
+        if isinstance(value, Symbol):
+            return value
+        if isinstance(value, int | Fraction):
+            return Symbol(self, (), collected([((), value)]))
+        if isinstance(value, Unknown):
+            raise NotAlgebra(value.reason)
+        raise NotAlgebra(f"a {type(value).__name__} is not an exact number or an array")
+
+    def identity(self, axis: Axis) -> "Symbol":
+        return Symbol(self, (axis, axis), {((DELTA, (free(-2), free(-1))),): 1})
+
+    def place(self, value: Any) -> Index:
+        """A number such as k − 1, as a position."""
+        terms = self.number(value).terms
+        offset = terms.get((), 0)
+        for size in ("", *self.sizes.floors):
+            place = position(size, int(offset))
+            if not self.number(value).axes and terms == value_of(place):
+                return place
+        raise NotAlgebra("an index or a size is not of the form k + 1")
+
+
+def operation(method: Callable[..., Any]) -> Callable[..., Any]:
+    """Where the algebra gives out, the result is unknown."""
+
+    @wraps(method)
+    def guarded(*operands: Any, **options: Any) -> Any:
+        try:
+            return method(*operands, **options)
+        except NotAlgebra as reason:
+            return Unknown(str(reason))
+
+    return guarded
+
+
+def _binary(method: Callable[["Symbol", "Symbol"], "Symbol"]) -> tuple[Any, Any]:
+    """An operator, and its reflection."""
+
+    def operands(symbol: "Symbol", other: Any) -> tuple["Symbol", "Symbol"]:
+        check_operands(other)
+        return symbol, symbol.context.number(other)
+
+    return (
+        operation(lambda left, right: method(*operands(left, right))),
+        operation(lambda right, left: method(*reversed(operands(right, left)))),
+    )
+
+
+@dataclass(eq=False, repr=False)
+class Symbol(Value):
+    """An array. `terms` is the normal form of its entry at the free indices."""
+
+    context: Context
+    axes: Axes
+    terms: Sum
+    rule: Callable[..., Signs] = lambda: ANY  # gives its signs from those of its operands
+    operands: tuple["Symbol", ...] = ()
+    square: "Symbol | None" = None  # of a square root
+
+    def signs(self, found: dict[int, Signs] | None = None) -> Signs:
+        """All that is known of its sign: from its normal form, and from how it was built."""
+        found = {} if found is None else found
+        if id(self) not in found:
+            known = self.context.sign(self.terms, self.axes)
+            if len(known) > 1:
+                known &= self.rule(*(operand.signs(found) for operand in self.operands))
+            found[id(self)] = known
+        return found[id(self)]
+
+    def learn(self, known: Signs) -> None:
+        self.context.facts.append((self.terms, self.axes, known))
+
+    def is_zero(self) -> bool:
+        return self.context.is_zero(self.terms, self.axes)
+
+    def moved(self, axes: Axes, indices: tuple[Index, ...]) -> "Symbol":
+        """The array on `axes` whose entry is this one's at `indices`."""
+        names = dict(zip(_free(self.axes), indices, strict=True))
+        terms = self.context.normal(((renamed(term, names), c) for term, c in self.terms.items()), axes)
+        return Symbol(self.context, axes, terms, lambda known: known, (self,))
+
+    def normalised(self) -> "Symbol":
+        return self.moved(self.axes, _free(self.axes))
+
+    def plus(self, other: "Symbol") -> "Symbol":
+        axes, left, right = _broadcast(self, other)
+        terms = collected([*left.items(), *right.items()])
+        return Symbol(self.context, axes, terms, signs.of_sum, (self, other))
+
+    def negative(self) -> "Symbol":
+        terms = {term: -c for term, c in self.terms.items()}
+        return Symbol(self.context, self.axes, terms, signs.of_negative, (self,))
+
+    def minus(self, other: "Symbol") -> "Symbol":
+        return self.plus(other.negative())
+
+    def times(self, other: "Symbol") -> "Symbol":
+        axes, left, right = _broadcast(self, other)
+        terms = self.context.normal(product(left, right), axes)
+        if self.axes == other.axes and left == right:
+            return Symbol(self.context, axes, terms, lambda known: signs.of_power(known, 2), (self,))
+        return Symbol(self.context, axes, terms, signs.of_product, (self, other))
+
+    def over(self, other: "Symbol") -> "Symbol":
+        return self.times(other.reciprocal())
+
+    def power(self, exponent: "Symbol") -> "Symbol":
+        count = self.context.place(exponent)
+        if count.size or not 0 < abs(count.number) <= HIGHEST_POWER:
+            raise NotAlgebra("an exponent is not a small whole number")
+        base = self if count.number > 0 else self.reciprocal()
+        result = base
+        for _ in range(abs(count.number) - 1):
+            result = result.times(base)
+        return Symbol(self.context, self.axes, result.terms, lambda s: signs.of_power(s, abs(count.number)), (base,))
+
+    def matmul(self, other: "Symbol") -> "Symbol":
+        if not (1 <= self.ndim <= 2 and 1 <= other.ndim <= 2) or self.axes[-1] != other.axes[0]:
+            raise NotAlgebra("the sizes in a product may not match")
+        if other.ndim == 1:
+            return self.times(other).summed(-1)
+        return self.moved((*self.axes, SINGLE), _free((*self.axes, SINGLE))[:-1]).times(other).summed(-2)
+
+    __add__, __radd__ = _binary(plus)
+    __sub__, __rsub__ = _binary(minus)
+    __mul__, __rmul__ = _binary(times)
+    __truediv__, __rtruediv__ = _binary(over)
+    __pow__, __rpow__ = _binary(power)
+    __matmul__, __rmatmul__ = _binary(matmul)
+    __neg__ = negative
+
+    def summed(self, axis: int) -> "Symbol":
+        """Along the axis from a to b: the sum below b, less the sum below a."""
+        axes, indices = list(self.axes), list(_free(self.axes))
+        (start, stop), i = axes.pop(axis), indices.pop(axis)
+        kept, terms = dict(zip(indices, _free(tuple(axes)), strict=True)), []
+        for term, c in self.terms.items():
+            j = bound(fresh(term))
+            summand = renamed(term, {**kept, i: j})
+            terms += [(((BELOW, (j, stop)), *summand), c), (((BELOW, (j, start)), *summand), -c)]
+        empty = Signs() if self.context.sizes.less(start, stop) else NULL
+        normal = self.context.normal(terms, tuple(axes))
+        return Symbol(self.context, tuple(axes), normal, lambda s: signs.of_sum(s, s) | empty, (self,))
+
+    def reciprocal(self) -> "Symbol":
+        """Of a number, or of an array that is one product. It must be known not to be 0."""
+        context, known = self.context, self.signs()
+        if self.square is not None:
+            return self.over(self.square)
+        if not (known <= NONZERO and self._is_whole()):
+            raise NotAlgebra("a divisor is not known to differ from 0")
+        (term, c), *others = self.terms.items()
+        if others or bound_in(term) or any(array in (DELTA, BELOW) for array, _ in term):
+            if self.axes:
+                raise NotAlgebra("a divisor is an array of sums")
+            names = [name for name, value in context.denominators.items() if value == self.terms]
+            name = names[0] if names else context.name("T", known)
+            context.denominators[name], term, c = self.terms, ((name, ()),), 1
+        inverted: Term = tuple((_reciprocal(context, array), indices) for array, indices in term)
+        terms = context.normal([(inverted, 1 / Fraction(c))], self.axes)
+        return Symbol(context, self.axes, terms, lambda: known)
+
+    def root(self) -> "Symbol":
+        """A new array, of which the square is known."""
+        context, known, key = self.context, self.signs(), (self.axes, frozenset(self.terms.items()))
+        if not (known <= NONNEGATIVE and self._is_whole()):
+            raise NotAlgebra("a square root is of something that may be negative")
+        if key not in context.roots:
+            root = context.roots[key] = context.array("√", self.axes, known)
+            [term], root.square = root.terms, self
+            context.add_rule(term + term, self.terms)
+        return context.roots[key]
+
+    def _is_whole(self) -> bool:
+        """Whether each axis starts at 0 and has an entry, so that a sum over it reaches no other entries."""
+        return all(start == ZERO and self.context.sizes.less(start, stop) for start, stop in self.axes)
+
+    @operation
+    def __abs__(self) -> "Symbol":
+        return self if self.signs() <= NONNEGATIVE else self.times(self).root()
+
+    @property
+    def T(self) -> "Symbol":
+        return self.moved(self.axes[::-1], _free(self.axes)[::-1])
+
+    @property
+    def ndim(self) -> int:
+        return len(self.axes)
+
+    @property
+    def shape(self) -> tuple["Symbol", ...]:
+        ends = [[Symbol(self.context, (), value_of(end)) for end in axis] for axis in self.axes]
+        return tuple(stop.minus(start) for start, stop in ends)
+
+    def sum(self, axis: int | None = None) -> "Symbol":
+        if axis is not None:
+            return self.summed(axis)
+        return self.summed(0).sum() if self.axes else self
+
+    def mean(self, axis: int | None = None) -> Any:
+        return self.sum(axis) / math.prod(self.shape if axis is None else [self.shape[axis]])
+
+    def reshape(self, *shape: int) -> Any:
+        if self.ndim != 1 or shape not in ((-1, 1), (1, -1)):
+            return self.unknown("reshape")
+        return self[:, None] if shape == (-1, 1) else self[None, :]
+
+    @operation
+    def __getitem__(self, key: Any) -> Any:
+        keys = key if isinstance(key, tuple) else (key,)
+        if isinstance(keys[-1], Shuffle):
+            return keys[-1].of(self, keys[:-1])
+        keys += (slice(None),) * (self.ndim - sum(key is not None for key in keys))
+        remaining, axes, indices = list(self.axes), [], []
+        last = -sum(key is None or isinstance(key, slice) for key in keys)
+        for key in keys:
+            if key is None:
+                axes.append(SINGLE)
+            elif isinstance(key, slice):
+                indices.append(free(last + len(axes)))
+                axes.append(self._slice(remaining.pop(0), key))
+            else:
+                indices.append(self._position(remaining.pop(0), key, room=1))
+        return self.moved(tuple(axes), tuple(indices))
+
+    def _slice(self, axis: Axis, key: slice) -> Axis:
+        start = axis.start if key.start is None else self._position(axis, key.start, room=0)
+        stop = axis.stop if key.stop is None else self._position(axis, key.stop, room=0)
+        if key.step is not None or not self.context.sizes.at_most(start, stop):
+            raise NotAlgebra("a slice has a step, or may run backwards")
+        return Axis(start, stop)
+
+    def _position(self, axis: Axis, key: Any, room: int) -> Index:
+        """Where an index lands. It must be inside the axis whatever the sizes, with `room` entries after it."""
+        sizes, place = self.context.sizes, self.context.place(key)
+        if isinstance(key, bool) or (place.size and axis.start.size):
+            raise NotAlgebra("an index is not a position")
+        if not place.size and place.number < 0:
+            place = axis.stop.plus(place.number)
+        else:
+            place = position(place.size or axis.start.size, place.number + axis.start.number)
+        if not (sizes.at_most(axis.start, place) and sizes.at_most(place, axis.stop, gap=room)):
+            raise NotAlgebra("an index may be out of range")
+        return place
+
+
+class Shuffle(Value):
+    """A list of the indices of an axis, each once. To take columns in this order is to multiply by a matrix."""
+
+    def __init__(self, matrix: Symbol) -> None:
+        self.matrix = matrix
+
+    def of(self, array: Symbol, before: tuple[Any, ...]) -> Symbol:
+        if not all(isinstance(key, slice) for key in before) or len(before) != array.ndim - 1:
+            raise NotAlgebra("only the last axis can be shuffled")
+        return array[(*before, slice(None))] @ self.matrix  # type: ignore[no-any-return]
+
+
+def _free(axes: Axes) -> tuple[Index, ...]:
+    return tuple(free(axis) for axis in range(-len(axes), 0))
+
+
+def _broadcast(left: Symbol, right: Symbol) -> tuple[Axes, Sum, Sum]:
+    """Sizes are types: two axes match only if they have the same ends, or one is a single entry."""
+    count = max(left.ndim, right.ndim)
+    pairs = list(zip(*((SINGLE,) * (count - side.ndim) + side.axes for side in (left, right)), strict=True))
+    if any(a != b and SINGLE not in (a, b) for a, b in pairs):
+        raise NotAlgebra("the sizes of two arrays may not match")
+    axes = tuple(b if a == SINGLE else a for a, b in pairs)
+
+    def spread(side: Symbol) -> Sum:
+        if SINGLE not in side.axes:
+            return side.terms
+        indices = (ZERO if axis == SINGLE else i for axis, i in zip(side.axes, _free(side.axes), strict=True))
+        return side.moved(axes, tuple(indices)).terms
+
+    return axes, spread(left), spread(right)
+
+
+def _reciprocal(context: Context, array: str) -> str:
+    if array not in context.reciprocals:
+        name = context.name(f"{array}⁻¹", context.signs[array] - NULL)
+        context.reciprocals |= {array: name, name: array}
+    return context.reciprocals[array]
