@@ -114,7 +114,7 @@ class Assumptions:
         of, kind = source.of or "", source.kind
         if of not in self.sources or not isinstance(X := self.values[of], Symbol):
             return None
-        origin = self.sources[of]
+        origin, X = self.sources[of], X.normalised()
         if kind in ("spectrum", "eigenbasis") and origin.kind in SPECTRUM:
             values, Q = self._decompose(of, "spectrum", X)
             return values if kind == "spectrum" else Q

@@ -70,7 +70,7 @@ def _cut_short(theorem: Theorem, steps: dict[str, ProofStep], error: Exception) 
 def _names_in(theorem: Theorem) -> tuple[list[str], set[str]]:
     """The names of steps in the source of the body, and those that it is certain to yield at most once."""
     try:
-        function = ast.parse(textwrap.dedent(inspect.getsource(theorem.body))).body[0]
+        function = ast.parse(textwrap.dedent(inspect.getsource(theorem.body.__code__))).body[0]
     except (OSError, SyntaxError):
         return [], set()
     yields = [node for node in ast.walk(function) if isinstance(node, ast.Yield | ast.YieldFrom)]
