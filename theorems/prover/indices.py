@@ -59,7 +59,9 @@ class Sizes:
             return False
         greatest = axes[i.number].stop.plus(-1) if i.kind == FREE else i
         least = axes[j.number].start if j.kind == FREE else ZERO if j.kind == BOUND else j
-        return any(f.size == greatest.size and greatest.number + gap <= f.number for f in self.floors_of(least))
+        return any(
+            f.size == greatest.size and greatest.number + gap <= f.number for f in self.floors_of(least)
+        )
 
     def less(self, i: Index, j: Index, axes: Axes = ()) -> bool:
         return self.at_most(i, j, axes, gap=1)

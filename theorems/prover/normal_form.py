@@ -53,7 +53,9 @@ def collected(terms: Terms) -> Sum:
 
 def value_of(place: Index) -> Sum:
     """A position, such as k − 1, as a number."""
-    return collected([(((place.size, ()),) if place.size else (), 1 if place.size else 0), ((), place.number)])
+    return collected(
+        [(((place.size, ()),) if place.size else (), 1 if place.size else 0), ((), place.number)]
+    )
 
 
 class Algebra:

@@ -55,10 +55,14 @@ def _attempt(theorem: Theorem, *, backwards: bool) -> tuple[dict[str, ProofStep]
 def _cut_short(theorem: Theorem, steps: dict[str, ProofStep], error: Exception) -> dict[str, ProofStep]:
     """The steps of a body that stopped. One keeps its proof only if the body cannot yield its name again."""
     frames = traceback.walk_tb(error.__traceback__)
-    lines: list[int | None] = [line for frame, line in frames if frame.f_code.co_filename == str(theorem.path)]
+    lines: list[int | None] = [
+        line for frame, line in frames if frame.f_code.co_filename == str(theorem.path)
+    ]
     if isinstance(error, Refused) and error.file == str(theorem.path):
         lines.append(error.line)
-    reason = str(error) if isinstance(error, Stop) else f"on symbols it raises {type(error).__name__}: {error}"
+    reason = (
+        str(error) if isinstance(error, Stop) else f"on symbols it raises {type(error).__name__}: {error}"
+    )
     written, once = _names_in(theorem)
     sampled = [verdict.step.name for verdict in attempt(theorem, theorem.inputs or {}).verdicts]
     kept = {name: step for name, step in steps.items() if name in once or not step.proved}
@@ -84,7 +88,9 @@ def _names_in(theorem: Theorem) -> tuple[list[str], set[str]]:
 
 def _name_of(node: ast.Yield | ast.YieldFrom) -> str | None:
     match node:
-        case ast.Yield(ast.Call(ast.Name("equal" | "at_most" | "less" | "precedes"), [ast.Constant(str(name)), *_])):
+        case ast.Yield(
+            ast.Call(ast.Name("equal" | "at_most" | "less" | "precedes"), [ast.Constant(str(name)), *_])
+        ):
             return name
     return None
 

@@ -30,18 +30,22 @@ class Run:
     def steps(self) -> Iterator[tuple[Step, int | None]]:
         """Each step that the body yields, and its line."""
         for name, source in self.theorem.arguments.items():
-            if name not in self.values:
-                self.values[name] = self._call(source) if callable(source) else Unknown(f"nothing is known of {name}")
+            if callable(source):
+                self.values[name] = self._call(source)
         yield from _yielded(self._call(self.theorem.body))
 
     def _call(self, function: Any) -> Any:
-        return self._translate(function, "a definition")(**{name: self.values[name] for name in parameters(function)})
+        return self._translate(function, "a definition")(
+            **{name: self.values[name] for name in parameters(function)}
+        )
 
     def decide(self, step: Step, line: int | None = None) -> ProofStep:
         """Prove a step if it can be, and then add it to what is known."""
         try:
             difference = self.difference(step)
-            reason, leftover = (self._why_not_form if step.relation == "⪯" else self._why_not)(step, difference)
+            reason, leftover = (self._why_not_form if step.relation == "⪯" else self._why_not)(
+                step, difference
+            )
         except NotAlgebra as problem:
             return ProofStep(step.name, False, reason=str(problem), line=line)
         if leftover is None:
@@ -97,7 +101,11 @@ class Run:
             outcome = self.decide(found)
             if found.name == step:
                 self._citing.pop()
-                return self.difference(found) if outcome.proved else Unknown(f"{theorem} is not proved of these arguments")
+                return (
+                    self.difference(found)
+                    if outcome.proved
+                    else Unknown(f"{theorem} is not proved of these arguments")
+                )
         raise Stop(f"{theorem} has no step named {step!r}")
 
 

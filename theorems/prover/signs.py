@@ -38,6 +38,7 @@ class Knowledge(Algebra):
         self.signs = {DELTA: NONNEGATIVE, BELOW: NONNEGATIVE}  # of each named array
         self.descending: set[str] = set()
         self.facts: list[tuple[Sum, Axes, Signs]] = []
+        self._of_sizes: list[tuple[Sum, Axes, Signs]] = []
 
     def name(self, wanted: str, signs: Signs = ANY) -> str:
         """A name that nothing else has, for an array with these signs."""
@@ -48,15 +49,17 @@ class Knowledge(Algebra):
 
     def learn_sizes(self) -> None:
         """Make facts of their lower bounds."""
-        for size in self.sizes.floors:
-            place = position(size)
-            for floor in self.sizes.floors_of(place):
-                self.facts.append((_plus(value_of(place), value_of(floor), -1), (), NONNEGATIVE))
+        pairs = {
+            (size, floor) for size in map(position, self.sizes.floors) for floor in self.sizes.floors_of(size)
+        }
+        self._of_sizes = [
+            (_plus(value_of(size), value_of(floor), -1), (), NONNEGATIVE) for size, floor in pairs
+        ]
 
     def sign(self, entry: Sum, axes: Axes) -> Signs:
         """What the normal form shows by itself, or once a known fact is added to it or taken from it."""
         signs = self._evident(entry, axes)
-        for fact, extent, known in self.facts:
+        for fact, extent, known in (*self._of_sizes, *self.facts):
             if not fact.keys().isdisjoint(entry) and self._covers(extent, axes):
                 signs &= of_sum(known, self._evident(_plus(entry, fact, -1), axes))
                 signs &= of_sum(of_negative(known), self._evident(_plus(entry, fact, 1), axes))

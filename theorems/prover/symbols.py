@@ -159,7 +159,9 @@ class Symbol(Value):
         result = base
         for _ in range(abs(count.number) - 1):
             result = result.times(base)
-        return Symbol(self.context, self.axes, result.terms, lambda s: signs.of_power(s, abs(count.number)), (base,))
+        return Symbol(
+            self.context, self.axes, result.terms, lambda s: signs.of_power(s, abs(count.number)), (base,)
+        )
 
     def matmul(self, other: "Symbol") -> "Symbol":
         if not (1 <= self.ndim <= 2 and 1 <= other.ndim <= 2) or self.axes[-1] != other.axes[0]:
@@ -207,6 +209,7 @@ class Symbol(Value):
         terms = context.normal([(inverted, 1 / Fraction(c))], self.axes)
         return Symbol(context, self.axes, terms, lambda: known)
 
+    @operation
     def root(self) -> "Symbol":
         """A new array, of which the square is known."""
         context, known, key = self.context, self.signs(), (self.axes, frozenset(self.terms.items()))
@@ -222,8 +225,7 @@ class Symbol(Value):
         """Whether each axis starts at 0 and has an entry, so that a sum over it reaches no other entries."""
         return all(start == ZERO and self.context.sizes.less(start, stop) for start, stop in self.axes)
 
-    @operation
-    def __abs__(self) -> "Symbol":
+    def __abs__(self) -> Any:
         return self if self.signs() <= NONNEGATIVE else self.times(self).root()
 
     @property
@@ -278,7 +280,7 @@ class Symbol(Value):
         return Axis(start, stop)
 
     def _position(self, axis: Axis, key: Any, room: int) -> Index:
-        """Where an index lands. It must be inside the axis whatever the sizes, with `room` entries after it."""
+        """Where an index lands. It must be on the axis whatever the sizes, with `room` entries to spare."""
         sizes, place = self.context.sizes, self.context.place(key)
         if isinstance(key, bool) or (place.size and axis.start.size):
             raise NotAlgebra("an index is not a position")
@@ -292,7 +294,7 @@ class Symbol(Value):
 
 
 class Shuffle(Value):
-    """A list of the indices of an axis, each once. To take columns in this order is to multiply by a matrix."""
+    """The indices of an axis, each once. To take columns in this order is to multiply by a matrix."""
 
     def __init__(self, matrix: Symbol) -> None:
         self.matrix = matrix

@@ -29,7 +29,7 @@ class Value:
 
 
 class Unknown(Value):
-    """A value that symbols cannot describe. It does no harm in a scale, and spoils a step that compares it."""
+    """A value that symbols cannot describe. It is harmless in a scale, and spoils a step that compares it."""
 
     def __init__(self, reason: str) -> None:
         self.reason = reason
