@@ -7,7 +7,7 @@ columns of V. Norms are 2-norms, bounded by Frobenius norms. Each step names the
 1. If ‖VᵀV − I‖ ≤ η < 1, some U with orthonormal columns has ‖U − V‖ ≤ η (`ostrowski`). So
    ‖SU − UT‖ ≤ ρ = ‖SV − VT‖ + (tr S + τ₁)η.
 2. M = UᵀSU has ‖SU − UM‖ ≤ ρ and ‖M − T‖ ≤ ρ. So r eigenvalues of S match those of M within ρ
-   (`kahan_residual_bound`), and the τᵢ within 2ρ (`weyl`). If τᵣ > 2ρ they are positive, and so they are λ₁ … λᵣ.
+   (`kahan_residual_bound`), and so the τᵢ within 2ρ (`weyl`). If τᵣ > 2ρ they are positive: they are λ₁ … λᵣ.
 3. If δ = τₖ − λₖ₊₁ > 0, the projectors on the first k columns of U and on the first k eigenvectors differ by
    at most ρ/δ (`davis_kahan`). The projector on a cluster is the difference of two of these.
 """

@@ -1,19 +1,24 @@
 """Whatever array the caller has, taken exactly."""
 
 from reference.arrays.containers import (
-    PRECISIONS,
     Array,
     FixedPoint,
     Names,
     as_array,
-    coarsest,
     fits_float64,
     has,
     join,
     names_of,
-    precision_of,
 )
-from reference.arrays.scalars import MOST_BITS, MOST_DECADES, exact, fractions_of, ratio_of
+from reference.arrays.precision import PRECISIONS, coarsest, precision_of
+from reference.arrays.scalars import (
+    MOST_BITS,
+    MOST_DECADES,
+    check_gradual_underflow,
+    exact,
+    fractions_of,
+    ratio_of,
+)
 from reference.arrays.table import Table, as_matrix, check_not_empty, column_label, partitions
 
 __all__ = [
@@ -26,6 +31,7 @@ __all__ = [
     "Table",
     "as_array",
     "as_matrix",
+    "check_gradual_underflow",
     "check_not_empty",
     "coarsest",
     "column_label",

@@ -1,6 +1,7 @@
 """One number of any type, as the rational that it is."""
 
 import math
+import sys
 from decimal import Decimal
 from fractions import Fraction
 from numbers import Complex, Rational, Real
@@ -11,6 +12,18 @@ from numpy.typing import NDArray
 
 MOST_DECADES = 5_000  # numbers lie within 10^±5000, which holds every hardware float
 MOST_BITS = 65_536  # of a numerator or a denominator
+
+
+def check_gradual_underflow() -> None:
+    """Refuse to work while this thread's processor is set to depart from IEEE 754's defaults."""
+    least, epsilon = sys.float_info.min, sys.float_info.epsilon
+    if least / 2 * 2 != least:
+        raise ValueError(
+            "the processor is set to flush subnormal numbers to zero, so nothing can be proven: undo "
+            "torch.set_flush_denormal(True), or leave out the library that was built with -ffast-math"
+        )
+    if not 1 - epsilon / 8 == 1 == 1 + epsilon / 8:
+        raise ValueError("the processor is not set to round to nearest, so nothing can be proven")
 
 
 def exact(number: Any) -> Fraction:
@@ -50,8 +63,8 @@ def problem_with(value: Any, leeway: int = 1) -> tuple[type[Exception], str] | N
         above, below = int(value.numerator).bit_length(), int(value.denominator).bit_length()
         nan, finite, size, length = False, True, int(abs(above - below) * math.log10(2)), max(above, below)
     elif hasattr(value, "_mpf_"):
-        _, mantissa, exponent, length = value._mpf_  # NaN and the infinities have an exponent, no mantissa
-        nan, finite = value != value, bool(mantissa or not exponent)
+        _, mantissa, exponent, length = value._mpf_  # 0, NaN and the infinities have no mantissa
+        nan, finite = value != value, bool(mantissa or value == 0)
         size = abs(exponent + length) * 30103 // 100_000
     elif isinstance(value, np.bool_):
         return None

@@ -8,8 +8,10 @@ from typing import Any
 
 import numpy as np
 
-from reference.arrays.containers import Array, Names, as_array, has, names_of, precision_of
-from reference.arrays.scalars import problem_with
+from reference.arrays.containers import Array, Names, as_array, has, names_of
+from reference.arrays.frames import is_a, is_frame
+from reference.arrays.precision import precision_of
+from reference.arrays.scalars import check_gradual_underflow, problem_with
 
 BLOCK_ENTRIES = 2**22
 
@@ -26,17 +28,20 @@ class Table:
     """Data of any length, to be read a block of rows at a time. It may have no rows."""
 
     def __init__(self, X: Any, first_row: int = 0) -> None:
-        self.names, self.precision, self._first_row = names_of(X), precision_of(X), first_row
-        if has(X, "tocsr") and X.ndim == 2:
+        check_gradual_underflow()
+        original, self.names, self._first_row = X, names_of(X), first_row
+        if is_a(X, "scipy.sparse", "spmatrix", "sparray") and X.ndim == 2:
             X = X.tocsr()
         elif not _has_rows(X):
-            X, original = as_array(X), X
-            _check_shape(X.shape, original)
-        _check_shape(X.shape, X)
+            X = as_array(X)
+        _check_shape(X.shape, original)
+        scanned = isinstance(original, list | tuple) and X.dtype in (np.float64, np.int64)
+        self.precision = precision_of(X if scanned else original)  # a second scan of a list is slow
         if has(X, "compute_chunk_sizes") and math.isnan(sum(X.shape)):
             X = X.copy().compute_chunk_sizes()
         self._X = X
-        self.n, self.d = len(X) if has(X, "iloc") else int(X.shape[0]), int(X.shape[1])
+        self.n = len(X) if has(X, "iloc") else int(X.shape[0])
+        self.d = int(X.shape[1]) if self.names is None else len(self.names)
         if self.d == 0:
             check_not_empty(self.n, self.d)
 
@@ -102,8 +107,8 @@ def _has_rows(X: Any) -> bool:
     if isinstance(X, np.ndarray):
         return not X.dtype.names
     if has(X, "detach"):
-        return str(X.layout) == "torch.strided"
-    return has(X, "iloc") or has(X, "to_delayed")
+        return str(X.layout) == "torch.strided" and not getattr(X, "is_nested", False)
+    return is_frame(X) or has(X, "to_delayed")
 
 
 def _check_shape(shape: tuple[int, ...], X: Any) -> None:
