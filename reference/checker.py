@@ -7,7 +7,7 @@ columns of V. Norms are 2-norms, bounded by Frobenius norms. Each step names the
 1. If ‖VᵀV − I‖ ≤ η < 1, some U with orthonormal columns has ‖U − V‖ ≤ η (`ostrowski`). So
    ‖SU − UT‖ ≤ ρ = ‖SV − VT‖ + (tr S + τ₁)η.
 2. M = UᵀSU has ‖SU − UM‖ ≤ ρ and ‖M − T‖ ≤ ρ. So r eigenvalues of S match those of M within ρ
-   (`kahan_residual_bound`), and so the τᵢ within 2ρ (`weyl`). If τᵣ > 2ρ they are positive: they are λ₁ … λᵣ.
+   (`kahan_residual_bound`), and the τᵢ within 2ρ (`weyl`). If τᵣ > 2ρ they are positive, so they are λ₁ … λᵣ.
 3. If δ = τₖ − λₖ₊₁ > 0, the projectors on the first k columns of U and on the first k eigenvectors differ by
    at most ρ/δ (`davis_kahan`). The projector on a cluster is the difference of two of these.
 """
@@ -24,6 +24,7 @@ from flint import fmpq, fmpq_mat
 from reference.arrays import Array, Table, ratio_of
 from reference.conventions import signs
 
+BLOCK_ROWS = 1000
 ULP_OF_ONE = fmpq(*sys.float_info.epsilon.as_integer_ratio())
 
 
@@ -50,8 +51,8 @@ class Enclosure(NamedTuple):
 
 def confirm(X: Any, truth: Any, witness: Any) -> None:
     """Raise ValueError unless every claim of `truth` is true of X. `witness` is a finer result, uncut."""
+    require(truth.digits >= 1 and truth.ddof < truth.n, "the digits and ddof")
     table, tolerance = Table(X), fmpq(1, 10**truth.digits)
-    require(truth.digits >= 1 and 0 <= truth.ddof < truth.n, "the digits and ddof")
     require((truth.n, len(truth.precise.mean)) == (table.n, table.d), "the shape of X")
     data, divisor = read(table, truth), truth.n - truth.ddof
     require(truth.rank == data.rank, f"the rank, which is {data.rank}")
@@ -81,7 +82,7 @@ def read(table: Table, truth: Any) -> Data:
     """The scatter of X, under the options that `truth` records."""
 
     def blocks() -> Iterator[Array]:
-        return map(rationals, table.blocks())
+        return map(rationals, table.blocks(BLOCK_ROWS))
 
     n, d = table.n, table.d
     sums, squares = sum(np.array([rows.sum(axis=0), (rows * rows).sum(axis=0)]) for rows in blocks())
@@ -90,7 +91,7 @@ def read(table: Table, truth: Any) -> Data:
     squared_scale = variance if _scaling(truth) is True else rationals(_scaling(truth) or [1] * d) ** 2
     require(squared_scale > 0, "that there is a scale for each column")
     if n >= d:
-        gram = sum(times((rows - centre).T, rows - centre) for rows in blocks())
+        gram = sum(times(centred.T, centred) for centred in (rows - centre for rows in blocks()))
         factors = [gram]
     else:
         centred = np.concatenate(list(blocks())) - centre
@@ -162,7 +163,7 @@ def confirm_clusters(clusters: tuple[range, ...], k: int, proven: Enclosure, tol
 
 
 def confirm_axes(truth: Any, proven: Enclosure, tolerance: fmpq) -> None:
-    """Each axis is within its bound of a unit vector in its cluster's span, and these can be orthogonal."""
+    """Each axis is within its bound of a unit vector in its cluster's span, and as nearly orthogonal."""
     axes, errors = rationals(truth.precise.components), rationals(truth.error.components)
     view, k = rationals(truth.components), len(axes)
     require(axes.shape == view.shape == (len(errors), len(proven.V)), "the shape of components")
@@ -224,4 +225,4 @@ def root_above(x: fmpq, bits: int) -> fmpq:
 
 
 def _scaling(truth: Any) -> Any:
-    return getattr(truth, "scaling", truth.precise.scale is not None)
+    return truth.scaling if hasattr(truth, "scaling") else truth.precise.scale is not None

@@ -19,7 +19,7 @@ def verify(X: Any, truth: Truth, *, progress: Progress | None = None) -> None:
 
     Raises ValueError, which names the first claim that cannot be confirmed. `progress` is as in `pca`.
     """
-    if not isinstance(truth, Truth):
+    if not hasattr(truth, "precise"):
         raise TypeError(f"verify confirms a result of reference.pca, not a {type(truth).__name__}: use check")
     if isinstance(X, Scatter):
         raise TypeError("verify needs the rows themselves, because it does not trust a Scatter")

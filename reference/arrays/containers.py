@@ -153,6 +153,8 @@ def _from_sequence(values: Sequence[Any]) -> Array:
     lists = all(issubclass(kind, list | tuple) for kind in types)
     if not (lists or all(map(_is_sequence, values))) or len(set(map(len, values))) > 1:
         raise _ragged(values)
+    if types == {np.ndarray} and len({row.dtype for row in values}) == 1:
+        return as_array(np.array(values, values[0].dtype))
     if not lists:
         return join([as_array(row)[None] for row in values])
     entries = _from_sequence(reduce(iadd, values, []))  # the rows end to end

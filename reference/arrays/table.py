@@ -45,16 +45,16 @@ class Table:
         if self.d == 0:
             check_not_empty(self.n, self.d)
 
-    def blocks(self) -> Iterator[Array]:
-        """The rows in order, as checked matrices. A block has at least 16d rows, to repay its d² costs."""
+    def blocks(self, rows: int | None = None) -> Iterator[Array]:
+        """The rows in order, as checked matrices: by default 16d or more at a time, to repay d² costs."""
         if has(self._X, "to_delayed"):
             start = 0
             for part in partitions(self._X):
                 table = Table(part.compute(), start)
-                yield from table.blocks()
+                yield from table.blocks(rows)
                 start += table.n
             return
-        rows = max(BLOCK_ENTRIES // self.d, 16 * self.d)
+        rows = rows or max(BLOCK_ENTRIES // self.d, 16 * self.d)
         source = self._X.iloc if has(self._X, "iloc") else self._X
         for start in range(0, self.n, rows):
             block = self._X if self.n <= rows else source[start : start + rows]
