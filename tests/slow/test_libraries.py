@@ -8,7 +8,7 @@ from sklearn.decomposition import PCA
 from benchmarks.scoreboard import confirmed, libraries, recipes
 from reference.oracle import Candidate, assert_pca, check
 from reference.oracle.audit import audit
-from reference.oracle.audit.hard_cases import CROSS
+from reference.oracle.audit.matrices import CROSS
 from tests.reference.oracle.calibration import trial
 from tests.reference.oracle.implementations import ordinary
 

@@ -1,7 +1,16 @@
-"""Judge a PCA on many inputs: the hard cases, then a search, then the smallest input of each fault."""
+"""Judge a PCA on many inputs, and report each cause of failure once, with a small input that shows it.
+
+hard_cases, matrices    the named inputs, and what they are built from
+trial                   one call of `fit`, judged
+climbing                how far up the long cases a `fit` can afford to go
+causes                  which of the faults that were named are one bug
+shrinking               fewer rows, columns and digits that still fail
+auditing, report        `audit`, and what it says
+"""
 
 from reference.oracle.audit.auditing import audit
 from reference.oracle.audit.hard_cases import Case, cases
 from reference.oracle.audit.report import Audit, Failure
+from reference.oracle.audit.trial import Crashed
 
-__all__ = ["Audit", "Case", "Failure", "audit", "cases"]
+__all__ = ["Audit", "Case", "Crashed", "Failure", "audit", "cases"]

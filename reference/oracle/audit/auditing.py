@@ -1,32 +1,40 @@
 """`audit`: the hard cases, then a search for more, then the smallest input of each fault."""
 
-import warnings
-from collections.abc import Callable, Mapping
-from dataclasses import dataclass, replace
+from collections import Counter
+from collections.abc import Callable, Iterable, Mapping
+from dataclasses import dataclass, field, replace
+from itertools import groupby
+from numbers import Real
 from typing import Any
 
 import numpy as np
 
-from reference.arrays import Array
+from reference.arrays import Table, check_not_empty
 from reference.certified.scatter import Progress
-from reference.oracle.audit.hard_cases import Case, cases, check_dtypes
+from reference.conventions import check_n_components
+from reference.oracle.audit import hard_cases
+from reference.oracle.audit.causes import causes_of, explains_others, grouped, wording
+from reference.oracle.audit.climbing import Climb
+from reference.oracle.audit.hard_cases import DTYPES, Case, check_dtypes
 from reference.oracle.audit.report import Audit, Failure
-from reference.oracle.candidate import CONVENTIONS, Candidate, check_conventions
-from reference.oracle.checking import check, check_fault_names, check_terms
-from reference.oracle.faults import Finding
-from reference.oracle.report import Report
-from reference.oracle.unsupported import Unsupported
+from reference.oracle.audit.shrinking import Shrinker
+from reference.oracle.audit.trial import LONG_KINDS, OBSERVED, Examiner, Fit, Problem, Trial, without_warnings
+from reference.oracle.checking import check_fault_names
+from reference.oracle.containers import is_sparse, part_of
 
-Fit = Callable[[Array, int], Any]
+_SHRINKING_STEPS = 4  # shrinking a fault may take as long as this many of the climb's longest steps
 
 
 def audit(
     fit: Fit,
     *,
     dtypes: Any = ("float64",),
+    cases: Iterable[tuple[Any, Any]] = (),
     seed: int = 0,
     examples: int = 200,
     expect: Mapping[Any, str] | None = None,
+    max_rows: int | None = None,
+    max_seconds: float = 5.0,
     progress: Progress | None = None,
     rtol: float | None = None,
     standard: str = "covariance",
@@ -34,185 +42,208 @@ def audit(
 ) -> Audit:
     """Judge `fit(X, k)`, which returns what `check` takes, on the hard cases and on `examples` more a dtype.
 
-    Each fault's input is then shrunk, in about `examples` more calls. `expect` maps the names of cases to
-    their known faults: the search overlooks those faults, and a case that lacks its fault is stale.
-    `progress(stage, done, total)` is called after each input. The other options are those of `check`.
+    `cases` adds your own pairs (X, k), named "yours-1" and so on. The long cases double in length until one
+    would have over `max_rows` rows, or take over `max_seconds` or 1 GB. Each fault's input is then shrunk, in
+    about `examples` more calls. `expect` maps the names of cases to their known faults: the search overlooks
+    those faults, and a case that lacks its fault is stale. `progress(stage, done, total)` is called after
+    each input. The other options are those of `check`.
     """
-    if not callable(fit):
-        raise TypeError(f"audit takes a function fit(X, k), not a {type(fit).__name__}")
-    for name, count in ("examples", examples), ("seed", seed):
+    examiner = Examiner(fit, rtol, standard, **conventions)
+    _check_limits(max_seconds, examples=examples, seed=seed, max_rows=0 if max_rows is None else max_rows)
+    yours = [_your_problem(f"yours-{number}", pair) for number, pair in enumerate(cases, start=1)]
+    expected = _expectations(expect or {}, yours)
+    auditor = _Auditor(examiner, int(seed), int(examples), float(max_seconds), progress or (lambda *_: None))
+
+    with without_warnings():
+        stopped = auditor.run_cases(hard_cases.cases(dtypes, long=True), yours, max_rows)
+        trials = {str(trial.problem.name): trial for trial in auditor.trials}
+        causes = causes_of(auditor.trials)
+        outcomes = {name: causes[t.failures[0]] if t.failures else t.outcome for name, t in trials.items()}
+        unexpected = [_unexpected(trial, expected.get(name), causes) for name, trial in trials.items()]
+        failures = auditor.investigate(grouped(unexpected), check_dtypes(dtypes), set(expected.values()))
+
+    stale = [
+        name
+        for name, trial in trials.items()
+        if name in expected and expected[name] not in [*trial.named, *map(causes.get, trial.failures)]
+    ]
+    excused = [
+        name for name, trial in trials.items() if trial.outcome == "lost_components" and not trial.failures
+    ]
+    failures.sort(key=lambda failure: -len(failure.cases))
+    judged, not_judged = _coverage(auditor.trials)
+    return Audit(
+        outcomes,
+        failures,
+        stale,
+        auditor.searched,
+        excused,
+        auditor.lost_in_search,
+        stopped,
+        judged,
+        not_judged,
+    )
+
+
+def _check_limits(max_seconds: Any, **counts: Any) -> None:
+    for name, count in counts.items():
         if isinstance(count, bool) or not isinstance(count, int | np.integer) or count < 0:
             raise ValueError(f"{name} must be a whole number, 0 or more, not {count!r}")
-    check_terms(rtol, standard)
-    options = check_conventions(**conventions)
-    options |= ({"rtol": float(rtol)} if rtol else {}) | ({"standard": standard} if standard == "svd" else {})
-    hard, expected = cases(dtypes), {str(case): fault for case, fault in (expect or {}).items()}
-    for unknown in expected.keys() - {case.name for case in cases(("float64", "float32"))}:
-        raise ValueError(f"expect names {unknown!r}, which is not one of reference.cases()")
-    auditor = _Auditor(fit, options, int(seed), int(examples), progress, check_fault_names(expected.values()))
+    if isinstance(max_seconds, bool) or not isinstance(max_seconds, Real) or not float(max_seconds) > 0:
+        raise ValueError(f"max_seconds must be a positive number, not {max_seconds!r}")
 
-    with warnings.catch_warnings():  # hard inputs are meant to upset a fit
-        warnings.simplefilter("ignore")
-        outcomes, stale = auditor.run_cases(hard, expected)
-        searched = sum(auditor.explore(dtype) for dtype in check_dtypes(dtypes)) if examples else 0
-        failures = [
-            auditor.shrunk(failure, hard) if examples else failure for failure in auditor.found.values()
-        ]
-    return Audit(outcomes, sorted(failures, key=lambda failure: -len(failure.cases)), stale, searched)
+
+def _your_problem(name: str, pair: Any) -> Problem:
+    """Bad data is refused here, before it can pass for a fault of `fit`."""
+    if not isinstance(pair, tuple | list) or len(pair) != 2 or pair[1] is None:
+        raise TypeError(f"cases must be a list of pairs (X, k), which {name} is not")
+    X, k = pair
+    try:
+        table = Table(X)
+        check_not_empty(table.n, table.d)
+        check_n_components(k, table.n, table.d)
+        if not is_sparse(X):
+            for _ in table.blocks():  # each is checked as it is read
+                pass
+        elif not np.isfinite(X.tocsr().data).all():
+            raise ValueError("X has NaN or an infinity; every entry must be a finite real number")
+    except (TypeError, ValueError) as error:
+        raise type(error)(f"cases: in {name}, {error}") from None
+    return Problem(part_of(X, range(table.n), range(table.d)), k, "yours", name)
+
+
+def _expectations(expect: Mapping[Any, str], yours: list[Problem]) -> dict[str, str]:
+    expected = {str(case): fault for case, fault in expect.items()}
+    names = {case.name for case in hard_cases.cases(DTYPES, long=True)} | {problem.name for problem in yours}
+    for unknown in expected.keys() - names:
+        raise ValueError(
+            f"expect names {unknown!r}, which is not one of reference.cases(long=True), nor yours"
+        )
+    check_fault_names(expected.values())
+    return expected
+
+
+def _unexpected(trial: Trial, known: str | None, causes: dict[Failure, str]) -> Trial:
+    failures = [f for f in trial.failures if known not in (f.fault, causes[f], *f.report.faults)]
+    return replace(trial, failures=failures)
+
+
+def _coverage(trials: list[Trial]) -> tuple[dict[str, int], dict[str, str]]:
+    """On how many cases each output and method was judged, and why any other never was."""
+    reports = [trial.report for trial in trials if trial.report is not None]
+    judged = Counter(name for report in reports for name in getattr(report, "judged", ()))
+    reasons = Counter(pair for report in reports for pair in getattr(report, "not_judged", {}).items())
+    not_judged: dict[str, str] = {}
+    for (name, why), _ in reasons.most_common():
+        if name not in judged:
+            not_judged.setdefault(name, why)
+    return dict(judged), not_judged
 
 
 @dataclass
 class _Auditor:
-    fit: Fit
-    options: dict[str, Any]
+    examiner: Examiner
     seed: int
     examples: int
-    progress: Progress | None
-    known: set[str]
+    max_seconds: float
+    progress: Progress
+    trials: list[Trial] = field(default_factory=list)  # of the named cases
+    searched: int = 0
+    lost_in_search: int = 0
 
-    def __post_init__(self) -> None:
-        self.found: dict[str, Failure] = {}
-        self.readable = False  # whether fit has returned a PCA yet
+    def run_cases(self, hard: list[Case], yours: list[Problem], max_rows: int | None) -> str | None:
+        """Try the short cases, the user's, and the long ones that are affordable. Say why no more were."""
+        total = len(hard) + len(yours)
 
-    def attempt(self, X: Array, k: int) -> list[Report]:
-        """A report on the result, and one on the input if that was changed. None if it was declined."""
-        given = X.copy(order="K")
-        try:
-            fitted = self.fit(given, k)
-        except Unsupported:
-            return []
-        except (Exception, SystemExit) as error:
-            return [self._crash(X, f"fit raised {type(error).__name__}: {error}")]
-        untouched = given.dtype == X.dtype and np.array_equal(given, X)
-        conventions = {name: value for name, value in self.options.items() if name in CONVENTIONS}
-        try:
-            candidate = Candidate.of(fitted, **conventions)
-        except TypeError:
-            if not self.readable:  # fit has the wrong shape, which is no fault of this input
-                raise
-            return [self._crash(X, f"fit returned a {type(fitted).__name__}, which is not a PCA")]
-        self.readable = True
-        unscalable = candidate.scale and not candidate.center and (X[0] == X).all(axis=0).any()
-        if unscalable or max(candidate.ddof, candidate.scale_ddof or 0) >= len(X):  # X has no such PCA
-            return []
-        return [check(X, fitted, k, **self.options)] + [self._misconduct(X, "modified_input")] * (
-            not untouched
-        )
+        def run(problem: Problem) -> None:
+            self.trials.append(self.examiner.try_on(problem))
+            self.progress("hard cases", len(self.trials), total)
 
-    def _crash(self, X: Array, detail: str) -> Report:
-        return self._misconduct(X, "crashed", detail[:300].rstrip("."))
+        for problem in [case.problem for case in hard if case.kind not in LONG_KINDS] + yours:
+            run(problem)
+        climb = Climb(self.max_seconds)
+        long = sorted((case for case in hard if case.kind in LONG_KINDS), key=lambda case: len(case.X))
+        for n, step in groupby(long, key=lambda case: len(case.X)):
+            if max_rows is not None and n > max_rows:
+                return f"the next has {n:,} rows, and max_rows is {max_rows:,}"
+            if obstacle := climb.obstacle(n):
+                return obstacle
+            try:
+                for case in step:
+                    with climb.measuring(n):
+                        run(case.problem)
+            except MemoryError:
+                return f"memory ran out on {n:,} rows"
+        return None
 
-    def _misconduct(self, X: Array, fault: str, detail: str = "") -> Report:
-        conventions = {"precision": X.dtype.name, **self.options}
-        return Report("fail", [Finding.of(fault, detail)], (len(X), X.shape[1]), conventions)
+    def investigate(
+        self, found: list[tuple[Trial, Failure]], dtypes: list[str], known: set[str]
+    ) -> list[Failure]:
+        """Search for new faults and simpler inputs, then shrink each case that the search did not better."""
+        failures = {failure.fault: failure for _, failure in found}
+        if self.examples:
+            for dtype in dtypes:
+                self._explore(dtype, failures, known)
+            for trial, failure in found:
+                if failures[failure.fault] is failure and failure.fault != "inconclusive":
+                    failures[failure.fault] = _simpler(failure, self._shrunk(trial.problem, failure))
+        return list(failures.values())
 
-    def _failures(self, X: Array, k: int, reports: list[Report]) -> list[Failure]:
-        return [
-            Failure(report.faults[0], [], X, k, report, self.options) for report in reports if report.faults
-        ]
+    def _explore(self, dtype: str, failures: dict[str, Failure], known: set[str]) -> None:
+        """Search until the examples are spent, each time for a fault that this search has not shrunk yet."""
+        shrunk = set(known)
 
-    def _keep(self, failure: Failure) -> None:
-        """Of each fault, keep the smallest input and the names of all the cases."""
-        old = self.found.get(failure.fault, replace(failure, cases=[]))
-        self.found[failure.fault] = replace(min(old, failure, key=_length), cases=old.cases + failure.cases)
+        def wanted(failure: Failure) -> bool:
+            if failure.fault in shrunk:
+                return False
+            if failure.fault in failures:
+                return wording(failure) == wording(failures[failure.fault])
+            return failure.fault in OBSERVED or not any(map(explains_others, failures))
 
-    def run_cases(self, hard: list[Case], expected: dict[str, str]) -> tuple[dict[str, str], list[str]]:
-        outcomes, stale = {}, []
-        for done, case in enumerate(hard, start=1):
-            reports, known = self.attempt(case.X, case.k), expected.get(case.name)
-            seen = [finding.fault for report in reports for finding in report.findings]
-            outcomes[case.name] = next(iter(seen), "pass" if reports else "declined")
-            stale += [case.name] * (known is not None and known not in seen)
-            for failure in self._failures(case.X, case.k, reports):
-                if known not in failure.report.faults:
-                    self._keep(replace(failure, cases=[case.name], source=_expression(case)))
-            if reports and known != "inconclusive" and _should_be_conclusive(case, reports[0]):
-                doubt = Failure("inconclusive", [case.name], case.X, case.k, reports[0], self.options)
-                self._keep(replace(doubt, source=_expression(case)))
-            if self.progress:
-                self.progress("hard cases", done, len(hard))
-        return outcomes, stale
+        goal = self.searched + self.examples
+        while self.searched < goal and (new := self._search(dtype, wanted, goal - self.searched)):
+            shrunk.add(new.fault)
+            failures[new.fault] = _simpler(failures.get(new.fault, new), new)
 
-    def _search(
-        self, stage: str, strategy: Any, wanted: Callable[[str], bool], examples: int
-    ) -> tuple[int, Failure | None]:
+    def _search(self, dtype: str, wanted: Callable[[Failure], bool], examples: int) -> Failure | None:
         from reference.search import search
+        from reference.strategies import problems
 
-        calls = 0
+        lost: list[bool] = []
 
-        def attempt(problem: tuple[Any, ...]) -> Failure | None:
-            nonlocal calls
-            X, k, *source = problem
-            calls += 1
-            if self.progress:
-                self.progress(stage, min(calls, examples), examples)
-            failures = [
-                failure for failure in self._failures(X, k, self.attempt(X, k)) if wanted(failure.fault)
-            ]
-            return replace(failures[0], source=next(iter(source), None)) if failures else None
+        def attempt(drawn: tuple[Any, int]) -> Failure | None:
+            trial = self.examiner.try_on(Problem(*drawn, "search"))
+            lost.append(trial.outcome == "lost_components" and not trial.failures)
+            self.progress("searching", min(len(lost), examples), examples)
+            return next(filter(wanted, trial.failures), None)
 
         result = search(
-            strategy,
+            problems(dtype),
             attempt,
             examples=examples,
             seed=self.seed,
             shrinks=self.examples,
             kind=lambda f: f.fault,
         )
-        return result.examples, result.found.failure if result.found else None
+        self.searched += result.examples
+        self.lost_in_search += sum(lost[: result.examples])
+        return result.found.failure if result.found else None
 
-    def explore(self, dtype: str) -> int:
-        """Search until the examples are spent, each time for a fault that has not been shrunk yet."""
-        from reference.strategies import problems
+    def _shrunk(self, problem: Problem, failure: Failure) -> Failure | None:
+        calls = 0
 
-        tried, shrunk = 0, set(self.known)
-        while tried < self.examples:
-            wanted = lambda fault: fault not in shrunk  # noqa: E731
-            count, failure = self._search("searching", problems(dtype), wanted, self.examples - tried)
-            tried += count
-            if failure is None:
-                break
-            shrunk.add(failure.fault)
-            self._keep(failure)
-        return tried
+        def fails(part: Problem) -> Failure | None:
+            nonlocal calls
+            calls += 1
+            self.progress("shrinking", calls, self.examples)
+            alike = [f for f in self.examiner.try_on(part).failures if wording(f) == wording(failure)]
+            return next(iter(alike), None)
 
-    def shrunk(self, failure: Failure, hard: list[Case]) -> Failure:
-        """A failure that only a hard case shows, cut down to fewer rows, columns and digits."""
-        if failure.source is None or failure.fault == "inconclusive":
-            return failure
-        case = min((case for case in hard if case.name in failure.cases), key=lambda case: case.X.size)
-        _, smaller = self._search("shrinking", _parts(case), failure.fault.__eq__, -(-self.examples // 4))
-        return replace(min(failure, smaller or failure, key=_length), cases=failure.cases)
+        return Shrinker(problem, fails, self.examples, _SHRINKING_STEPS * self.max_seconds).smallest()
 
 
-def _should_be_conclusive(case: Case, report: Report) -> bool:
-    """Whether a report is inconclusive where a sound PCA passes: with every digit of the case's own type."""
-    printed = any(report.conventions.get(name) is not None for name in ("decimals", "significant"))
-    return report.verdict == "inconclusive" and report.precision == case.dtype and not printed
-
-
-def _length(failure: Failure) -> tuple[int, int]:
-    return failure.X.size, len(str(failure.X[:4].tolist()))
-
-
-def _expression(case: Case) -> str:
-    return f"next(case for case in reference.cases({case.dtype!r}) if case.name == {case.name!r}).X"
-
-
-def _parts(case: Case) -> Any:
-    """A strategy for the first rows and columns of a case, perhaps rounded. Often it takes them all."""
-    from hypothesis import strategies as st
-
-    X = case.X
-
-    def up_to(least: int, most: int) -> Any:
-        return st.integers(least, 2 * most).map(lambda count: min(count, most))
-
-    def part(n: int, d: int, k: int, decimals: int | None) -> tuple[Array, int, str]:
-        source = f"{_expression(case)}[:{n}, :{d}]" + f".round({decimals})" * (decimals is not None)
-        rows = X[:n, :d] if decimals is None else X[:n, :d].round(decimals)
-        return rows.copy(order="K"), min(k, n, d), source
-
-    return st.builds(
-        part, up_to(2, len(X)), up_to(1, X.shape[1]), up_to(1, case.k), st.sampled_from([0, 2, None, None])
-    )
+def _simpler(failure: Failure, other: Failure | None) -> Failure:
+    """The same failure, with the other's input if that is simpler."""
+    if other is None or other.length >= failure.length:
+        return failure
+    return replace(other, cases=failure.cases, strays=failure.strays)

@@ -14,7 +14,7 @@ from sklearn.decomposition import PCA, IncrementalPCA
 
 import reference
 from reference.oracle import THRESHOLD, Candidate, check
-from reference.oracle.audit.hard_cases import CROSS
+from reference.oracle.audit.matrices import CROSS
 from reference.oracle.verdict import Measurement, decide
 from reference.strategies import problems
 from tests.reference.oracle.calibration import trial

@@ -84,7 +84,7 @@ def test_declining_everything_is_not_ok():
 
 
 def test_options_reach_the_check():
-    assert audit(WRONG["divisor n"][1], examples=0, ddof=0, dtypes=np.float32).ok
+    assert audit(WRONG["divisor n"][1], examples=0, ddof=0, dtypes=np.float32, max_rows=0).ok
 
 
 @pytest.mark.parametrize(

@@ -1,0 +1,94 @@
+"""Which of the faults that an audit named are one bug.
+
+`check` sees one input, on which a bug can mimic another: with 2 rows and 3 columns, dividing by d is dividing
+by n + 1. An audit has many inputs, so it lets them vote.
+"""
+
+import re
+from collections import Counter, defaultdict
+from dataclasses import replace
+
+from reference.oracle.audit.report import Failure
+from reference.oracle.audit.trial import OBSERVED, Trial
+
+_OF_ONE_OUTPUT = ("wrong_scores", "wrong_ratio")  # these explain no error in another output
+_OF_A_FAR_MEAN = ("mean_cancellation", "accumulation")  # no ordinary case can show these
+_NUMBER = re.compile(r"\d[\d.,]*(e[-+]?\d+)?")
+
+Sighting = tuple[Trial, Failure]
+
+
+def explains_others(fault: str) -> bool:
+    """Whether a bug of this name may be misread as another."""
+    return fault not in (*OBSERVED, *_OF_ONE_OUTPUT, "lost_components")
+
+
+def causes_of(trials: list[Trial]) -> dict[Failure, str]:
+    """For each failure, the fault that it is put down to: its own, or the one that it is a stray name for.
+
+    A bug that spoils most ordinary cases reaches every input, so it is the cause of nearly all. Otherwise
+    each kind of case has its own cause, which is the name that it shows most often.
+    """
+    sightings = [(trial, failure) for trial in trials for failure in trial.failures]
+    diagnosed = [(trial, failure) for trial, failure in sightings if failure.fault not in OBSERVED]
+    leaders = _leaders(diagnosed)
+    ordinary = [trial for trial in trials if trial.problem.kind == "ordinary" and trial.report is not None]
+    spoilt = [trial for trial, _ in diagnosed if trial in ordinary]
+    general = leaders["ordinary"] if 2 * len(spoilt) > len(ordinary) else None
+    if general and explains_others(general):
+        upheld = {general}
+        if general != "inaccurate":  # a recognised mistake leaves room for a second one
+            upheld |= set(leaders.values()) & set(_OF_A_FAR_MEAN)
+            upheld |= {failure.fault for trial, failure in diagnosed if general in trial.named}
+        leaders = dict.fromkeys(leaders, general)
+    else:
+        if leaders.get("long drift") == "inaccurate":  # the same rows, so their far mean is not to blame
+            leaders["long offset"] = "inaccurate"
+        upheld = set(leaders.values())
+
+    causes = {failure: failure.fault for _, failure in sightings}
+    for trial, failure in diagnosed:
+        leader = leaders[trial.problem.kind]
+        if failure.fault == "lost_components" and "inaccurate" in upheld:  # the same error, only smaller
+            causes[failure] = "inaccurate"
+        elif failure.fault not in upheld and explains_others(leader):
+            causes[failure] = leader
+    return causes
+
+
+def _leaders(diagnosed: list[Sighting]) -> dict[str, str]:
+    """The commonest name in each kind of case. A tie goes to the commonest in all."""
+    overall = Counter(failure.fault for _, failure in diagnosed)
+    votes: dict[str, Counter[str]] = defaultdict(Counter)
+    for trial, failure in diagnosed:
+        votes[trial.problem.kind][failure.fault] += 1
+    return {
+        kind: max(count, key=lambda fault: (count[fault], overall[fault])) for kind, count in votes.items()
+    }
+
+
+def wording(failure: Failure) -> str:
+    """What the report says of the cause, without the figures that vary from one input to the next."""
+    finding = failure.report.findings[0]
+    detail = "" if finding.fault == "inaccurate" else finding.detail  # which names no cause
+    return _NUMBER.sub("#", f"{finding.fault}: {detail}. {finding.remedy}")
+
+
+def grouped(trials: list[Trial]) -> list[tuple[Trial, Failure]]:
+    """One failure for each cause, with the trial that it is from: the smallest in the commonest wording."""
+    causes, groups = causes_of(trials), defaultdict(list)
+    for trial in trials:
+        for failure in trial.failures:
+            groups[causes[failure]].append((trial, failure))
+    return [_typical(cause, sightings) for cause, sightings in groups.items()]
+
+
+def _typical(cause: str, sightings: list[Sighting]) -> Sighting:
+    own = [(trial, failure) for trial, failure in sightings if failure.fault == cause]
+    votes = Counter(wording(failure) for _, failure in own)
+    trial, example = min(own, key=lambda sighting: (-votes[wording(sighting[1])], sighting[1].length))
+    strays = {
+        name: failure.fault for _, failure in sightings for name in failure.cases if failure.fault != cause
+    }
+    names = [name for _, failure in sightings for name in failure.cases]
+    return trial, replace(example, cases=names, strays=strays)
