@@ -22,7 +22,10 @@ _BANDS = (
         ("objective_is_squared_norm", "The SVD route", "Find what Xᵀ stretches most."),
     ],
     [("methods_agree", "Where they meet", "One answer, and how much of the data it keeps.")],
-    [("invariances", "What follows", "Why the answer is the best, and how far an error can move it.")],
+    [("invariances", "What follows", "Why the answer is the best.")],
+    [("variances_under_each_divisor", "The outputs", "What each number that a PCA returns must be.")],
+    [("courant_fischer", "Errors in the variances", "How far an error can move an eigenvalue.")],
+    [("davis_kahan", "Errors in the axes", "How far it can turn an eigenvector.")],
     [("rounding_of_dot_products", "Rounding", "How large a computer's errors are.")],
     [("ky_fan_for_pencils", "Beyond PCA", "The same argument, for a pair of quadratic forms.")],
 )

@@ -9,9 +9,12 @@ and at least the `i`-th of its `k` least:
 The first `k` and the last `k` eigenvectors attain these. In particular `λₖ` is the greatest value, over
 all subspaces of dimension `k`, of the least `uᵀSu` at a unit vector of the subspace.
 
-Proof.  Within the span of `U` there is a subspace of dimension `i` on which `uᵀSu ≥ ρᵢ‖u‖²`. On the
-span of `qᵢ, …, q_d`, which has dimension `d − i + 1`, we have `uᵀSu ≤ λᵢ‖u‖²`. The two dimensions sum
-to more than `d`, so the subspaces share a unit vector `u`, and
+Proof.  Since `xᵀSx = Σⱼ λⱼαⱼ²`, we have `xᵀSx ≥ λᵢ‖x‖²` on the span of `q₁, …, qᵢ`, and
+`xᵀSx ≤ λᵢ‖x‖²` on the span of `qᵢ, …, q_d`.
+
+The first of these, applied to `UᵀSU`, gives a subspace of dimension `i` on which `uᵀSu ≥ ρᵢ‖u‖²`. The
+second span has the dimension `d − i + 1`. The two dimensions sum to more than `d`, so the subspaces share
+a unit vector `u`, and
 
     ρᵢ ≤ uᵀSu ≤ λᵢ.
 
@@ -21,7 +24,7 @@ the rest.
 
 from theorems import given
 from theorems.kit import Matrix, Steps, Vector, at_most, equal, theorem
-from theorems.notation import diag, size
+from theorems.notation import diag, norm2, size
 from theorems.specimens import Q1, Q2, Q3, G, J, W, columns, scatter
 from theorems.spectra import eigenvalues
 
@@ -31,20 +34,26 @@ from theorems.spectra import eigenvalues
     S=given.symmetric(),
     lam=given.spectrum(),
     Q=given.eigenbasis(),
-    U=given.frame(),
+    i=given.count("d", proper=False),
+    alpha=given.vector(),
+    U=given.frame(near="S"),
 )
-def courant_fischer(S: Matrix, lam: Vector, Q: Matrix, U: Matrix) -> Steps:
-    k, scale = len(U.T), size(S)
-    first, last = Q[:, :k], Q[:, -k:]
-    yield equal("the first k eigenvectors attain the upper bounds", first.T @ S @ first, diag(lam[:k]), scale)
-    yield equal("the last k attain the lower bounds", last.T @ S @ last, diag(lam[-k:]), scale)
+def courant_fischer(S: Matrix, lam: Vector, Q: Matrix, i: int, alpha: Vector, U: Matrix) -> Steps:
+    first, last, scale = Q[:, :i], Q[:, i - 1 :], size(S)
+    x, y, weight = first @ alpha[:i], last @ alpha[i - 1 :], scale * norm2(alpha)
+    slack = (lam[:i] - lam[i - 1]) @ alpha[:i] ** 2
+    yield at_most("λᵢ‖x‖² ≤ xᵀSx on q₁, …, qᵢ", lam[i - 1] * norm2(x), x @ S @ x, weight, slack=slack)
+    slack = (lam[i - 1] - lam[i - 1 :]) @ alpha[i - 1 :] ** 2
+    yield at_most("yᵀSy ≤ λᵢ‖y‖² on qᵢ, …, q_d", y @ S @ y, lam[i - 1] * norm2(y), weight, slack=slack)
+    yield equal("the first eigenvectors attain the upper bounds", first.T @ S @ first, diag(lam[:i]), scale)
+    yield equal("the last attain the lower bounds", last.T @ S @ last, diag(lam[i - 1 :]), scale)
 
-    rho = eigenvalues(U.T @ S @ U)
+    k, rho = len(U.T), eigenvalues(U.T @ S @ U)
     yield at_most("ρᵢ ≤ λᵢ", rho, lam[:k], scale)
     yield at_most("the k least eigenvalues ≤ ρ", lam[-k:], rho, scale)
 
 
-courant_fischer.example(S=scatter(G), U=columns(Q1, (4 * Q2 + 3 * Q3) / 5))
+courant_fischer.example(S=scatter(G), i=2, alpha=[1, 1, 1], U=columns(Q1, (4 * Q2 + 3 * Q3) / 5))
 
 # fmt: off
 courant_fischer.fails(
@@ -53,5 +62,5 @@ courant_fischer.fails(
 )
 courant_fischer.fails(
     "S must be symmetric.",
-    at="ρᵢ ≤ λᵢ", sides=("12/25", 0), S=J, lam=[0, 0], Q=columns([1, 0], [1, 0]), U=columns(W),
+    at="ρᵢ ≤ λᵢ", sides=("12/25", 0), S=J, lam=[0, 0], Q=columns([1, 0], [1, 0]), alpha=[1, 1], U=columns(W),
 )

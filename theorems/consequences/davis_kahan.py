@@ -1,92 +1,68 @@
-"""An error turns the first k axes by at most its size over the gap.
+"""Across a gap, a plane with a small residual is near the plane of the first k axes.
 
-Claim.  Let `S` and `T = S + E` be symmetric, with the eigenvalues `λᵢ` and `μᵢ`. Let `U` hold the first
-`k` eigenvectors of `T`, let `M` hold their eigenvalues, and let `Θ` hold the angles from `U` to the
-first `k` eigenvectors of `S`. With the residual `R = SU − UM`, and `δ = μₖ − λₖ₊₁ > 0`,
+Claim.  Let `S` be symmetric. Let `U` be any `d×k` matrix with orthonormal columns, `k < d`, and let `Θ`
+hold its angles with the first `k` eigenvectors of `S`. Let `M` be any symmetric `k×k` matrix whose
+eigenvalues are at least `λₖ₊₁ + δ`, where `δ > 0`. With the residual `R = SU − UM`,
 
-    ‖sin Θ‖ ≤ ‖R‖/δ
+    ‖sin Θ‖ ≤ ‖R‖/δ,
 
-in the 2-norm and in the Frobenius norm. In terms of the gap `g = λₖ − λₖ₊₁ > 0` of `S` alone,
-
-    ‖sin Θ‖ ≤ ‖E‖/(g − ‖E‖)  if ‖E‖ < g,   and   ‖sin Θ‖_F ≤ 2·min(√k‖E‖, ‖E‖_F)/g.
-
-One eigenvector `uᵢ` has `sin θᵢ ≤ ‖Suᵢ − μᵢuᵢ‖/δᵢ`, where `δᵢ` is the distance from `μᵢ` to the nearest
-other `λⱼ`. With its sign chosen well, `‖uᵢ − qᵢ‖² ≤ 2sin²θᵢ`.
+in the Frobenius norm and in the 2-norm. Turning `qₖ` towards `qₖ₊₁` attains it, with `M = λₖ`.
 
 Proof.  Let `P` hold the later eigenvectors of `S`, and `L` their eigenvalues. The sines are the
-singular values of `Z = PᵀU`, and `PᵀR = LZ − ZM`. Shift both matrices so that `L` is positive
-semidefinite. Then `‖LZ‖ ≤ λₖ₊₁‖Z‖` and `‖ZM‖ ≥ μₖ‖Z‖`, in either norm, so `‖R‖ ≥ δ‖Z‖`.
+singular values of `Z = PᵀU`, and `PᵀR = LZ − ZM`. So
 
-Now `R = −EU`, and `δ ≥ g − ‖E‖` by Weyl's theorem, which gives the second bound. For the third, which
-is due to Yu, Wang and Samworth, put the first `k` eigenvalues of `S` in the place of `M`. The gap
-becomes `g`, and the residual grows by the change in the eigenvalues, which is at most `√k‖E‖`, and at
-most `‖E‖_F`. That last fact is the theorem of Hoffman and Wielandt, which is quoted and not proved
-here.
+    −tr ZᵀPᵀR = tr ZMZᵀ − tr ZᵀLZ ≥ δ‖Z‖_F²,
 
-For one vector, `‖Suᵢ − μᵢuᵢ‖² = Σⱼ (λⱼ − μᵢ)²(qⱼ·uᵢ)² ≥ δᵢ²sin²θᵢ`. Lastly `2 − 2cos θ ≤ 2 − 2cos²θ`.
+and by the inequality of Cauchy and Schwarz the left side is at most `‖Z‖_F‖R‖_F`.
 
-Remark.  An error of norm `g/2` can close the gap and turn the axis by a right angle, so the constants
-in front of `‖E‖` cannot be improved. The first bound uses nothing about `T`. It holds for any
-orthonormal `U` and any symmetric `M`, with `μₖ` the least eigenvalue of `M`.
+For the 2-norm take a unit vector `x` that `Z` stretches most, so that `ZᵀZx = ‖Z‖²x`. In the same way,
+
+    ‖Z‖‖R‖ ≥ −(Zx)ᵀPᵀRx = ‖Z‖²xᵀMx − (Zx)ᵀL(Zx) ≥ δ‖Z‖².
 """
 
 from theorems import given
-from theorems.kit import Matrix, Steps, Vector, at_most, equal, theorem
-from theorems.notation import distance_to_others, norm2, outer, size, turn
-from theorems.specimens import W_NORMAL, W, symmetric
+from theorems.kit import Matrix, Scalar, Steps, Vector, at_most, equal, theorem
+from theorems.notation import identity, norm2, size, turn
+from theorems.specimens import W, columns, symmetric
 from theorems.spectra import norm
 
 
 @theorem(
-    uses=["weyl", "residual_bound"],
+    uses=["orthonormal_eigenbasis", "stretch_le_sigma1", "sines_between_planes"],
     S=given.symmetric(),
-    lam=given.spectrum("S"),
-    Q=given.eigenbasis("S"),
-    T=given.symmetric_near("S"),
-    mu=given.spectrum("T"),
-    U=given.eigenbasis("T"),
-    k=given.count(),
-    apart=lambda mu, lam: distance_to_others(mu, lam),
+    lam=given.spectrum(),
+    Q=given.eigenbasis(),
+    U=given.frame(proper=True, near="S"),
+    delta=given.positive(like="S"),
+    G=given.perturbation("U"),
+    M=lambda lam, delta, G: identity(len(G.T)) * (lam[len(G.T)] + delta) + G.T @ G * delta,  # any such M
 )
-def davis_kahan(
-    S: Matrix, lam: Vector, Q: Matrix, T: Matrix, mu: Vector, U: Matrix, k: int, apart: Vector
-) -> Steps:
-    # Each bound is multiplied out, so that it is checked at a gap of 0 too.
-    E, R, sines, scale = T - S, S @ U - U * mu, Q[:, k:].T @ U[:, :k], size(S, T)
-    delta, gap = max(mu[k - 1] - lam[k], 0), lam[k - 1] - lam[k]
-    yield at_most("δ²‖sin Θ‖_F² ≤ ‖R‖_F²", delta**2 * norm2(sines), norm2(R[:, :k]), scale**2)
-    u = turn(Q, k - 1, k)[:, k - 1]
+def davis_kahan(S: Matrix, lam: Vector, Q: Matrix, U: Matrix, delta: Scalar, G: Matrix, M: Matrix) -> Steps:
+    k, R, scale = len(U.T), S @ U - U @ M, size(S, M, delta)
+    P, L = Q[:, k:], lam[k:]
+    Z = P.T @ U
+    yield equal("PᵀR = LZ − ZM", P.T @ R, L[:, None] * Z - Z @ M, scale)
+
+    sin2, pull = norm2(Z), -(P @ Z * R).sum()
+    slack = delta * norm2(G @ Z.T) + (lam[k] - L) @ norm2(Z, axis=1)
+    yield at_most("δ‖Z‖_F² ≤ −tr ZᵀPᵀR", delta * sin2, pull, scale, slack=slack)
+    slack = norm2(R + P @ Z * delta) + 2 * delta * (pull - delta * sin2)
+    yield at_most("δ²‖sin Θ‖_F² ≤ ‖R‖_F²", delta**2 * sin2, norm2(R), scale**2, slack=slack)
+
+    u, gap = turn(Q, k - 1, k)[:, k - 1], lam[k - 1] - lam[k]
     missed = norm2(S @ u - u * lam[k - 1])
-    yield equal("turning qₖ towards qₖ₊₁ attains it", (gap * (u @ Q[:, k])) ** 2, missed, scale**2)
-    yield at_most("g²‖sin Θ‖_F² ≤ 4‖E‖_F²", gap**2 * norm2(sines), 4 * norm2(E), scale**2)
-
-    q, p = Q[:, k - 1], Q[:, k]
-    tied = S + (outer(p, p) - outer(q, q)) * gap / 2
-    yield equal("an E of norm g/2 can make qₖ₊₁ the k-th axis", p @ tied @ p, q @ tied @ q, scale)
-
-    cosines = (Q * U).sum(axis=0)
-    sin2 = norm2(U - Q * cosines, axis=0)
-    yield at_most("δᵢ²sin²θᵢ ≤ ‖Suᵢ − μᵢuᵢ‖²", apart**2 * sin2, norm2(R, axis=0), scale**2)
-    aligned = U * [1 if cosine >= 0 else -1 for cosine in cosines]
-    yield at_most("‖uᵢ − qᵢ‖² ≤ 2sin²θᵢ", norm2(aligned - Q, axis=0), 2 * sin2, 1)
-
-    sine, error = norm(sines), norm(E)
-    yield at_most("δ‖sin Θ‖ ≤ ‖R‖", delta * sine, norm(R[:, :k]), scale)
-    yield at_most("g‖sin Θ‖ ≤ ‖E‖ + ‖E‖‖sin Θ‖", gap * sine, error + error * sine, scale)
-    yield at_most("g²‖sin Θ‖_F² ≤ 4k‖E‖²", gap**2 * norm2(sines), 4 * k * error**2, scale**2)
+    yield equal("turning qₖ towards qₖ₊₁ attains it", gap**2 * (u @ Q[:, k]) ** 2, missed, size(S) ** 2)
+    yield at_most("δ‖sin Θ‖ ≤ ‖R‖", delta * norm(Z), norm(R), scale)
 
 
-davis_kahan.example(S=symmetric([5, 0]), T=symmetric([5, 0], axes=[W, W_NORMAL]), k=1)
+davis_kahan.example(S=symmetric([5, 0]), U=columns(W), delta=5, G=columns([0, 0]))
 
 # fmt: off
 davis_kahan.fails(
-    "The bound ‖E‖/g is often quoted, and is false. Here ‖E‖ = 2 and g = 3, yet the axis turns by a right "
-    "angle.",
-    at="g‖sin Θ‖ ≤ ‖E‖ + ‖E‖‖sin Θ‖", sides=(3, 2), instead=lambda S, T: norm(T - S), S=symmetric([3, 0]),
-    T=symmetric([2, 1], axes=[[0, 1], [1, 0]]),
+    "M must lie above λₖ₊₁. The second axis has no residual, and is at a right angle to the first.",
+    at="δ‖sin Θ‖ ≤ ‖R‖", sides=(5, 0), U=columns([0, 1]), M=[[0]],
 )
 davis_kahan.fails(
-    "An eigenvector in the middle has two gaps, and it is the smaller that counts.",
-    at="δᵢ²sin²θᵢ ≤ ‖Suᵢ − μᵢuᵢ‖²", sides=([0, 81, 9], [0, 9, 9]), apart=[15, 15, 5],
-    S=symmetric([20, 5, 0]), T=symmetric([20, 5, 0], axes=[[1, 0, 0], [0, *W], [0, *W_NORMAL]]),
+    "δ is measured from M, and is not the gap of S. Here that gap is 5, and M is only 1 above λ₂.",
+    at="δ‖sin Θ‖ ≤ ‖R‖", sides=(5, 1), U=columns([0, 1]), M=[[1]],
 )

@@ -2,44 +2,43 @@
 
 Claim.  Let `X` have the singular values `σᵢ`, and let `Y` have rank at most `k < d`. Then
 
-    ‖X − Y‖_F² ≥ σₖ₊₁² + … + σ_d²   and   ‖X − Y‖ ≥ σₖ₊₁.
+    ‖X − Y‖_F² ≥ σₖ₊₁² + … + σ_d²,
 
-Both are equalities for `Y = UₖUₖᵀX`, the projection on the first `k` left singular vectors.
+with equality for `Y = UₖUₖᵀX`, the projection on the first `k` left singular vectors.
 
 Proof.  Take `k` orthonormal columns `W` whose span holds those of `Y`. No column of `Y` is nearer to its
-sample than the sample's own projection is. So, by Pythagoras and then Ky Fan's theorem,
+sample than the sample's own projection is. So, by Pythagoras and then Ky Fan's theorem for `S = XXᵀ`,
 
     ‖X − Y‖_F² ≥ ‖X − WWᵀX‖_F² = tr S − tr WᵀSW ≥ σₖ₊₁² + … + σ_d².
 
-For the 2-norm, the span of `u₁, …, uₖ₊₁` has more dimensions than `W`, so it holds a unit vector `z`
-with `Yᵀz = 0`. Then `‖X − Y‖ ≥ ‖(X − Y)ᵀz‖ = ‖Xᵀz‖ ≥ σₖ₊₁`. Finally, `X − UₖUₖᵀX` has just the singular
-values after the `k`-th.
+Neither step gives anything away when `W = Uₖ` and `Y = WWᵀX`.
 """
 
 from theorems import given
 from theorems.kit import Matrix, Steps, Vector, at_most, equal, theorem
-from theorems.notation import norm2, size
+from theorems.notation import norm2, size, slack_of, trace
 from theorems.specimens import Q1, Q2, Q3, G, columns
-from theorems.spectra import norm
 
 
 @theorem(
-    uses=["ky_fan", "stretch_le_sigma1"],
+    uses=["singular_values_are_roots", "ky_fan"],
     X=given.data(),
     sigma=given.singular_values(),
     U=given.singular_vectors(),
-    W=given.frame(),
+    W=given.frame(proper=True, near="X"),
     F=given.perturbation("X"),
-    Y=lambda W, X, F: W @ (W.T @ (X + F)),
+    Y=lambda W, X, F: W @ (W.T @ (X + F)),  # any matrix whose columns lie in the span of W
 )
 def eckart_young(X: Matrix, sigma: Vector, U: Matrix, W: Matrix, Y: Matrix) -> Steps:
-    k, scale = len(W.T), size(X, Y)
-    least, projected = X - U[:, :k] @ (U[:, :k].T @ X), X - W @ (W.T @ X)
-    yield at_most("‖X − WWᵀX‖_F² ≤ ‖X − Y‖_F²", norm2(projected), norm2(X - Y), scale**2)
-    yield at_most("σₖ₊₁² + … + σ_d² ≤ ‖X − Y‖_F²", sum(sigma[k:] ** 2), norm2(X - Y), scale**2)
-    yield equal("‖X − UₖUₖᵀX‖_F² = σₖ₊₁² + … + σ_d²", norm2(least), sum(sigma[k:] ** 2), norm2(X))
-    yield equal("‖X − UₖUₖᵀX‖ = σₖ₊₁", norm(least), sigma[k], size(X))
-    yield at_most("σₖ₊₁ ≤ ‖X − Y‖", sigma[k], norm(X - Y), scale)
+    k, S, projected, scale = len(W.T), X @ X.T, W @ (W.T @ X), size(X, Y) ** 2
+    error, missed, dropped = norm2(X - Y), norm2(X - projected), sum(sigma[k:] ** 2)
+    yield at_most("‖X − WWᵀX‖_F² ≤ ‖X − Y‖_F²", missed, error, scale, slack=norm2(projected - Y))
+    yield equal("‖X − WWᵀX‖_F² = tr S − tr WᵀSW", missed, trace(S) - trace(W.T @ S @ W), norm2(X))
+
+    deficit = slack_of("ky_fan", "tr UᵀSU ≤ λ₁ + … + λₖ", S=S, lam=sigma**2, Q=U, U=W)
+    yield at_most("σₖ₊₁² + … + σ_d² ≤ ‖X − Y‖_F²", dropped, error, scale, slack=(error - missed) + deficit)
+    best = U[:, :k] @ (U[:, :k].T @ X)
+    yield equal("‖X − UₖUₖᵀX‖_F² = σₖ₊₁² + … + σ_d²", norm2(X - best), dropped, norm2(X))
 
 
 eckart_young.example(X=G, W=columns(Q2), F=0)
@@ -54,6 +53,6 @@ eckart_young.fails(
     at="‖X − UₖUₖᵀX‖_F² = σₖ₊₁² + … + σ_d²", sides=(324, 36), U=columns(Q3, Q2, Q1), W=columns(Q1, Q2),
 )
 eckart_young.fails(
-    "The Frobenius error counts every axis that is dropped, and not only the first.",
+    "The error counts every axis that is dropped, and not only the first.",
     at="‖X − UₖUₖᵀX‖_F² = σₖ₊₁² + … + σ_d²", sides=(180, 144), instead=lambda sigma: sigma[1] ** 2,
 )

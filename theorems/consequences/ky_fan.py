@@ -12,11 +12,11 @@ Proof.  Let `wᵢ = ‖Uᵀqᵢ‖²`, the part of `qᵢ` that lies in the plane
 to `k`, and `tr UᵀSU = Σᵢ λᵢwᵢ`. The weight that the first `k` lack is the weight that the others have,
 and this amount is
 
-    s = (1 − w₁) + … + (1 − wₖ) = wₖ₊₁ + … + w_d = ‖sin Θ‖_F².
+    (1 − w₁) + … + (1 − wₖ) = wₖ₊₁ + … + w_d = ‖sin Θ‖_F².
 
-So `Δ` is the loss from moving the weight `s` off eigenvalues between `λₖ` and `λ₁`, and on to
-eigenvalues between `λ_d` and `λₖ₊₁`. Turning `qₖ` towards `qₖ₊₁` attains the lower bound, and `q₁`
-towards `q_d` the upper.
+So `Δ` is the loss from moving that weight off eigenvalues between `λₖ` and `λ₁`, and on to eigenvalues
+between `λ_d` and `λₖ₊₁`. Turning `qₖ` towards `qₖ₊₁` attains the lower bound, and `q₁` towards `q_d` the
+upper.
 
 Remark.  With Pythagoras, this answers the question that PCA began with: the first `k` axes span the
 nearest plane.
@@ -29,34 +29,43 @@ from theorems.specimens import CROSS, Q1, Q2, G, W, columns, scatter
 
 
 @theorem(
-    uses=["distance_plus_projection", "orthonormal_eigenbasis"],
+    uses=["orthonormal_eigenbasis", "sines_between_planes"],
     S=given.symmetric(),
     lam=given.spectrum(),
     Q=given.eigenbasis(),
-    U=given.frame(),
+    U=given.frame(proper=True, near="S"),
 )
 def ky_fan(S: Matrix, lam: Vector, Q: Matrix, U: Matrix) -> Steps:
     k, w, scale = len(U.T), norm2(U.T @ Q, axis=0), size(S)
-    top, gap, span = Q[:, :k], lam[k - 1] - lam[k], lam[0] - lam[-1]
+    top, gap, spread = Q[:, :k], lam[k - 1] - lam[k], lam[0] - lam[-1]
+
+    def captured(U: Matrix) -> Scalar:
+        return trace(U.T @ S @ U)
 
     def deficit(U: Matrix) -> Scalar:
-        return sum(lam[:k]) - trace(U.T @ S @ U)
+        return sum(lam[:k]) - captured(U)
 
     def sin2(U: Matrix) -> Scalar:
         return norm2(U - top @ (top.T @ U))
 
-    yield at_most("wᵢ ≤ 1", w, 1, 1)
+    yield at_most("wᵢ ≤ 1", w, 1, 1, slack=norm2(Q - U @ (U.T @ Q), axis=0))
     yield equal("Σ wᵢ = k", sum(w), k, k)
-    yield equal("tr UᵀSU = Σ λᵢwᵢ", trace(U.T @ S @ U), lam @ w, scale)
-    yield at_most("tr UᵀSU ≤ λ₁ + … + λₖ", trace(U.T @ S @ U), sum(lam[:k]), scale)
-    yield equal("the first k eigenvectors attain it", trace(top.T @ S @ top), sum(lam[:k]), scale)
+    yield equal("tr UᵀSU = Σ λᵢwᵢ", captured(U), lam @ w, scale)
 
-    yield equal("the projectors differ by √2‖sin Θ‖_F", norm2(U @ U.T - top @ top.T), 2 * sin2(U), 1)
-    yield at_most("(λₖ − λₖ₊₁)‖sin Θ‖_F² ≤ Δ", gap * sin2(U), deficit(U), scale)
-    yield at_most("Δ ≤ (λ₁ − λ_d)‖sin Θ‖_F²", deficit(U), span * sin2(U), scale)
-    gentlest, steepest = turn(Q, k - 1, k)[:, :k], turn(Q, 0, -1)[:, :k]
-    yield equal("turning qₖ towards qₖ₊₁ attains the first", gap * sin2(gentlest), deficit(gentlest), scale)
-    yield equal("turning q₁ towards q_d attains the second", deficit(steepest), span * sin2(steepest), scale)
+    lost, gained = (1 - w)[:k], w[k:]
+    yield equal("the first k lack the weight ‖sin Θ‖_F²", sum(lost), sin2(U), 1)
+    slack = (lam[:k] - lam[k]) @ lost + (lam[k] - lam[k:]) @ gained
+    yield at_most("tr UᵀSU ≤ λ₁ + … + λₖ", captured(U), sum(lam[:k]), scale, slack=slack)
+    yield equal("the first k eigenvectors attain it", captured(top), sum(lam[:k]), scale)
+
+    slack = (lam[:k] - lam[k - 1]) @ lost + (lam[k] - lam[k:]) @ gained
+    yield at_most("(λₖ − λₖ₊₁)‖sin Θ‖_F² ≤ Δ", gap * sin2(U), deficit(U), scale, slack=slack)
+    slack = (lam[0] - lam[:k]) @ lost + (lam[k:] - lam[-1]) @ gained
+    yield at_most("Δ ≤ (λ₁ − λ_d)‖sin Θ‖_F²", deficit(U), spread * sin2(U), scale, slack=slack)
+
+    gentle, steep = turn(Q, k - 1, k)[:, :k], turn(Q, 0, -1)[:, :k]
+    yield equal("turning qₖ towards qₖ₊₁ attains the first", gap * sin2(gentle), deficit(gentle), scale)
+    yield equal("turning q₁ towards q_d attains the second", deficit(steep), spread * sin2(steep), scale)
 
 
 ky_fan.example(S=scatter(CROSS), U=columns(W))

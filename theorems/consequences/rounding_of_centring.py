@@ -36,7 +36,8 @@ def rounding_of_centring(X: Matrix, eps: Scalar, m: Vector, computed: Matrix) ->
     yield at_most("|fl(m) − m| ≤ γₙa", rounding_error(m, true_mean), a * gamma(n, eps), a * gamma(n, eps))
     each = (a * gamma(n + 1, eps) + abs(D.T) * eps).T
     yield at_most("each entry errs by at most γₙ₊₁a + ε|x − m|", error, each, each)
-    yield at_most("na² ≤ Σ x²", n * a**2, norm2(X, axis=1), norm2(X, axis=1))
+    squares = norm2(X, axis=1)
+    yield at_most("na² ≤ Σ x²", n * a**2, squares, squares, slack=norm2(abs(X) - a[:, None], axis=1))
     bound = gamma(n + 1, eps) * length(X) + eps * length(D)
     yield at_most("‖fl(D) − D‖_F ≤ γₙ₊₁‖X‖_F + ε‖D‖_F", length(error), bound, bound)
 

@@ -1,8 +1,9 @@
 """Transfer component analysis is solved by the leading eigenvectors of a pencil.
 
-Claim.  Let `K` be the symmetric kernel matrix of `n₁` source and `n₂` target points, `N` in all. Let `e`
-have the entries `1/n₁` on the source and `−1/n₂` on the target, let `H = I − 11ᵀ/N`, and let `μ > 0`.
-Embed the points as the columns of `WᵀK`. Among embeddings whose scatter is `I`, we seek the least
+Claim.  Let `K` be the kernel matrix of `n₁` source and `n₂` target points, `N` in all. It is positive
+semidefinite, and may be singular. Let `e` have the entries `1/n₁` on the source and `−1/n₂` on the
+target, let `H = I − 11ᵀ/N`, and let `μ > 0`. Embed the points as the columns of `WᵀK`. Among embeddings
+whose scatter is `I`, we seek the least
 
     cost(W) = ‖source mean − target mean‖² + μ‖W‖_F².
 
@@ -11,33 +12,33 @@ Put `A = KHK` and `B = KeeᵀK + μI`, and let `AV = BVΘ` with `VᵀBV = I` and
 `vᵢ/√θᵢ`.
 
 Proof.  The two means differ by `WᵀKe`, so the cost is `tr WᵀBW`. The scatter of the embedding is
-`WᵀKHKW = WᵀAW`. Here `A` is positive semidefinite and `B` is positive definite. So this is the minimum
-problem of Ky Fan's theorem for pencils.
+`WᵀKHKW = WᵀAW`. Here `A` is positive semidefinite, and `B` is positive definite because `μ > 0`. So this
+is the problem of the least cost for a pencil.
 
 Remark.  Any `Z` whose embedding has an invertible scatter can be made feasible by whitening, and then
-costs `tr (ZᵀAZ)⁻¹ZᵀBZ`. `A` is always singular, so only `B` can be the definite side, and it is so only
-because `μ > 0`.
+costs `tr (ZᵀAZ)⁻¹ZᵀBZ`. `A` is always singular, as `H` is, so only `B` can be the definite side.
 """
 
 from theorems import given
-from theorems.kit import Matrix, Scalar, Steps, at_most, equal, less, theorem
-from theorems.notation import centred, det, identity, inverse, mean, norm2, outer, sqrt, trace
+from theorems.kit import Matrix, Scalar, Steps, Vector, at_most, equal, less, theorem
+from theorems.notation import centred, identity, inverse, mean, norm2, outer, sqrt, trace
 from theorems.specimens import columns
 from theorems.spectra import pencil
 
 
 @theorem(
-    uses=["ky_fan_for_pencils"],
-    K=given.positive_definite(),
-    sources=given.count(),
-    t=given.number(),
-    mu=lambda t: abs(t),
-    embedding=given.spread_columns(),
-    Z=lambda K, embedding: inverse(K) @ embedding,
+    uses=["least_cost_for_pencils"],
+    F=given.spread_columns(),
+    G=given.semidefinite(like="F"),
+    K=lambda F, G: F @ F.T + G,  # any kernel matrix for which rank A is at least m, the width of F
+    sources=given.count("d"),
+    mu=given.positive(),
+    Z=given.perturbation("F"),
+    x=given.vector(),
 )
-def transfer_components(K: Matrix, sources: int, mu: Scalar, Z: Matrix) -> Steps:
-    (N, m), shift = Z.shape, mean(K[:, :sources]) - mean(K[:, sources:])  # the shift is Ke
-    A, B = K @ centred(K).T, outer(shift, shift) + identity(N) * mu
+def transfer_components(K: Matrix, sources: int, mu: Scalar, Z: Matrix, x: Vector) -> Steps:
+    m, shift = len(Z.T), mean(K[:, :sources]) - mean(K[:, sources:])  # the shift is Ke
+    A, B, weight = K @ centred(K).T, outer(shift, shift) + identity(len(K)) * mu, norm2(K) + mu
 
     def cost(W: Matrix) -> Scalar:
         points = W.T @ K
@@ -46,24 +47,27 @@ def transfer_components(K: Matrix, sources: int, mu: Scalar, Z: Matrix) -> Steps
     def scatter(W: Matrix) -> Matrix:
         return centred(W.T @ K) @ centred(W.T @ K).T
 
-    weight = norm2(K) + mu
     yield equal("the cost is tr WᵀBW", cost(Z), trace(Z.T @ B @ Z), weight * norm2(Z))
     yield equal("the scatter is WᵀAW", scatter(Z), Z.T @ A @ Z, norm2(K) * norm2(Z))
-    yield equal("A is singular, so m = N is not feasible", det(A), 0, norm2(K) ** N)
-    yield less("0 < μ, and so B is definite", 0, mu)
+    yield at_most("0 ≤ xᵀAx", 0, x @ A @ x, norm2(K) * norm2(x), slack=norm2(x @ centred(K)))
+    yield less("0 < xᵀBx", 0, x @ B @ x, weight * norm2(x), slack=mu * norm2(x) + (shift @ x) ** 2)
 
     theta, V = pencil(A, B, m)
     W, least = V / sqrt(theta), sum(1 / theta)
-    conditioning = weight / mu * theta[0] / theta[-1]
+    conditioning = weight / mu * norm2(K) / mu / theta[-1]
     yield equal("the columns vᵢ/√θᵢ are feasible", scatter(W), identity(m), conditioning)
     yield equal("they cost 1/θ₁ + … + 1/θₘ", cost(W), least, least * conditioning)
-    whitened = trace(inverse(scatter(Z)) @ Z.T @ B @ Z)
+
+    rival = W + Z * abs(W).max()  # from a trifle off the best to far from it
+    whitened = trace(inverse(scatter(rival)) @ rival.T @ B @ rival)
     yield at_most("no feasible embedding costs less", least, whitened, whitened * conditioning)
 
 
 # The source is (2, ±1) and the target (−2, ±1). PCA picks the shift between them, and TCA the other axis.
 POINTS = columns([2, 1], [2, -1], [-2, 1], [-2, -1])
-transfer_components.example(K=POINTS.T @ POINTS, sources=2, t=1, embedding=0, Z=columns([1, 1, -1, -1]))
+transfer_components.example(
+    F=0, G=0, K=POINTS.T @ POINTS, sources=2, mu=1, Z=columns([1, 1, -1, -1]), x=[1, -1, 1, -1]
+)
 
 # fmt: off
 transfer_components.fails(
@@ -72,11 +76,11 @@ transfer_components.fails(
 )
 transfer_components.fails(
     "μ must be positive. Without it B has rank 1 at most.",
-    at="0 < μ, and so B is definite", sides=(0, 0), mu=0,
+    at="0 < xᵀBx", sides=(0, 0), mu=0,
 )
 transfer_components.fails(
     "Some accounts write B = I + μKeeᵀK. Their μ is the reciprocal of this one, and their cost is not this "
     "cost.",
-    at="the cost is tr WᵀBW", sides=(1032, 2052), t=2,
+    at="the cost is tr WᵀBW", sides=(1032, 2052), mu=2,
     instead=lambda K, Z, mu: norm2(Z) + mu * norm2(Z.T @ (mean(K[:, :2]) - mean(K[:, 2:]))),
 )

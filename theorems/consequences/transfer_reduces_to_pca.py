@@ -1,70 +1,74 @@
 """When the two domains have the same mean, transfer components are principal components.
 
-Claim.  Let `X` be centred, let its source and its target have the same mean, and take the linear kernel
-`K = XᵀX`. Then `B = μI` and `A = K²`. For each eigenpair `(λ, q)` of `S = XXᵀ` with `λ > 0`, the
-vector `w = Xᵀq` is not 0, and has
+Claim.  Let `X` be centred, take the linear kernel `K = XᵀX`, and let `s` be the mean of the source less
+that of the target. For each eigenpair `(λ, q)` of `S = XXᵀ`, the vector `w = Xᵀq` has
 
-    Aw = (λ²/μ)Bw,
+    Aw = λ²w   and   Bw = μw + λ(q·s)Xᵀs,
 
-and it embeds each sample at `λ·(q·x)`. So the transfer components are the principal scores, in the same
-order. The constraint then whitens them.
+and it embeds each sample at `λ·(q·x)`. So if `s = 0`, the pencil has the eigenvalues `λ²/μ`, and the
+transfer components are the principal scores, in the same order. The constraint then whitens them.
 
-Proof.  Equal means say that `Xe = 0`, so `Ke = 0` and `B = μI`. Centring says that `KH = K`, so
-`A = KHK = K²`. Now
+Proof.  `Kw = Xᵀ(XXᵀ)q = λw`, so the embedding `wᵀK` is `λqᵀX`. Centring says that `KH = K`, so
+`A = KHK = K²`. Lastly `s = Xe`, so `Ke = Xᵀs`, and `eᵀKw = λ(q·s)`.
 
-    Kw = Xᵀ(XXᵀ)q = λXᵀq = λw,
+If `s = 0` then `B = μI`, and each `w` with `λ > 0` is an eigenvector of the pencil. These span the columns
+of `A`, so its other eigenvalues are 0.
 
-and the embedding `wᵀK` is `λqᵀX`.
-
-Remark.  Without a kernel the pencil is `A = XHXᵀ` and `B = XeeᵀXᵀ + μI`. Equal means again give
-`B = μI`, and that is PCA whether or not `X` is centred.
+Remark.  Without a kernel the pencil is `A = XHXᵀ` and `B = ssᵀ + μI`. Equal means again give `B = μI`,
+and that is PCA whether or not `X` is centred.
 """
 
 from theorems import given
-from theorems.kit import Matrix, Steps, Vector, equal, theorem
-from theorems.notation import centred, mean, side_by_side, size
-from theorems.specimens import columns
+from theorems.kit import Matrix, Scalar, Steps, Vector, equal, theorem
+from theorems.notation import centred, identity, mean, outer, side_by_side, size
+from theorems.specimens import CROSS, columns
+
+
+def shift(X: Matrix, sources: int) -> Vector:
+    """The mean of the first columns, which are the source, less that of the others."""
+    return mean(X[:, :sources]) - mean(X[:, sources:])
+
+
+def forms(X: Matrix, sources: int, mu: Scalar) -> tuple[Matrix, Matrix]:
+    """A and B, for the linear kernel."""
+    K = X.T @ X
+    return K @ centred(K).T, outer(shift(K, sources), shift(K, sources)) + identity(len(K)) * mu
 
 
 @theorem(
-    uses=["transfer_components", "singular_values_are_roots"],
-    source=given.data(centred=True),
-    target=lambda source: -source,
-    half=given.eigenvalues("source"),
-    lam=lambda half: 2 * half,
-    Q=given.eigenvectors("source"),
+    uses=["transfer_components"],
+    X=given.data(centred=True),
+    lam=given.eigenvalues(),
+    Q=given.eigenvectors(),
+    sources=given.count("n"),
+    mu=given.positive(like="X"),
 )
-def transfer_reduces_to_pca(source: Matrix, target: Matrix, lam: Vector, Q: Matrix) -> Steps:
-    X = side_by_side(source, target)
-    W, s = X.T @ Q, size(X)
+def transfer_reduces_to_pca(X: Matrix, lam: Vector, Q: Matrix, sources: int, mu: Scalar) -> Steps:
+    A, B = forms(X, sources, mu)
+    W, s, scale = X.T @ Q, shift(X, sources), size(X)
+    yield equal("w embeds x at λ·(q·x)", W.T @ X.T @ X, lam[:, None] * (Q.T @ X), scale**3)
+    yield equal("Aw = λ²w", A @ W, W * lam**2, scale**5)
+    yield equal("Bw = μw + λ(q·s)Xᵀs", B @ W, W * mu + outer(s @ X, lam * (s @ Q)), (mu + scale**4) * scale)
 
-    def K(W: Matrix) -> Matrix:
-        return X.T @ (X @ W)
-
-    yield equal("Ke = 0, so B = μI", X.T @ (mean(source) - mean(target)), 0, s**2)
-    yield equal("without a kernel, Aq = λq", centred(X) @ centred(X).T @ Q, Q * lam, s**2)
-    yield equal("KHKw = λ²w", K(centred(K(W).T).T), W * lam**2, s**5)
-    yield equal("w embeds x at λ·(q·x)", K(W), (Q.T @ X).T * lam, s**3)
+    balanced = side_by_side(centred(X[:, :sources]), centred(X[:, sources:]))
+    _, B = forms(balanced, sources, mu)
+    yield equal("equal means give B = μI", B, identity(len(B)) * mu, mu + scale**4)
 
 
-transfer_reduces_to_pca.example(
-    source=columns([2, 0], [-2, 0]),
-    target=columns([0, 1], [0, -1]),
-    half=0,
-    lam=[8, 2],
-    Q=columns([1, 0], [0, 1]),
-)
+transfer_reduces_to_pca.example(X=CROSS, sources=2, mu=1)
 
 # fmt: off
 transfer_reduces_to_pca.fails(
     "With a kernel the data must be centred. Shifted by (1, 1) they keep their axes, which the pencil then "
     "misses.",
-    at="KHKw = λ²w",
+    at="Aw = λ²w",
     sides=([[296, 108], [-88, -20], [112, 56], [96, 32]], [[192, 4], [-64, 4], [64, 8], [64, 0]]),
-    source=columns([3, 1], [-1, 1]), target=columns([1, 2], [1, 0]),
+    X=CROSS.X.T + 1, lam=[8, 2], Q=identity(2),
 )
 transfer_reduces_to_pca.fails(
-    "The domains must have the same mean.",
-    at="Ke = 0, so B = μI", sides=([8, 8, -8, -8], 0), source=columns([2, 1], [2, -1]),
-    target=columns([-2, 1], [-2, -1]),
+    "The domains must have the same mean, or B is not μI.",
+    at="Bw = μw + λ(q·s)Xᵀs",
+    sides=([[514, 1], [514, -1], [-514, 1], [-514, -1]], [[2, 1], [2, -1], [-2, 1], [-2, -1]]),
+    instead=lambda X, Q, mu: X.T @ Q * mu,
+    X=columns([2, 1], [2, -1], [-2, 1], [-2, -1]), lam=[16, 4], Q=identity(2),
 )

@@ -1,73 +1,88 @@
 """Two small residuals pin down the singular vectors, across a gap in σ and not in σ².
 
 Claim.  Let `X = UΣVᵀ`. Let `Y` and `Z` each have `k` orthonormal columns, let `T` be diagonal with
-entries `τᵢ`, and put
+entries `τᵢ ≥ σₖ₊₁ + δ`, where `δ > 0`, and put
 
     R₁ = XZ − YT,   R₂ = XᵀY − ZT.
 
 Let `Θ` hold the angles from `Y` to the first `k` columns of `U`, and `Φ` those from `Z` to the first
-`k` of `V`. If `δ = min τᵢ − σₖ₊₁ > 0`, then
+`k` of `V`. Then
 
-    max(‖sin Θ‖, ‖sin Φ‖) ≤ max(‖R₁‖, ‖R₂‖)/δ   and   ‖sin Θ‖_F² + ‖sin Φ‖_F² ≤ (‖R₁‖_F² + ‖R₂‖_F²)/δ².
+    ‖sin Θ‖_F² + ‖sin Φ‖_F² ≤ (‖R₁‖_F² + ‖R₂‖_F²)/δ²   and   max(‖sin Θ‖, ‖sin Φ‖) ≤ max(‖R₁‖, ‖R₂‖)/δ.
 
-Proof.  Let `U₂` and `V₂` hold the later singular vectors, so that `Σ₂ = U₂ᵀXV₂` has the norm `σₖ₊₁`.
-The sines are the singular values of `A = U₂ᵀY` and of `B = V₂ᵀZ`, and
+Turning `uₖ` and `vₖ` alike, towards the next pair, attains both.
 
-    AT = Σ₂B − U₂ᵀR₁,   BT = Σ₂ᵀA − V₂ᵀR₂.
+Proof.  Rows or columns of zeros change no residual and no angle, so we may take `X` to be square. Let
+`U₂`, `V₂` and `Σ₂` hold the later singular vectors and values. The sines are the singular values of
+`A = U₂ᵀY` and of `B = V₂ᵀZ`, and
 
-Measure the pair `(A, B)` by the greater of its 2-norms, or by its joint Frobenius norm, and call that
-`s`. The left sides measure at least `s·min τᵢ`, and the right sides at most `sσₖ₊₁` plus the measure of
-the residuals.
+    U₂ᵀR₁ = Σ₂B − AT,   V₂ᵀR₂ = Σ₂A − BT.
+
+Take one entry `a` of `A`, with its `b`, `σ` and `τ`. Then
+
+    (σb − τa)² + (σa − τb)² = (τ − σ)²(a² + b²) + 2στ(a − b)² ≥ δ²(a² + b²),
+
+and the sum over all entries is the first bound. For the second, let `s` be the greater of `‖A‖` and
+`‖B‖`. One of `AT` and `BT` has a norm of at least `s(σₖ₊₁ + δ)`, and neither `Σ₂B` nor `Σ₂A` has more than
+`sσₖ₊₁`.
 
 Remark.  The theorem of Davis and Kahan for `XXᵀ` gives a bound that is looser by about
 `σ₁/(σₖ + σₖ₊₁)`.
 """
 
 from theorems import given
-from theorems.kit import Matrix, Steps, Vector, at_most, equal, theorem
-from theorems.notation import identity, norm2, size, turn
-from theorems.specimens import W_NORMAL, W, columns
+from theorems.kit import Matrix, Scalar, Steps, Vector, at_most, equal, theorem
+from theorems.notation import identity, norm2, outer, size, turn
+from theorems.specimens import W, columns
 from theorems.spectra import norm
 
 
 @theorem(
-    uses=["davis_kahan", "singular_values_are_roots"],
-    U=given.orthogonal("d"),
-    V=given.orthogonal("n"),
-    sigma=given.descending(),
-    X=lambda U, sigma, V: (U[:, : len(sigma)] * sigma) @ V[:, : len(sigma)].T,
-    Y=given.orthogonal(near="U"),
-    Z=given.orthogonal(near="V"),
-    k=given.count(),
-    off=given.perturbation("sigma"),
-    tau=lambda sigma, off, k: (sigma + off)[:k],
+    uses=["singular_values_are_roots", "stretch_le_sigma1", "sines_between_planes"],
+    U=given.orthogonal(),
+    V=given.orthogonal(),
+    sigma=given.descending("d"),
+    X=lambda U, sigma, V: U * sigma @ V.T,
+    Y=given.frame(proper=True, near="U"),
+    Z=given.frame(width="Y", near="V"),
+    delta=given.positive(like="sigma"),
+    e=given.vector("Y"),
+    tau=lambda sigma, delta, e: sigma[len(e)] + delta + e**2 * delta,  # any such τ
 )
-def wedin(U: Matrix, V: Matrix, sigma: Vector, X: Matrix, Y: Matrix, Z: Matrix, k: int, tau: Vector) -> Steps:
-    Y, Z, scale = Y[:, :k], Z[:, :k], size(X, tau)
-    R1, R2 = X @ Z - Y * tau, X.T @ Y - Z * tau
-    A, B, delta = U[:, k:].T @ Y, V[:, k:].T @ Z, max(min(tau) - sigma[k], 0)
+def wedin(
+    U: Matrix, V: Matrix, sigma: Vector, X: Matrix, Y: Matrix, Z: Matrix, delta: Scalar, tau: Vector
+) -> Steps:
+    k, R1, R2, scale = len(Y.T), X @ Z - Y * tau, X.T @ Y - Z * tau, size(X, tau)
+    A, B, later = U[:, k:].T @ Y, V[:, k:].T @ Z, sigma[k:, None]
+    yield equal("U₂ᵀR₁ = Σ₂B − AT", U[:, k:].T @ R1, later * B - A * tau, scale)
+    yield equal("V₂ᵀR₂ = Σ₂A − BT", V[:, k:].T @ R2, later * A - B * tau, scale)
+
     sines2, missed = norm2(A) + norm2(B), norm2(R1) + norm2(R2)
-    yield at_most("δ²(‖sin Θ‖_F² + ‖sin Φ‖_F²) ≤ ‖R₁‖_F² + ‖R₂‖_F²", delta**2 * sines2, missed, scale**2)
+    beyond = (sigma[k] - later) + (tau - sigma[k] - delta)  # τ − σ − δ
+    entries = beyond * (beyond + 2 * delta) * (A**2 + B**2) + 2 * outer(sigma[k:], tau) * (A - B) ** 2
+    slack = entries.sum() + norm2(U[:, :k].T @ R1) + norm2(V[:, :k].T @ R2)
+    name = "δ²(‖sin Θ‖_F² + ‖sin Φ‖_F²) ≤ ‖R₁‖_F² + ‖R₂‖_F²"
+    yield at_most(name, delta**2 * sines2, missed, scale**2, slack=slack)
 
     y, z, gap = turn(U, k - 1, k)[:, k - 1], turn(V, k - 1, k)[:, k - 1], sigma[k - 1] - sigma[k]
-    residuals = [norm2(X @ z - y * sigma[k - 1]), norm2(X.T @ y - z * sigma[k - 1])]
-    yield equal("turning both vectors alike attains it", (gap * (y @ U[:, k])) ** 2, residuals, scale**2)
+    missed = norm2(X @ z - y * sigma[k - 1]) + norm2(X.T @ y - z * sigma[k - 1])
+    sines2 = (y @ U[:, k]) ** 2 + (z @ V[:, k]) ** 2
+    yield equal("turning both vectors alike attains it", gap**2 * sines2, missed, norm2(X))
 
     sine, residual = max(norm(A), norm(B)), max(norm(R1), norm(R2))
     yield at_most("δ·max(‖sin Θ‖, ‖sin Φ‖) ≤ max(‖R₁‖, ‖R₂‖)", delta * sine, residual, scale)
 
 
-TURNED = columns(W, W_NORMAL)
-wedin.example(U=identity(2), V=identity(2), sigma=[7, 2], Y=TURNED, Z=TURNED, k=1, off=0)
+wedin.example(U=identity(2), V=identity(2), sigma=[7, 2], Y=columns(W), Z=columns(W), delta=5, e=[0])
 
 # fmt: off
 wedin.fails(
     "One residual is not enough. Here XZ = YT exactly, though neither is a singular vector.",
     at="δ·max(‖sin Θ‖, ‖sin Φ‖) ≤ max(‖R₁‖, ‖R₂‖)", sides=("12/5", 0), sigma=[16, 9],
-    Z=columns(["3/5", "4/5"]), tau=[12], instead=lambda X, Y, Z, tau: norm(X @ Z - Y[:, :1] * tau),
+    Z=columns(["3/5", "4/5"]), delta=3, instead=lambda X, Y, Z, tau: norm(X @ Z - Y * tau),
 )
 wedin.fails(
     "The gap ends at σₖ₊₁, and not at 0. The second pair has no residual, yet is far from the first.",
-    at="δ²(‖sin Θ‖_F² + ‖sin Φ‖_F²) ≤ ‖R₁‖_F² + ‖R₂‖_F²", sides=(8, 0), X=[[7, 0], [0, 2]], sigma=[7, 0],
-    Y=columns([0, 1]), Z=columns([0, 1]), tau=[2],
+    at="δ²(‖sin Θ‖_F² + ‖sin Φ‖_F²) ≤ ‖R₁‖_F² + ‖R₂‖_F²", sides=(8, 0), Y=columns([0, 1]), Z=columns([0, 1]),
+    delta=2, tau=[2],
 )

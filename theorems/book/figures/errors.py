@@ -68,7 +68,7 @@ def eigenvalues_under_an_error(axes: Axes) -> str:
     )
 
 
-@plate("davis_kahan")
+@plate("davis_kahan_for_errors")
 def turn_against_gap(axes: Axes) -> str:
     """One small error turns the first axis hardly at all when the gap is wide, and far when it is narrow."""
     E, gaps = 0.01 * np.array([[-0.6, 0.8], [0.8, 0.6]]), np.logspace(-3, 1, 25)  # ‖E‖ = 0.01
