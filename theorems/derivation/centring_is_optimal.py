@@ -39,20 +39,16 @@ from theorems.specimens import columns, points
 )
 def centring_is_optimal(X: Matrix, m: Vector, D: Matrix, c: Vector, U: Matrix) -> Steps:
     d, n = X.shape
-    P = U @ U.T
-    away = identity(d) - P
+    C, away = (X.T - c).T, identity(d) - U @ U.T
+    scale = size(X, C) * size(C, D)
 
     def misfit(point: Vector) -> Scalar:
         return norm2((X.T - point) @ away)
 
-    C = (X.T - c).T
-    scale = size(X, C) * size(C, D)
     yield equal("Σ dᵢ = 0", D.sum(axis=1), 0, size(X))
     yield equal("scatter about c = DDᵀ + n(m − c)(m − c)ᵀ", C @ C.T, D @ D.T + n * outer(m - c, m - c), scale)
-    excess = n * norm2(away @ (m - c))
-    yield equal("misfit(c) = misfit(m) + n‖(I − P)(m − c)‖²", misfit(c), misfit(m) + excess, scale)
-    yield at_most("misfit(m) ≤ misfit(c)", misfit(m), misfit(c), scale)
-    yield equal("sliding along the plane changes nothing", misfit(m + P @ (c - m)), misfit(m), scale)
+    yield at_most("misfit(m) ≤ misfit(c)", misfit(m), misfit(c), scale, slack=n * norm2(away @ (m - c)))
+    yield equal("sliding along the plane changes nothing", misfit(m + U @ (U.T @ (c - m))), misfit(m), scale)
 
 
 centring_is_optimal.example(

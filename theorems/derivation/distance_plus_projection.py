@@ -19,11 +19,11 @@ Remark.  `tr S` does not depend on `U`. The best plane is therefore the one that
 
 from theorems import given
 from theorems.kit import Matrix, Steps, equal, theorem
-from theorems.notation import length, norm2, outer, trace
+from theorems.notation import length, norm2, outer, size, trace
 from theorems.specimens import Q1, Q2, W, columns
 
 
-@theorem(uses=["centring_is_optimal"], X=given.data(), U=given.frame(), P=lambda U: U @ U.T)
+@theorem(X=given.data(), U=given.frame(), P=lambda U: U @ U.T)
 def distance_plus_projection(X: Matrix, U: Matrix, P: Matrix) -> Steps:
     S, u, scale = X @ X.T, U[:, 0], norm2(X)
     yield equal("P² = P", P @ P, P, 1)
@@ -31,9 +31,10 @@ def distance_plus_projection(X: Matrix, U: Matrix, P: Matrix) -> Steps:
     yield equal("tr P = k", trace(P), len(U.T), len(U.T))
 
     shadows = outer(u, u @ X)
-    yield equal("x − (x·u)u is perpendicular to u", u @ (X - shadows), 0, abs(X).sum(axis=0))
+    yield equal("x − (x·u)u is perpendicular to u", u @ (X - shadows), 0, size(X))
     yield equal("‖(x·u)u‖² = (x·u)²", norm2(shadows, axis=0), (u @ X) ** 2, scale)
 
+    yield equal("x − Px is perpendicular to the span", U.T @ (X - P @ X), 0, size(X))
     h2 = norm2(X - P @ X, axis=0)
     yield equal("h² = ‖x‖² − ‖Uᵀx‖²", h2, norm2(X, axis=0) - norm2(U.T @ X, axis=0), scale)
     yield equal("Σ hᵢ² = tr S − tr UᵀSU", sum(h2), trace(S) - trace(U.T @ S @ U), scale)

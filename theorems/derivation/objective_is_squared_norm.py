@@ -18,15 +18,15 @@ Remark.  This opens a second way to the answer, with no calculus in it. It works
 
 from theorems import given
 from theorems.kit import Matrix, Steps, Vector, equal, theorem
-from theorems.notation import dot, length, norm2
+from theorems.notation import length, norm2, size
 from theorems.specimens import CROSS, Q1, G, J, W
 
 
-@theorem(uses=["projection_is_quadratic_form"], X=given.data(), u=given.vector())
+@theorem(X=given.data(), u=given.vector())
 def objective_is_squared_norm(X: Matrix, u: Vector) -> Steps:
     A, scale = X.T, norm2(X) * norm2(u)
     y = A @ u
-    yield equal("Au lists the projections", y, [dot(x, u) for x in X.T], abs(A) @ abs(u))
+    yield equal("Au lists the projections", y, (X * u[:, None]).sum(axis=0), size(X) * size(u))
     yield equal("‖y‖² = yᵀy", norm2(y), y @ y, scale)
     yield equal("‖Au‖² = uᵀ(AᵀAu)", norm2(A @ u), u @ (A.T @ y), scale)
     yield equal("uᵀXXᵀu = ‖Xᵀu‖²", u @ (X @ X.T) @ u, norm2(X.T @ u), scale)

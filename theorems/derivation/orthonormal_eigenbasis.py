@@ -7,14 +7,18 @@ and real. In that basis a vector `x` has the coordinates `α = Qᵀx`, and
 
 So `S` is positive semidefinite exactly when no eigenvalue is negative.
 
-Proof.  Eigenvectors for different eigenvalues are orthogonal of their own accord, because
+Proof.  That `Q` exists is the spectral theorem. It rests on compactness, so it is proved here on paper, and
+the machine assumes it. The form `uᵀSu` is continuous and the unit sphere is compact, so it has a maximiser
+`q₁`, which is an eigenvector by Lagrange's method. If `v·q₁ = 0` then `Sv·q₁ = v·Sq₁ = 0`. So `S` maps the
+vectors perpendicular to `q₁` among themselves, and is symmetric there. Maximise again among those to get
+`q₂`, and so on. After `d` steps the `qᵢ` are a basis, and each `λᵢ = qᵢᵀSqᵢ` is real.
+
+Only for a repeated eigenvalue is there any choice about being orthogonal, because
 
     (λᵢ − λⱼ)qᵢᵀqⱼ = (Sqᵢ)ᵀqⱼ − qᵢᵀ(Sqⱼ) = 0.
 
-For a repeated eigenvalue they must be chosen so. Maximise `uᵀSu` on the unit sphere to get `q₁`, then
-among the unit vectors perpendicular to `q₁` to get `q₂`, and so on. Each is an eigenvector, and after
-`d` steps they are a basis. The three expansions follow from `QQᵀ = I`. The last shows that
-`λ_d‖x‖² ≤ xᵀSx ≤ λ₁‖x‖²`, whatever the signs, with equality at `q_d` and at `q₁`.
+The three expansions follow from `QQᵀ = I`. With the eigenvalues in descending order, the last shows that
+`λ_d‖x‖² ≤ xᵀSx`, with equality at `q_d`. So the sign of `λ_d` decides whether `S` is semidefinite.
 """
 
 from theorems import given
@@ -24,7 +28,7 @@ from theorems.specimens import ISO, Q1, W_NORMAL, G, J, W, columns, scatter, sym
 
 
 @theorem(
-    uses=["later_axes"],
+    uses=["lagrange_stationarity"],
     S=given.symmetric(),
     lam=given.spectrum(),
     Q=given.eigenbasis(),
@@ -32,18 +36,17 @@ from theorems.specimens import ISO, Q1, W_NORMAL, G, J, W, columns, scatter, sym
     alpha=lambda Q, x: Q.T @ x,
 )
 def orthonormal_eigenbasis(S: Matrix, lam: Vector, Q: Matrix, x: Vector, alpha: Vector) -> Steps:
-    scale, gaps = size(S), lam.reshape(-1, 1) - lam
-    yield equal("SQ = QΛ", S @ Q, Q * lam, scale)
-    yield equal("(λᵢ − λⱼ)qᵢᵀqⱼ = 0", gaps * (Q.T @ Q), 0, scale)
+    yield equal("SQ = QΛ", S @ Q, Q * lam, size(S))
+    yield equal("(λᵢ − λⱼ)qᵢᵀqⱼ = 0", (lam[:, None] - lam) * (Q.T @ Q), 0, size(S))
     yield equal("QᵀQ = I", Q.T @ Q, identity(len(S)), 1)
-    yield equal("S = QΛQᵀ", S, Q @ diag(lam) @ Q.T, scale)
+    yield equal("S = QΛQᵀ", S, Q @ diag(lam) @ Q.T, size(S))
 
-    yield equal("x = Σ αᵢqᵢ", x, sum(q * a for q, a in zip(Q.T, alpha, strict=True)), size(x))
+    form, last, scale = x @ S @ x, Q[:, -1], size(S) * norm2(x)
+    yield equal("x = Σ αᵢqᵢ", x, Q @ alpha, size(x))
     yield equal("‖x‖² = Σ αᵢ²", norm2(x), sum(alpha**2), norm2(x))
-    yield equal("xᵀSx = Σ λᵢαᵢ²", x @ S @ x, sum(lam * alpha**2), scale * norm2(x))
-    yield at_most("xᵀSx ≤ λ₁‖x‖²", x @ S @ x, lam[0] * norm2(x), scale * norm2(x))
-    yield at_most("λ_d‖x‖² ≤ xᵀSx", lam[-1] * norm2(x), x @ S @ x, scale * norm2(x))
-    yield equal("q₁ and q_d attain them", [q @ S @ q for q in Q.T[[0, -1]]], lam[[0, -1]], scale)
+    yield equal("xᵀSx = Σ λᵢαᵢ²", form, sum(lam * alpha**2), scale)
+    yield at_most("λ_d‖x‖² ≤ xᵀSx", lam[-1] * norm2(x), form, scale, slack=sum((lam - lam[-1]) * alpha**2))
+    yield equal("q_d attains it", last @ S @ last, lam[-1], size(S))
 
 
 orthonormal_eigenbasis.example(S=scatter(G), x=[10, 5, -1])

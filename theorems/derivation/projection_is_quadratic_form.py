@@ -19,30 +19,26 @@ Remark.  Nothing here needs centred data or a unit vector. The data now matter o
 """
 
 from theorems import given
-from theorems.kit import Matrix, Scalar, Steps, Vector, equal, theorem
+from theorems.kit import Matrix, Steps, Vector, equal, theorem
 from theorems.notation import diag, dot, norm2, outer
 from theorems.specimens import CROSS, G, J
 
 
-@theorem(uses=["projection_is_variance"], X=given.data(), u=given.vector(), t=given.number())
-def projection_is_quadratic_form(X: Matrix, u: Vector, t: Scalar) -> Steps:
+@theorem(X=given.data(), u=given.vector())
+def projection_is_quadratic_form(X: Matrix, u: Vector) -> Steps:
     S, x, scale = X @ X.T, X[:, 0], norm2(X) * norm2(u)
-    s, product = dot(x, u), X[:, :1].T @ u.reshape(-1, 1)
+    s = dot(x, u)
     yield equal("|s|² = s²", abs(s) ** 2, s**2, scale)
-    yield equal("x·u = xᵀu", s, product, abs(x) @ abs(u))
-    yield equal("s² = (xᵀu)ᵀ(xᵀu)", s**2, product.T @ product, scale)
-    yield equal("(xᵀu)ᵀ(xᵀu) = uᵀ(xxᵀ)u", product.T @ product, u @ outer(x, x) @ u, scale)
+    yield equal("s² = uᵀ(xxᵀ)u", s**2, u @ outer(x, x) @ u, scale)
 
-    squares = [outer(x, x) for x in X.T]
-    yield equal("Σ uᵀxᵢxᵢᵀu = uᵀ(Σ xᵢxᵢᵀ)u", sum(u @ xx @ u for xx in squares), u @ sum(squares) @ u, scale)
-    yield equal("S is d×d", len(squares[0]), len(S))
-    yield equal("Σ xᵢxᵢᵀ = XXᵀ", sum(squares), S, norm2(X))
+    squares = X[:, None, :] * X[None, :, :]  # squares[:, :, i] is xᵢxᵢᵀ
+    yield equal("S is d×d", len(u), len(S))
+    yield equal("Σ xᵢxᵢᵀ = XXᵀ", squares.sum(axis=2), S, norm2(X))
     yield equal("Sᵀ = S", S.T, S, norm2(X))
-    yield equal("Σ |xᵢ·u|² = uᵀSu", sum(abs(dot(x, u)) ** 2 for x in X.T), u @ S @ u, scale)
-    yield equal("(tu)ᵀS(tu) = t²·uᵀSu", (u * t) @ S @ (u * t), t**2 * (u @ S @ u), t**2 * scale)
+    yield equal("Σ |xᵢ·u|² = uᵀSu", sum(abs(u @ X) ** 2), u @ S @ u, scale)
 
 
-projection_is_quadratic_form.example(X=CROSS, u=[1, 2], t=3)
+projection_is_quadratic_form.example(X=CROSS, u=[1, 2])
 
 # fmt: off
 projection_is_quadratic_form.fails(

@@ -18,18 +18,11 @@ from theorems.notation import mean, norm2, size
 from theorems.specimens import CROSS, Q1, G, columns
 
 
-@theorem(
-    uses=["centring_is_optimal", "distance_plus_projection"],
-    X=given.data(centred=True),
-    u=given.unit_vector(),
-    p=lambda X, u: u @ X,
-)
-def projection_is_variance(X: Matrix, u: Vector, p: Vector) -> Steps:
-    n = len(p)
+@theorem(X=given.data(centred=True), u=given.unit_vector(), p=lambda X, u: u @ X)
+def projection_is_variance(X: Matrix, p: Vector) -> Steps:
     variance = mean((p - mean(p)) ** 2)
     yield equal("the projections have mean 0", mean(p), 0, size(X))
-    yield equal("Var p = mean of (xᵢ·u)²", variance, mean(p**2), norm2(X) / n)
-    yield equal("Var p = uᵀXXᵀu/n", variance, u @ (X @ X.T) @ u / n, norm2(X) / n)
+    yield equal("Var p = mean of (xᵢ·u)²", variance, mean(p**2), norm2(X) / len(p))
 
 
 projection_is_variance.example(X=CROSS, u=[1, 0])

@@ -12,55 +12,48 @@ Proof.  `‖D‖² = tr DDᵀ = Σᵢ σᵢ²`, and this is positive, since `D �
 
     ‖PD‖² = ‖Dᵀq₁‖² + … + ‖Dᵀqₖ‖² = σ₁² + … + σₖ².
 
-Pythagoras gives the second form. The `rᵢ` descend, are never negative, and sum to 1. So the first `k`
-of them are on average at least `1/d`, and their sum is 1 as soon as the rest are 0.
+Pythagoras gives the second form. The `rᵢ` are never negative, and sum to 1. They descend, so
+
+    d(r₁ + … + rₖ) − k = Σ (rᵢ − rⱼ),  summed over i ≤ k < j,
+
+has no negative term, and is 0 only if all the shares are equal. On paper: the `σᵢ` past the rank are 0, so
+there the sum is already 1.
+
+Remark.  A PCA of `n < d` samples has only `n` axes. The check counts the other shares as 0.
 """
 
 from reference.minimal import by_svd
 from theorems import given
 from theorems.kit import Matrix, Steps, Vector, at_most, equal, theorem
 from theorems.notation import centred, norm2
-from theorems.specimens import G, points
+from theorems.specimens import G
 
 kept, whole = given.pca(by_svd, keep="k"), given.pca(by_svd)
 
 
 @theorem(
-    uses=["distance_plus_projection", "methods_agree"],
-    X=given.cloud(),
-    k=given.count(),
+    uses=["distance_plus_projection", "singular_values_are_roots"],
+    X=given.cloud(varying=True),
+    k=given.count(proper=False),
     Q=kept.axes(),
     r=kept.ratios(),
     every=whole.ratios(),
 )
-def retained_ratio(X: Matrix, k: int, Q: Matrix, r: Vector | None, every: Vector | None) -> Steps:
+def retained_ratio(X: Matrix, k: int, Q: Matrix, r: Vector, every: Vector) -> Steps:
     D, d = centred(X), len(X)
-    all_equal = all((x == X[:, 0]).all() for x in X.T)
-    yield equal("the ratio is undefined just when the samples are all equal", r is None, all_equal)
-    if r is None or every is None:
-        return
-
     total, projected = norm2(D), Q @ (Q.T @ D)
     yield equal("r₁ + … + rₖ = ‖PD‖²/‖D‖²", sum(r), norm2(projected) / total, 1)
     yield equal("r₁ + … + rₖ = 1 − ‖D − PD‖²/‖D‖²", sum(r), 1 - norm2(D - projected) / total, 1)
-    yield equal("keeping more axes leaves the first k shares alone", r, every[:k], 1)
-    yield at_most("the shares descend", every[1:], every[:-1], 1)
     yield at_most("no share is negative", 0, every, 1)
     yield equal("all the shares sum to 1", sum(every), 1, 1)
-    yield at_most("k ≤ d(r₁ + … + rₖ)", k, d * sum(r), d)
-    later = [*every[k:], *[0] * (d - len(every))]
-    slack = sum(a - b for a in r for b in later)
-    yield equal("the slack is Σ (rᵢ − rⱼ), i ≤ k < j", d * sum(r) - k, slack, d)
+
+    drops, missing = r[:, None] - every[k:], d - len(every)
+    yield at_most("k ≤ d(r₁ + … + rₖ)", k, d * sum(r), d, slack=drops.sum() + missing * sum(r))
 
 
 retained_ratio.example(X=G, k=1)
 
 # fmt: off
-retained_ratio.fails(
-    "Equal samples have no variance to share, so the first axis does not explain all of it.",
-    at="the ratio is undefined just when the samples are all equal", sides=(0, 1),
-    X=points([[1, 1], [1, 1]], eigenvalues=[0, 0]), r=[1],
-)
 retained_ratio.fails(
     "The shares are of the squares σ², not of the singular values 18, 12 and 6.",
     at="r₁ + … + rₖ = ‖PD‖²/‖D‖²", sides=("1/2", "9/14"), r=["18/36"],

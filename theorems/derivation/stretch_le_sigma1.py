@@ -21,21 +21,19 @@ from theorems.specimens import J, columns
 
 
 @theorem(
-    uses=["objective_is_squared_norm", "orthonormal_eigenbasis", "singular_values_are_roots"],
+    uses=["objective_is_squared_norm", "singular_values_are_roots"],
     A=given.linear_map(),
     sigma=given.singular_values("A"),
     V=given.singular_vectors("A"),
     x=given.vector(),
 )
 def stretch_le_sigma1(A: Matrix, sigma: Vector, V: Matrix, x: Vector) -> Steps:
-    alpha, scale = V.T @ x, norm2(A) * norm2(x)
-    stretched, bound = norm2(A @ x), sigma[0] ** 2 * norm2(x)
-    slack = sum((sigma[0] ** 2 - sigma**2) * alpha**2)
+    alpha, stretched, scale = V.T @ x, norm2(A @ x), norm2(A) * norm2(x)
     yield less("0 < ‖x‖²", 0, norm2(x))
     yield equal("‖Ax‖² = xᵀAᵀAx", stretched, x @ (A.T @ A) @ x, scale)
     yield equal("xᵀAᵀAx = Σ σᵢ²αᵢ²", x @ (A.T @ A) @ x, sum(sigma**2 * alpha**2), scale)
-    yield equal("the slack is Σ (σ₁² − σᵢ²)αᵢ²", bound - stretched, slack, scale)
-    yield at_most("‖Ax‖² ≤ σ₁²‖x‖²", stretched, bound, scale)
+    slack = sum((sigma[0] ** 2 - sigma**2) * alpha**2)
+    yield at_most("‖Ax‖² ≤ σ₁²‖x‖²", stretched, sigma[0] ** 2 * norm2(x), scale, slack=slack)
     yield equal("‖Av₁‖² = σ₁²", norm2(A @ V[:, 0]), sigma[0] ** 2, norm2(A))
 
 

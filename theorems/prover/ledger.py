@@ -18,7 +18,7 @@ class Ledger:
     """Without `rewrites`, equations are listed and not applied, so that a step can be compared with them."""
 
     def __init__(self, sources: Mapping[str, Argument], rewrites: bool) -> None:
-        self.context, self._sources, self._rewrites = Context(), sources, rewrites
+        self.context, self._sources, self.rewrites = Context(), sources, rewrites
         self.values: dict[str, Any] = {name: Unknown(f"nothing is known of {name}") for name in sources}
         self.words: list[str] = []
         self.statements: list[tuple[Symbol, Signs]] = []
@@ -60,7 +60,7 @@ class Ledger:
 
     def rewrite(self, words: str, left: Symbol, right: Any) -> None:
         self.assume(words, left - right, NULL)
-        if self._rewrites:
+        if self.rewrites:
             [(term, coefficient)] = left.terms.items()
             self.context.add_rule(term, (self.context.number(right) / coefficient).terms)
 

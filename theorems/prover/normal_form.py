@@ -19,6 +19,7 @@ Sum = dict[Term, Fraction | int]
 Terms = Iterable[tuple[Term, Fraction | int]]
 
 DELTA, BELOW = "δ", "<"  # δ[i, j] is 1 if i = j, and <[i, limit] is 1 if i < limit. Otherwise they are 0.
+_SUMMED, _BLANK = bound(-1), bound(-2)  # marks in a pattern; no term has these indices
 MOST_REWRITES = 100_000  # in one proof; the package's longest needs a tenth of this
 
 
@@ -67,29 +68,28 @@ class Algebra:
         self.reciprocals: dict[str, str] = {}  # each of a pair of arrays is 1 over the other
         self.denominators: dict[str, Sum] = {}  # numbers that stand for sums, so as to have reciprocals
         self.rules: dict[Term, tuple[list[Index], Sum]] = {}
+        self._found: dict[tuple[Term, Axes], Sum] = {}
         self._rewrites = 0
 
     def add_rule(self, left: Term, right: Sum) -> None:
         """From now on, replace `left`: one entry, its square, or one sum over all of its factors."""
         pattern, others = _pattern(left, next(iter(bound_in(left)), None))
         self.rules[pattern] = (others, right)
+        self._found.clear()
 
     def normal(self, terms: Terms, axes: Axes) -> Sum:
         """Rewrite until nothing applies. The free indices range over `axes`."""
-        pending, done = [], []
-        for start in terms:
-            pending.append(start)
-            while pending:
-                self._rewrites += 1
-                if self._rewrites > MOST_REWRITES:
-                    raise Stop("its expressions are too long to expand")
-                term, coefficient = pending.pop()
-                rewritten = next(self._rewritings(self._sorted(term), axes), None)
-                if rewritten is None:
-                    done.append((self._canonical(term), coefficient))
-                else:
-                    pending += [(new, coefficient * weight) for new, weight in rewritten]
-        return collected(done)
+        return collected((new, a * b) for term, a in terms for new, b in self._normal(term, axes).items())
+
+    def _normal(self, term: Term, axes: Axes) -> Sum:
+        term = self._sorted(term)
+        if (term, axes) not in self._found:
+            self._rewrites += 1
+            if self._rewrites > MOST_REWRITES:
+                raise Stop("its expressions are too long to expand")
+            new = next(self._rewritings(term, axes), None)
+            self._found[term, axes] = {self._canonical(term): 1} if new is None else self.normal(new, axes)
+        return self._found[term, axes]
 
     def is_zero(self, entry: Sum, axes: Axes) -> bool:
         """Whether nothing is left once the denominators, none of which is 0, are multiplied out."""
@@ -164,14 +164,9 @@ def _without(term: Term, factors: Iterable[Factor]) -> Term:
 
 def _pattern(group: Term, summed: Index | None) -> tuple[Term, list[Index]]:
     """Some factors with their indices blanked, but for a sum's index and limit; and what was blanked."""
-    blanked, others = [], []
+    marked = []
     for array, indices in group:
-        pattern = tuple(_SUMMED if i == summed else i if array == BELOW else _BLANK for i in indices)
-        blanked.append(((array, pattern), [i for i, p in zip(indices, pattern, strict=True) if p == _BLANK]))
-    blanked.sort()
-    for _, indices_blanked in blanked:
-        others += indices_blanked
-    return tuple(factor for factor, _ in blanked), others
-
-
-_SUMMED, _BLANK = bound(-1), bound(-2)  # no term has these
+        marks = tuple(_SUMMED if i == summed else i if array == BELOW else _BLANK for i in indices)
+        marked.append(((array, marks), [i for i, mark in zip(indices, marks, strict=True) if mark == _BLANK]))
+    marked.sort()
+    return tuple(factor for factor, _ in marked), [i for _, blanked in marked for i in blanked]

@@ -24,7 +24,10 @@ _ALLOWED = {"=": (NULL, "0"), "≤": (NONNEGATIVE, "at least 0"), "<": (POSITIVE
 class Run:
     def __init__(self, theorem: Theorem, assumptions: Assumptions) -> None:
         self.theorem, self.context, self.values = theorem, assumptions.context, dict(assumptions.values)
-        self._translate = Translator({**on_symbols(self.context), notation.slack_of: self._slack_of})
+        slack_of = (
+            self._slack_of if assumptions.rewrites else lambda *names, **arguments: Unknown("not needed")
+        )
+        self._translate = Translator({**on_symbols(self.context), notation.slack_of: slack_of})
         self._citing = [theorem]
 
     def steps(self) -> Iterator[tuple[Step, int | None]]:

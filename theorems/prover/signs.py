@@ -58,7 +58,7 @@ class Knowledge(Algebra):
 
     def sign(self, entry: Sum, axes: Axes) -> Signs:
         """What the normal form shows by itself, or once a known fact is added to it or taken from it."""
-        signs = self._evident(entry, axes)
+        signs = NULL if self.is_zero(entry, axes) else self._evident(entry, axes)
         for fact, extent, known in (*self._of_sizes, *self.facts):
             if not fact.keys().isdisjoint(entry) and self._covers(extent, axes):
                 signs &= of_sum(known, self._evident(_plus(entry, fact, -1), axes))
@@ -72,12 +72,11 @@ class Knowledge(Algebra):
         )
 
     def _evident(self, entry: Sum, axes: Axes) -> Signs:
-        if self.is_zero(entry, axes):
-            return NULL
         signs = NULL
         for term, coefficient in entry.items():
-            signs = of_sum(signs, self._of_term(term, coefficient))
-        return signs & self._of_descent(entry, axes) if len(entry) == 2 else signs
+            if (signs := of_sum(signs, self._of_term(term, coefficient))) == ANY:
+                return self._of_descent(entry, axes) if len(entry) == 2 else ANY
+        return signs
 
     def _of_term(self, term: Term, coefficient: Fraction | int) -> Signs:
         signs = Signs({1 if coefficient > 0 else -1})
