@@ -27,6 +27,7 @@ first, second = given.pca(by_eigenvectors), given.pca(by_svd)
 
 
 @theorem(
+    uses=["later_axes"],
     X=given.cloud(),
     lam=first.variances(),
     Q=first.axes(),

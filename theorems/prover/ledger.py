@@ -62,7 +62,8 @@ class Ledger:
         self.assume(words, left - right, NULL)
         if self.rewrites:
             [(term, coefficient)] = left.terms.items()
-            self.context.add_rule(term, (self.context.number(right) / coefficient).terms)
+            assert coefficient == 1
+            self.context.add_rule(term, self.context.number(right).terms)
 
     def refresh(self) -> None:
         """Bring the values and the facts into the normal form that the rewrites now give."""

@@ -5,6 +5,7 @@ What is known of an array's sign is a set of −1, 0 and 1, which holds the sign
 
 from collections import Counter
 from fractions import Fraction
+from functools import cache
 
 from theorems.prover.indices import Axes, position
 from theorems.prover.normal_form import BELOW, DELTA, Algebra, Sum, Term, bound_in, collected, value_of
@@ -14,10 +15,12 @@ ANY, NULL, POSITIVE, NONZERO = Signs({-1, 0, 1}), Signs({0}), Signs({1}), Signs(
 NONNEGATIVE = NULL | POSITIVE
 
 
+@cache
 def of_product(left: Signs, right: Signs) -> Signs:
     return Signs(a * b for a in left for b in right)
 
 
+@cache
 def of_sum(left: Signs, right: Signs) -> Signs:
     return ANY if -1 in of_product(left, right) else Signs(a or b for a in left for b in right)
 
@@ -26,6 +29,7 @@ def of_negative(signs: Signs) -> Signs:
     return Signs(-a for a in signs)
 
 
+@cache
 def of_power(signs: Signs, power: int) -> Signs:
     return Signs(a**power for a in signs)
 

@@ -206,7 +206,7 @@ class Symbol(Value):
             name = names[0] if names else context.name("T", known)
             context.denominators[name], term, c = self.terms, ((name, ()),), 1
         inverted: Term = tuple((_reciprocal(context, array), indices) for array, indices in term)
-        terms = context.normal([(inverted, 1 / Fraction(c))], self.axes)
+        terms = context.normal([(inverted, 1 if c == 1 else 1 / Fraction(c))], self.axes)
         return Symbol(context, self.axes, terms, lambda: known)
 
     @operation
