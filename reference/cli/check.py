@@ -3,10 +3,12 @@
 import argparse
 
 from reference.cli.results import candidate_of, declared, read_result
+from reference.cli.summing import scatter_of
 from reference.console.flags import Reading, listing
+from reference.console.inputs import blaming, rereadable
 from reference.console.output import print_json, print_lines, progress_bar
 from reference.oracle import check
-from reference.tables import blaming, open_table, rereadable, rows_of, scatter_of
+from reference.tables import open_table, rows_of
 
 MOST_CELLS = 20_000_000  # scores are judged against rows held in memory
 

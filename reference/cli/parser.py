@@ -88,6 +88,9 @@ def _fit(parser: argparse.ArgumentParser) -> None:
     add("--ddof", type=int, default=1, metavar="N", help="divide variances by n - N (default: 1)")
     add("--scores", type=Path, metavar="FILE", help="write each row's scores as CSV")
     add("--plot", type=Path, metavar="FILE", help="draw a scree plot and a biplot: .png, .svg or .pdf")
+    add("--overwrite", action="store_true", help="replace those files even when DATA is a pipe")
+    add("--all", action="store_true", help="print every component and loading, and not just a screen")
+    add("--verify", action="store_true", help="confirm the result with the independent checker; slower")
     add_table_flags(parser)
 
 
@@ -128,6 +131,7 @@ def _add_conventions(parser: argparse.ArgumentParser) -> None:
     add("--scale", action=_SWITCH, help="it divides each column by its standard deviation (default: no)")
     add("--scale-ddof", type=int, metavar="N", help="the ddof of that deviation (default: as --ddof)")
     add("--whiten", action=_SWITCH, help="its scores have unit variance (default: no)")
+    add("--unit-scores", action=_SWITCH, help="each column of its scores has length 1 (default: no)")
     add("--precision", metavar="TYPE", help="it computes in float64, float32, float16 or bfloat16")
     add("--decimals", type=int, metavar="N", help="it prints N decimals")
     add("--significant", type=int, metavar="N", help="it prints N significant digits (R prints 7)")

@@ -37,7 +37,7 @@ def draw(truth: Truth, points: Array, path: Path) -> list[str]:
         _biplot(right, truth, points, shares)
         figure.savefig(path, dpi=150)
     lacking = path.suffix.lower() != ".svg" and any("Glyph" in str(warning.message) for warning in caught)
-    return ["The plot's font lacks some characters of the names; an .svg plot keeps them."] * lacking
+    return ["The plot's font lacks some letters of the names; an .svg plot keeps them."] if lacking else []
 
 
 def _scree(axes: Any, shares: Array) -> None:
@@ -45,7 +45,9 @@ def _scree(axes: Any, shares: Array) -> None:
     ranks = np.arange(1, len(percents) + 1)
     axes.bar(ranks, percents, color=_BLUE, label="share")
     axes.plot(ranks, percents.cumsum(), "o-", color=_GREY, markersize=4, label="cumulative")
-    title = "Scree plot" + f" (first {_MOST_BARS} of {len(shares):,})" * (len(shares) > _MOST_BARS)
+    title = (
+        f"Scree plot (first {_MOST_BARS} of {len(shares):,})" if len(shares) > _MOST_BARS else "Scree plot"
+    )
     axes.set(title=title, xlabel="component", ylabel="% of total variance", ylim=(0, 104))
     axes.set_xticks(ranks if len(ranks) <= 12 else ranks[4::5])
     axes.spines[["top", "right"]].set_visible(False)
@@ -72,9 +74,12 @@ def _biplot(axes: Any, truth: Truth, points: Array, shares: Array) -> None:
     for tip in tips:
         axes.annotate("", tip, (0, 0), arrowprops={"arrowstyle": "->", "color": _RED, "shrinkA": 0})
     _name_arrows(axes, tips, [(truth.names or ())[j] for j in longest], 0.09 * reach)
-    sampled = [f"{len(points):,} of {truth.n:,} rows"] * (len(points) < truth.n)
-    sampled += [f"{_MOST_ARROWS} longest of {len(lengths):,} arrows"] * (len(lengths) > _MOST_ARROWS)
-    title = "Biplot" + f" ({', '.join(sampled)})" * bool(sampled)
+    sampled = []
+    if len(points) < truth.n:
+        sampled.append(f"{len(points):,} of {truth.n:,} rows")
+    if len(lengths) > _MOST_ARROWS:
+        sampled.append(f"{_MOST_ARROWS} longest of {len(lengths):,} arrows")
+    title = f"Biplot ({', '.join(sampled)})" if sampled else "Biplot"
     axes.set(title=title, xlabel=labels[0], ylabel="".join(labels[1:]))
 
 

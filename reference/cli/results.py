@@ -53,7 +53,7 @@ def read_result(path: Path) -> dict[str, Any]:
         raise ValueError("it is past the limit of 1 GB")
     content = path.read_bytes()
     if content.startswith(b"PK"):
-        from reference.tables.stored import open_npz, read_member
+        from reference.console.numpy_files import open_npz, read_member
 
         with open_npz(path) as archive:
             return {name: read_member(archive, name) for name in archive.files}

@@ -105,7 +105,7 @@ def _work(job: Job, channel: Connection, errors: Path) -> None:
     if sys.platform != "win32":
         os.setsid()
     threading.Thread(target=_end_with_parent, daemon=True).start()
-    for descriptor, path in enumerate([os.devnull, os.devnull, errors]):
+    for descriptor, path in enumerate([os.devnull, os.devnull, str(errors)]):
         os.dup2(os.open(path, os.O_RDWR), descriptor)
     multiprocessing.set_start_method(None, force=True)  # the implementation's own pools start as usual
     os.environ |= {"MPLBACKEND": "Agg", "PYTHONSAFEPATH": ""}  # so that plt.show() waits for nobody

@@ -23,6 +23,7 @@ class Reading:
     encoding: str = "utf-8-sig"
     sheet: str | None = None
     keep_totals: bool = False
+    transpose: bool = False
 
     @classmethod
     def of(cls, args: argparse.Namespace) -> "Reading":
@@ -51,7 +52,8 @@ def add_table_flags(parser: argparse.ArgumentParser) -> None:
     add("--decimal", choices=[".", ","], metavar="MARK", help="'.' or ','; the other may group thousands")
     add("--encoding", type=_encoding, default="utf-8", metavar="NAME", help="of a text file (default: UTF-8)")
     add("--sheet", metavar="NAME", help="the sheet of an .xlsx file, or the array of an .npz file")
-    add("--keep-totals", action="store_true", help="take a last row that looks like totals as data")
+    add("--keep-totals", action="store_true", help="use first and last rows that do not look like samples")
+    add("--transpose", action="store_true", help="the file has one sample in each column")
 
 
 def _lines(text: str) -> tuple[range, ...]:

@@ -26,6 +26,10 @@ def printable(text: str) -> str:
     )
 
 
+def counted(count: int, noun: str) -> str:
+    return f"1 {noun}" if count == 1 else f"{count:,} {noun}s"
+
+
 def print_lines(text: str) -> None:
     print("\n".join(map(printable, text.split("\n"))))
 

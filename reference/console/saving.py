@@ -2,13 +2,15 @@
 
 import os
 import shutil
+import stat
+import sys
 import tempfile
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from pathlib import Path
 
 
-def check_outputs(data: str, *outputs: Path | None) -> None:
+def check_outputs(data: str, *outputs: Path | None, overwrite: bool = False) -> None:
     """Refuse, before any work is done, outputs that cannot be written or that would replace the data."""
     paths = [path for path in outputs if path is not None]
     if len({path.resolve() for path in paths}) < len(paths):
@@ -20,8 +22,21 @@ def check_outputs(data: str, *outputs: Path | None) -> None:
             raise ValueError(f"cannot write {path}: it is a folder or a device, not a file")
         if not all(os.access(p, os.W_OK) for p in (path.resolve().parent, path) if p.exists()):
             raise ValueError(f"cannot write {path}: it or its folder is read-only")
-        if path.exists() and os.path.samestat(path.stat(), os.fstat(0) if data == "-" else Path(data).stat()):
+        if not path.exists():
+            continue
+        source = _file_behind(data)
+        if source and os.path.samestat(path.stat(), source):
             raise ValueError(f"{path} is the data file, and will not be overwritten")
+        if not source and not overwrite:
+            raise ValueError(f"{path} exists, and the data may be in it; name another, or give --overwrite")
+
+
+def _file_behind(data: str) -> os.stat_result | None:
+    """None for a pipe, which may be fed from any file."""
+    status = None if data == "-" else Path(data).stat()
+    with suppress(OSError, AttributeError):  # standard input may be closed, or replaced
+        status = status or os.fstat(sys.stdin.fileno())
+    return status if status and stat.S_ISREG(status.st_mode) else None
 
 
 @contextmanager

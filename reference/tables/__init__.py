@@ -1,35 +1,30 @@
 """Tables as people save them, read as exact numbers. A file is known by its first bytes, not by its name.
 
-Text and sheets:  delimited, workbook -> grid -> layout -> written (kinds, decimals, totals) -> Source
+Text and sheets:  delimited, workbook -> grid -> layout -> written (kinds, decimals, edges) -> Source
 Arrays:           stored -> Source
+
+Only NumPy's files are read without the `files` extra, so the other readers are imported when they are needed.
 """
 
-import shutil
-import sys
-import tempfile
 import zipfile
-import zlib
 from collections.abc import Iterator
-from contextlib import ExitStack, contextmanager
+from contextlib import contextmanager
 from pathlib import Path
 from typing import NamedTuple
 
-import pyarrow as pa
-
-from reference.arrays import Array, join
-from reference.certified.scatter import Scatter
+from reference.arrays import Array, FixedPoint, join
+from reference.console.extras import require
 from reference.console.flags import Reading
-from reference.console.output import Progress
-from reference.tables.decimals import as_numbers
-from reference.tables.delimited import Delimited
-from reference.tables.source import Source, ahead
+from reference.console.inputs import blaming, rereadable
+from reference.tables.source import Source
 from reference.tables.stored import NumPyFile, ParquetFile
-from reference.tables.written import Written
+from reference.tables.transposed import Transposed
 
+_ZIP = b"PK\x03\x04", b"PK\x05\x06"
 _FOREIGN = {
     (b"\xd0\xcf\x11\xe0",): "an old or encrypted Excel file; save it as .xlsx or CSV",
     (b"\x80\x03", b"\x80\x04", b"\x80\x05"): "a pickle, which is never loaded; save it as .npy or CSV",
-    (b'{"', b"{\n", b"[[", b"[{", b"[\n"): "JSON or a printed array, not a table; save it as CSV",
+    (b'{"', b"{\n", b"{\r", b"[[", b"[{", b"[\n", b"[\r"): "JSON or a printed array; save it as CSV",
 }
 
 
@@ -46,24 +41,8 @@ def read_table(name: str | Path, reading: Reading, max_cells: int = 5_000_000) -
 
 
 def rows_of(source: Source, max_cells: int) -> Array:
-    blocks, n = [], 0
-    for block in source.blocks():
-        n += len(block.lines)
-        if n * len(source.names) > max_cells:
-            raise ValueError(f"it is past this command's limit of {max_cells:,} numbers")
-        blocks.append(block.numbers)
-    return join(list(map(as_numbers, blocks)))
-
-
-def scatter_of(source: Source, progress: Progress) -> Scatter:
-    """The exact summary of a table, in memory that does not grow with its rows."""
-    total = None
-    for block in ahead(source.blocks()):
-        part = Scatter.of(block.numbers, source.names)
-        total = part if total is None else total + part
-        progress("reading", int(1000 * source.done), 1000)
-    assert total is not None  # a table without rows has raised
-    return total
+    parts = [block.numbers for block in source.all_blocks(max_cells)]
+    return join([part.fractions() if isinstance(part, FixedPoint) else part for part in parts])
 
 
 @contextmanager
@@ -72,35 +51,8 @@ def open_table(name: str | Path, reading: Reading) -> Iterator[Source]:
     with rereadable(name) as path:
         with blaming(name):
             source = _source(path, reading)
+            source = Transposed(source) if reading.transpose else source
         yield source
-
-
-@contextmanager
-def rereadable(name: str | Path) -> Iterator[Path]:
-    """The file itself, or a temporary copy of what a pipe holds."""
-    if name != "-" and Path(name).is_file():
-        yield Path(name)
-        return
-    if name == "-" and sys.stdin is None:
-        raise ValueError("standard input is closed")
-    with ExitStack() as stack:
-        stream = sys.stdin.buffer if name == "-" else stack.enter_context(Path(name).open("rb"))
-        copy = Path(stack.enter_context(tempfile.TemporaryDirectory()), "input")
-        with copy.open("wb") as file:
-            shutil.copyfileobj(stream, file)
-        yield copy
-
-
-@contextmanager
-def blaming(name: str | Path) -> Iterator[None]:
-    """Put the file's name before the message of whatever goes wrong with it."""
-    label = "standard input" if name == "-" else name
-    try:
-        yield
-    except (pa.ArrowException, zipfile.BadZipFile, zlib.error, EOFError) as error:
-        raise ValueError(f"{label}: it is damaged or cut short ({error})") from None
-    except ValueError as error:
-        raise ValueError(f"{label}: {error}") from None
 
 
 def _source(path: Path, reading: Reading) -> Source:
@@ -109,25 +61,25 @@ def _source(path: Path, reading: Reading) -> Source:
     for signature, kind in _FOREIGN.items():
         if start.startswith(signature):
             raise ValueError(f"it is {kind}")
-    if start.startswith((b"PK\x03\x04", b"PK\x05\x06")):
-        return _archive(path, reading)
-    if reading.sheet is not None:
+    members = []
+    if start.startswith(_ZIP):
+        with zipfile.ZipFile(path) as archive:
+            members = archive.namelist()
+    elif reading.sheet is not None:
         raise ValueError("--sheet is for .xlsx and .npz files, and this is neither")
-    if start.startswith(b"\x93NUMPY"):
-        return NumPyFile(path, reading, zipped=False)
+    if start.startswith(b"\x93NUMPY") or (members and all(name.endswith(".npy") for name in members)):
+        return NumPyFile(path, reading, zipped=bool(members))
+    if start.startswith(_ZIP) and "[Content_Types].xml" not in members:
+        raise ValueError("it is a zip archive, but neither .xlsx nor .npz; unpack it, or save it as CSV")
+
+    require("reading it", "files")
+    from reference.tables.delimited import Delimited
+    from reference.tables.written import Written
+
     if start.startswith(b"PAR1\x15"):  # a header may begin with PAR1 too
         return ParquetFile(path, reading)
-    return Written(Delimited(path, reading, compressed=start.startswith(b"\x1f\x8b")), reading, [])
+    if members:
+        from reference.tables.workbook import Workbook
 
-
-def _archive(path: Path, reading: Reading) -> Source:
-    with zipfile.ZipFile(path) as archive:
-        members = archive.namelist()
-    if members and all(member.endswith(".npy") for member in members):
-        return NumPyFile(path, reading, zipped=True)
-    if "[Content_Types].xml" not in members:
-        raise ValueError("it is a zip archive, but neither .xlsx nor .npz; unpack it, or save it as CSV")
-    from reference.tables.workbook import Workbook
-
-    book = Workbook(path, reading)
-    return Written(book, reading, [] if book.alone or reading.sheet else [f"Read the sheet {book.title}."])
+        return Written(Workbook(path, reading), reading)
+    return Written(Delimited(path, reading, compressed=start.startswith(b"\x1f\x8b")), reading)

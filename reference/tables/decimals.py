@@ -11,6 +11,7 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from reference.arrays import Array, FixedPoint
+from reference.tables.source import Text
 
 _FLOAT_DIGITS = 15  # decimals this short never share a float64
 
@@ -69,16 +70,8 @@ def _objects(cells: pa.Array, nearest: Array) -> Array:
     return np.fromiter(map(Decimal, cells.to_pylist()), object, nearest.size).reshape(nearest.shape).T
 
 
-def as_numbers(block: FixedPoint | Array) -> Array:
-    """A block as an ordinary array, of Decimal where it was packed."""
-    if not isinstance(block, FixedPoint):
-        return block
-    packed = np.ascontiguousarray(block.words).view(f"V{8 * block.words.shape[2]}")[:, :, 0]
-    rows = [
-        [
-            Decimal(f"{int.from_bytes(word, 'little', signed=True)}e-{decimals}")
-            for word, decimals in zip(row, block.decimals, strict=True)
-        ]
-        for row in packed.tolist()
-    ]
-    return np.array(rows, dtype=object)
+def transposed_decimals(texts: list[Text], nearest: Array) -> FixedPoint | Array:
+    """A table's blocks, with a sample for each of its last columns. `nearest` holds their floats."""
+    places = [np.arange(text.nearest.size).reshape(text.nearest.shape)[-len(nearest) :] for text in texts]
+    cells = [text.numerals.take(where.T.ravel()) for text, where in zip(texts, places, strict=True)]
+    return exact_decimals(pa.concat_arrays(cells), np.ascontiguousarray(nearest.T))

@@ -11,46 +11,40 @@ import re
 from collections import Counter
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager, suppress
+from functools import partial
 from itertools import chain, islice
 from pathlib import Path
 from typing import IO, Any
 
 import numpy as np
 import pyarrow as pa
-import pyarrow.compute
+import pyarrow.compute as pc
 import pyarrow.csv
 
 from reference.console.flags import Reading
-from reference.tables.grid import Cells, Row, head_of, is_comment
+from reference.tables.grid import Cells, Grid, Row, head_of, is_comment
 from reference.tables.notation import is_number
-from reference.tables.source import ahead
 
 CHUNK = 2**22  # characters
 LONGEST_LINE = 2**24
+csv.field_size_limit(max(csv.field_size_limit(), LONGEST_LINE))  # a text column may hold whole documents
 
 
-class Delimited:
-    """A text file, as a Grid."""
-
+class Delimited(Grid):
     def __init__(self, path: Path, reading: Reading, compressed: bool = False) -> None:
         self._path, self._reading, self._compressed = path, reading, compressed
-        self.done = 0.0
         with self._open() as (text, _):
             top = self._top(text)
-        self.delimiter: str | None = reading.delimiter or _delimiter_of(list(top.values()))
+        self.delimiter = reading.delimiter or _delimiter_of(list(top.values()))
         last = next(reversed(top.values()), "")
-        self.quoted_labels = (
-            last.startswith('"') and re.search(r"\d", re.sub('"[^"]*"', "", last)) is not None
-        )
+        self.textual = {n for n, line in top.items() if not re.search(r"\d", re.sub('"[^",]*"', "", line))}
+        self.quoted_labels = last.startswith('"') and bool(re.search(r"\d", re.sub('"[^"]*"', "", last)))
         gap = f"{self.delimiter} "
         self.sentences = {n for n, line in top.items() if gap in line and gap not in last and gap.strip()}
         with self._open() as (text, _):
             self.head = head_of(self._rows(_lines(text), 1))
 
     def body(self, start: int, width: int) -> Iterator[Cells | list[Row]]:
-        return ahead(self._chunks(start, width))
-
-    def _chunks(self, start: int, width: int) -> Iterator[Cells | list[Row]]:
         length = min(max(CHUNK, 100 * width**2), 16 * CHUNK)  # enough rows to repay a block's d² costs
         size = self._path.stat().st_size
         with self._open() as (text, raw):
@@ -109,22 +103,15 @@ class Delimited:
                 if stop is not None and line >= stop:
                     return
         except csv.Error as error:
-            raise ValueError(
-                f"line {line}: a quote is out of place, or a cell is too long ({error}); "
-                f"mend it, or give --skip {line}"
-            ) from None
+            raise ValueError(f"line {line}: a quote is out of place ({error}); mend or --skip it") from None
 
     def _by_arrow(self, chunk: str, start: int, count: int, width: int) -> Cells | None:
         delimiter = str(self.delimiter)
         if any(lines.start < start + count and start < lines.stop for lines in self._reading.skip):
             return None
-        if width == 1 and '""' in chunk:
-            return None
-        if "#" in chunk and (delimiter == " " or re.search(r"(?m)^ *# ", chunk)):  # comments
-            return None
         if delimiter == " " and (chunk[0] == " " or any(gap in chunk for gap in ("\t", "  ", " \n", "\n "))):
             chunk = "".join(map(_single_spaced, io.StringIO(chunk)))
-        if chunk[0] == "\ufeff" or ('"' in chunk and not _quotes_are_plain(chunk, delimiter)):
+        if not _is_plain(chunk, delimiter):
             return None
         names = list(map(str, range(width)))
         try:
@@ -160,11 +147,13 @@ def _reader(lines: Iterable[str], delimiter: str, strict: bool = True) -> Any:
     return csv.reader(tidy, delimiter=delimiter, skipinitialspace=True, strict=strict)
 
 
-def _quotes_are_plain(chunk: str, delimiter: str) -> bool:
-    """Whether every quote belongs to a cell that is quoted from end to end, on one line."""
-    cell = rf'(?:"(?:[^"\n]|"")*"|[^"\n\x{ord(delimiter):02x}]*)'
-    pattern = rf"\A(?:{cell}[\n\x{ord(delimiter):02x}])*\z"
-    return bool(pa.compute.match_substring_regex(pa.array([chunk]), pattern)[0].as_py())
+def _is_plain(chunk: str, delimiter: str) -> bool:
+    """Whether no line is empty or a comment, and all quotes enclose whole cells, each on one line."""
+    mark, comment = rf"\x{ord(delimiter):02x}", "#" if delimiter == " " else "# "
+    cell, holds = rf'(?:"(?:[^"\n]|"")*"|[^"\n{mark}]*)', partial(pc.match_substring_regex, pa.scalar(chunk))
+    if holds(rf'(?:\A|\n)(?:[\s\pZ"{mark}]*\n| *{comment}|\x{{feff}})').as_py():
+        return False
+    return '"' not in chunk or bool(holds(rf"\A(?:{cell}[\n{mark}])*\z").as_py())
 
 
 def _swallows_rows(cells: list[str], delimiter: str) -> bool:

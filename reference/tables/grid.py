@@ -1,15 +1,16 @@
 """What a text file and a sheet have in common: numbered rows of cells, not yet understood."""
 
-from collections.abc import Iterable, Iterator
+from abc import ABC, abstractmethod
+from collections.abc import Collection, Iterable, Iterator
 from dataclasses import dataclass
-from typing import NamedTuple, Protocol
+from typing import NamedTuple
 
 import numpy as np
 import pyarrow as pa
 
 from reference.arrays import Array
+from reference.tables.source import MOST_COLUMNS
 
-MOST_COLUMNS = 200_000
 HEAD_ROWS, HEAD_CELLS = 1000, 10_000  # the top of the table, from which its layout is read
 
 
@@ -31,18 +32,19 @@ class Cells:
         flat = pa.array([row.cells[j] for j in range(width) for row in rows], pa.string())
         return cls(np.array([row.line for row in rows]), [flat.slice(j * n, n) for j in range(width)])
 
-    def where(self, keep: Array) -> "Cells":
-        mask = pa.array(keep)
-        return Cells(self.lines[keep], [column.filter(mask) for column in self.columns])
 
-
-class Grid(Protocol):
+class Grid(ABC):
     head: list[Row]
-    delimiter: str | None  # None in a sheet
-    quoted_labels: bool  # whether rows start with a quoted cell before bare numbers, as R's do
-    sentences: set[int]  # the first lines that have a space after a comma, where the table has none
-    done: float  # the share of the rows read so far
+    unit, done = "line", 0.0  # what its rows are called, and the share of them read so far
+    delimiter: str | None = None  # a sheet has none
+    quoted_labels = False  # whether rows start with a quoted cell before bare numbers, as R's do
+    textual: Collection[int] = ()  # the first lines whose every cell is text, by its quotes or its type
+    sentences: Collection[
+        int
+    ] = ()  # the first lines that have a space after a comma, where the table has none
+    notes: Collection[str] = ()
 
+    @abstractmethod
     def body(self, start: int, width: int) -> Iterator[Cells | list[Row]]:
         """The rows from line `start` on, in batches. Those known to be `width` wide may come as Cells."""
 

@@ -2,82 +2,75 @@
 
 import re
 from collections import Counter
-from decimal import Decimal
 from itertools import pairwise
 
-from reference.tables.grid import Grid, Row, is_comment
-from reference.tables.notation import MISSING, counts_rows, is_number, is_word, unit_of
-from reference.tables.numeric_header import SETTLE, holds_names
+import numpy as np
 
+from reference.console.flags import Reading, listing
+from reference.tables.edges import Edges
+from reference.tables.grid import Grid, Row, is_comment
+from reference.tables.notation import MISSING, counts_rows, is_number, is_word, roughly, unit_of
+from reference.tables.signs import Sign, is_even
+
+_SETTLE = "give --header if it holds names, or --no-header if it holds data"
 _ERROR = re.compile(r"#[A-Z/0]+[!?]")  # a spreadsheet's, such as #DIV/0!
 _MISTYPED = re.compile(rf"\W*\d.*|\w?\d+[.,]\d.*|{_ERROR.pattern}")
+_GARBLED = re.compile(r"\W*+\d[\W\d_eE]*+\w?[\W\d_eE]*")  # numbers run together, with a letter at most
 
 
 class Layout:
-    """The table's `width`, its `header` if it has one, its first rows of `data`, and the lines of `titles`.
+    """The table's `width`, its `header` if it has one, its first rows of `data`, and `notes` on the rest.
 
     A row that could be data is never taken for a title or a header: it is left to be refused, with its line.
     """
 
-    def __init__(self, grid: Grid, has_header: bool | None) -> None:
-        """`has_header` is what the user said, if anything."""
-        self._grid = grid
+    def __init__(self, grid: Grid, reading: Reading) -> None:
+        self._grid, self._reading, self._spaced = grid, reading, grid.delimiter == " "
         self._comments = {row.line for row in grid.head if is_comment(row.cells)}
-        rows = [self._uncommented(row) for row in grid.head]
+        rows = [self._uncommented(row) for row in grid.head if not _is_rule(row)]
         plain = [row for row in rows if row.line not in self._comments]
         numbered = [row for row in plain if any(is_number(cell) or unit_of(cell) for cell in row.cells)]
         if not numbered:
             lack = "has no column of numbers" if len(plain) > 1 else "has no rows of data"
-            raise ValueError(f"it {lack}" if rows else "it is empty")
-
+            raise ValueError(f"it {lack}" if grid.head else "it is empty")
         widths, every = Counter(len(row.cells) for row in numbered), Counter(len(row.cells) for row in rows)
         self.width = max(widths, key=lambda width: (widths[width], every[width]))
-        self._body = [row.cells for row in numbered if len(row.cells) == self.width]
-        self._columns = list(zip(*self._body, strict=True))
+        fitting = [row.cells for row in numbered if len(row.cells) == self.width]
+        self._columns = list(zip(*fitting, strict=True))
         self._numeric = [j for j, column in enumerate(self._columns) if _mostly_numbers(column)]
 
         first = self._first_data(plain) or numbered[0]
-        above = [row for row in rows if row.line < first.line]
-        below = [row.cells for row in plain if row.line > first.line and len(row.cells) == self.width]
-        self._refuse_prose([row for row in plain if row.line >= first.line])
-        names = None if has_header is False else self._header_among(above, insist=bool(has_header))
-        if names is None and has_header:
-            names = first
-        elif names is None and has_header is None:
-            self._refuse_misfit(above)
-            self._refuse_split_decimals(above)
-            if len(first.cells) == self.width and holds_names(first, below, self._numeric):
-                names = first
-
-        start = names.line + 1 if names else self._start(above, first, has_header)
-        if names and above and above[-1].line == start and _is_rule(above[-1]):
-            start += 1
-        self.header = self._names(names) if names else None
-        self.doubtful_header = None  # its line, if it was taken for a header though it has numbers
-        if (
-            names
-            and has_header is None
-            and any(_MISTYPED.fullmatch(self._names(names)[j]) for j in self._numeric)
-        ):
-            self.doubtful_header = names.line
-        self.titles = [row.line for row in above if row.line < (names.line if names else start)]
-        self.data = [row for row in grid.head if row.line >= start]
-        if not self.data:
+        above, rest = [row for row in rows if row.line < first.line], plain[plain.index(first) :]
+        self._refuse_prose(rest)
+        names = None if reading.header is False else self._find_header(above, rest)
+        top = names or next((row for row in plain if row.line < first.line and self._has_values(row)), first)
+        body = [row for row in rows if row.line > top.line] if names else [top]
+        if not body:
             raise ValueError("it has no rows of data")
+        self.data = [row for row in grid.head if row.line >= body[0].line]
+        self.header = self._names(names) if names else None
+        titles, where = [str(row.line) for row in grid.head if row.line < top.line], f"{grid.unit} {top.line}"
+        self.notes = [f"Skipped above the table: {grid.unit} {listing(titles)}."] if titles else []
+        if self.header is None:
+            self.notes.append(f"No header: {where} is data.")
+        elif reading.header is None and any(_MISTYPED.fullmatch(self.header[j]) for j in self._numeric):
+            self.notes.append(f"Taken as names, though it has numbers (see --no-header): {where}.")
 
     def _uncommented(self, row: Row) -> Row:
         """numpy.savetxt writes its header as a comment."""
-        if row.line not in self._comments:
-            return row
-        cells = [row.cells[0].lstrip("# "), *row.cells[1:]]
-        return Row(
-            row.line, cells[1:] if self._grid.delimiter == " " and cells[1:] and not cells[0] else cells
-        )
+        name, *others = row.cells
+        name = name.lstrip("# ") if row.line in self._comments else name
+        return Row(row.line, others if others and not name and self._spaced else [name, *others])
 
     def _is_data(self, row: Row) -> bool:
         if not self._numeric or len(row.cells) <= self._numeric[-1]:
             return False
         return 2 * sum(is_number(row.cells[j]) for j in self._numeric) >= len(self._numeric)
+
+    def _has_values(self, row: Row) -> bool:
+        """Without a header, a row that holds any value is data, however broken."""
+        vouched = self._reading.header is False and _filled(row) == self.width
+        return vouched or any(_is_value(cell) or _GARBLED.fullmatch(cell) for cell in row.cells)
 
     def _first_data(self, rows: list[Row]) -> Row | None:
         """'Table 1' may be a title or a row with a typo. It is a title if a header follows."""
@@ -88,88 +81,92 @@ class Layout:
                 break
         return next(filter(self._is_data, rows), None)
 
-    def _is_sentence(self, row: Row) -> bool:
-        """Whether a row as wide as the table reads as a title."""
-        if self._grid.delimiter == " ":
-            return any(map(is_number, row.cells))
-        return row.line in self._grid.sentences or (self.width == 1 and len(row.cells[0].split()) > 1)
-
     def _refuse_prose(self, rows: list[Row]) -> None:
         """A long description has stray numbers in it, so only the user can say where it ends."""
-        misfits = [i for i, row in enumerate(rows) if not self._is_data(row) and any(map(is_word, row.cells))]
-        if len(misfits) >= 5 and 2 * len(misfits) > misfits[-1] and misfits[-1] < len(rows) - 1:
-            last = rows[misfits[-1]]
-            if any(len(rows[i].cells) != self.width for i in misfits):
-                end = last.line - (len(last.cells) == self.width)
-                raise ValueError(
-                    f"lines 1 to {end} mix text and numbers; if the table follows, give --skip 1-{end}"
-                )
+        prose = [row for row in rows if not self._is_data(row) and any(map(is_word, row.cells))]
+        is_long = len(prose) >= 5 and rows.index(prose[-1]) < min(2 * len(prose), len(rows) - 1)
+        if is_long and any(len(row.cells) != self.width for row in prose):
+            end = prose[-1].line - (len(prose[-1].cells) == self.width)
+            raise ValueError(f"lines 1 to {end} mix text and numbers; to read on, give --skip 1-{end}")
 
-    def _header_among(self, above: list[Row], insist: bool) -> Row | None:
+    def _find_header(self, above: list[Row], rest: list[Row]) -> Row | None:
+        names, last = self._header_among(above), [row for row in above[-1:] if row.line not in self._comments]
+        if self._reading.header:
+            return names or rest[0]
+        if last and names is None:
+            self._refuse_misfit(last[0])
+        if names is None or names.line in self._grid.sentences:  # such as 'Length, cm'
+            self._refuse_split_decimals(named=bool(names) or any(len(row.cells) == 1 for row in last))
+        first, *below = [row for row in rest if len(row.cells) == self.width] or rest
+        return names or (first if first is rest[0] and below and self._holds_names(first, below) else None)
+
+    def _header_among(self, above: list[Row]) -> Row | None:
         """The fullest of the rows that name most columns, in the last paragraph that has any."""
-        fitting = [row for row in above if self._could_name(row, insist)]
+        fitting = list(filter(self._could_name, above))
         fitting = [row for row in fitting if row.line not in self._comments] or fitting[-1:]
         if not fitting:
             return None
         breaks = [i + 1 for i, (a, b) in enumerate(pairwise(fitting)) if b.line > a.line + 1]
         fitting = fitting[max(breaks, default=0) :]
         lone_typo = self.width == 1 and re.search(r"\d", fitting[-1].cells[0])  # l8 under 'body mass'
-        fitting = fitting[:1] if lone_typo else fitting
-        while len(fitting) > 1 and self._is_sentence(fitting[0]) and all(map(_is_name, fitting[-1].cells)):
-            del fitting[0]
+        if all(map(_is_name, fitting[-1].cells)) and not lone_typo:
+            fitting = [row for row in fitting[:-1] if not self._is_sentence(row)] + fitting[-1:]
         row = max(fitting, key=_filled)
         names = self._names(row)
         cells = [names[j] for j in self._numeric]
-        typos = [cell for cell in cells if is_word(cell) and _MISTYPED.fullmatch(cell)]
-        sure = len(typos) < sum(map(is_word, cells)) or (
-            len(set(cells)) > 1 and not any(map(_is_value, cells))
-        )
-        if typos and not sure and not insist:
-            raise ValueError(f"line {row.line}: {typos[0]!r} may be a name or a mistyped number; {SETTLE}")
+        words, distinct = list(filter(is_word, cells)), len(set(cells)) > 1 and not any(map(_is_value, cells))
+        if words and all(map(_MISTYPED.fullmatch, words)) and not (distinct or self._reading.header):
+            raise ValueError(f"line {row.line}: {words[0]!r} may be a name or a mistyped number; {_SETTLE}")
         return row
 
-    def _could_name(self, row: Row, insist: bool) -> bool:
+    def _could_name(self, row: Row) -> bool:
         names = self._aligned(row)
-        if names is None or _is_rule(row):
-            return False
-        if 2 * _filled(row) + (not names[0]) <= sum(map(any, self._columns)):
+        if names is None or 2 * _filled(row) + (not names[0]) <= sum(map(any, self._columns)):
             return False
         cells = [names[j] for j in self._numeric]
-        return insist or not cells or any(is_word(cell) or cell == "Na" for cell in cells)  # sodium
+        has_words = any(is_word(cell) or cell == "Na" for cell in cells)  # sodium
+        return self._reading.header or has_words or not cells
 
-    def _refuse_misfit(self, above: list[Row]) -> None:
-        """A header of the wrong width is a sign that commas have split the numbers."""
-        if not above or above[-1].line in self._comments or self._grid.delimiter is None:
-            return
-        line, cells = above[-1]
-        maybe_row_names = len(cells) == self.width - 1 and all(map(str.isdecimal, self._columns[0]))
-        if self._grid.delimiter == " " and not maybe_row_names:  # a title has any number of words
-            return
-        if len(cells) != self.width and _filled(above[-1]) > 1:
-            advice = f"; if column 1 holds row names, give --skip {line} --exclude 1" * maybe_row_names
-            raise ValueError(f"{self._misfit(above[-1])}; if it is a title, give --skip {line}{advice}")
+    def _is_sentence(self, row: Row) -> bool:
+        if self._spaced:
+            return any(map(is_number, row.cells))
+        return row.line in self._grid.sentences or (self.width == 1 and len(row.cells[0].split()) > 1)
 
-    def _refuse_split_decimals(self, above: list[Row]) -> None:
+    def _holds_names(self, first: Row, below: list[Row]) -> bool:
+        """Whether a first row of numbers is a header. If there are signs, but no proof, the user decides."""
+        rows, columns = [first, *below], [j for j in self._numeric if is_number(first.cells[j])]
+        numbers = np.array([[roughly(row.cells[j]) for j in columns] for row in rows])
+        labels = [" ".join(filter(is_word, row.cells)) for row in rows]
+        signs = Edges.of(numbers, labels=labels).signs_of_a_header()
+        alone_is_text = [row for row in rows if row.line in self._grid.textual] == [first]
+        index = [row.cells[0] for row in below]
+        has_index = counts_rows(index) or _are_names(index) or Sign.NUMBERING in signs
+        confirmed = len(columns) > 1 and (len(signs) > 1 or np.all(numbers[1:] != np.rint(numbers[1:])))
+        goes_on = is_even(numbers.T).any()  # 0,1 also begins a table of x and exp(x)
+        is_numbering = Sign.NUMBERING in signs and confirmed and not goes_on
+        if alone_is_text or is_numbering or (has_index and not first.cells[0]):
+            return True
+        if signs and not self._reading.keep_totals:
+            raise ValueError(f"line {first.line} holds numbers, but looks like a header; {_SETTLE}")
+        return False
+
+    def _refuse_misfit(self, row: Row) -> None:
+        """A header of the wrong width is a sign that commas have split the numbers. A title is any width."""
+        maybe_row_names = len(row.cells) == self.width - 1 and all(map(str.isdecimal, self._columns[0]))
+        if len(row.cells) != self.width and _filled(row) > 1 and (maybe_row_names or not self._spaced):
+            title = f"{self._misfit(row)}; if it is a title, give --skip {row.line}"
+            row_names = f"; if column 1 holds row names, give --skip {row.line} --exclude 1"
+            raise ValueError(title + row_names if maybe_row_names else title)
+
+    def _refuse_split_decimals(self, named: bool) -> None:
         """One column with decimal commas looks like two of integers. A lone name or 1,05 gives it away."""
-        if self.width != 2 or self._grid.delimiter != ",":
-            return
-        named = bool(above) and len(above[-1].cells) == 1 and above[-1].line not in self._comments
-        padded = any(re.match(r"0\d", cell) for cell in self._columns[1])
-        if (named or padded) and all(is_number(",".join(row)) for row in self._body):
+        joined = [",".join(row) for row in zip(*self._columns, strict=True)]
+        could_be = self.width == 2 and self._grid.delimiter == "," and all(map(is_number, joined))
+        if could_be and (named or any(re.search(r",0\d", number) for number in joined)):
             raise ValueError(
                 "it may be one column with decimal commas (give --delimiter ';'), "
-                "or two columns of integers with no header (give --no-header)"
+                f"or two columns of integers (for line {self._grid.head[0].line}, {_SETTLE})"
             )
-
-    def _start(self, above: list[Row], first: Row, has_header: bool | None) -> int:
-        """Without a header, a row that holds any value is data, however broken."""
-        for row in above:
-            valued = any(_is_value(cell) or _is_garbled(cell) for cell in row.cells)
-            if row.line not in self._comments and (
-                valued or (has_header is False and _filled(row) == self.width)
-            ):
-                return row.line
-        return first.line
 
     def _aligned(self, row: Row) -> list[str] | None:
         """The row's cells, one a column; or None if it does not fit the table."""
@@ -178,29 +175,26 @@ class Layout:
             return None if any(cells[self.width :]) else cells[: self.width]
         if not any(map(any, self._columns[-lacking:])):
             return cells + [""] * lacking
-        if lacking == 1 and all(cells) and row.line not in self._comments and self._has_row_names():
-            return ["", *cells]
-        return None
+        lacks_a_corner = lacking == 1 and all(cells) and row.line not in self._comments
+        return ["", *cells] if lacks_a_corner and self._has_row_names() else None
 
     def _has_row_names(self) -> bool:
         """R's write.table gives them no heading. Between commas, a split number is as likely a cause."""
-        labels, delimiter = self._columns[0], self._grid.delimiter
-        if len(set(labels)) < len(labels):
-            return False
-        if self._grid.quoted_labels or delimiter == ",":
-            return self._grid.quoted_labels
+        labels, delimiter = list(self._columns[0]), self._grid.delimiter
+        if self._grid.quoted_labels or delimiter == "," or len(set(labels)) < len(labels):
+            return self._grid.quoted_labels and len(set(labels)) == len(labels)
         if all(re.fullmatch(r"\d{1,18}", label) for label in labels):
-            rising = all(int(a) < int(b) for a, b in pairwise(labels))
-            return counts_rows(list(labels)) or delimiter == "\t" or (rising and delimiter != " ")
-        return all(map(is_word, labels))
+            rising = labels == sorted(labels, key=int)
+            return counts_rows(labels) or delimiter == "\t" or (rising and delimiter != " ")
+        return _are_names(labels)
 
     def _names(self, row: Row) -> list[str]:
-        names = self._aligned(row)
-        if names is None:
+        if (names := self._aligned(row)) is None:
             raise ValueError(self._misfit(row))
-        if self._grid.delimiter is None:  # a sheet's 400.5 comes as 4005e-1
-            return [str(Decimal(name)) if re.fullmatch(r"-?\d+e-\d{1,3}", name) else name for name in names]
-        return names
+        is_packed = re.compile(r"-?\d+e-\d{1,3}").fullmatch  # a sheet's 400.5 comes as 4005e-1
+        return [
+            str(float(name)) if self._grid.delimiter is None and is_packed(name) else name for name in names
+        ]
 
     def _misfit(self, row: Row) -> str:
         return f"line {row.line} has {len(row.cells)} cells, but the rows below have {self.width}"
@@ -214,18 +208,16 @@ def _is_name(cell: str) -> bool:
     return not cell or (is_word(cell) and not _MISTYPED.fullmatch(cell))
 
 
+def _are_names(labels: list[str]) -> bool:
+    return len(set(labels)) == len(labels) and all(map(is_word, labels))
+
+
 def _is_value(cell: str) -> bool:
     """Whether the cell is a number, or says that there is none."""
     return bool(cell) and (not is_word(cell) or _ERROR.fullmatch(cell) is not None)
 
 
-def _is_garbled(cell: str) -> bool:
-    """Whether the cell is numbers run together, such as a row with other delimiters than the rest."""
-    return re.match(r"\W*\d", cell) is not None and sum(c.isalpha() and c not in "eE" for c in cell) < 2
-
-
 def _is_rule(row: Row) -> bool:
-    """Whether the row is a line drawn in dashes."""
     return all(re.fullmatch(r"|[-=:+]{3,}", cell) for cell in row.cells)
 
 

@@ -5,6 +5,7 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 from decimal import Decimal
 from functools import cached_property
+from itertools import pairwise
 
 _MARKS = "", "-", "--", "–", "—", ".", "?", "<NA>", "#N/A", "#NA", "\\N"
 _WORDS = "na", "n/a", "n.a.", "NaN", "-nan", "null", "none", "missing"
@@ -18,7 +19,7 @@ NUMBER = (
     rf"[-+−]?(?:\d+(?:\.\d*|,\d+)?|[.,]\d+|[1-9]\d{{0,2}}(?:[.,{_SPACES}]\d{{3}})+(?:[.,]\d+)?)"
     r"(?:[eE][-+−]?\d+|[dD][-+]\d+)?|[-+−]?(?:[iI]nf(?:inity)?|INF|∞)"
 )
-_NUMBER = re.compile(NUMBER)
+_NUMBER, _COUNT = re.compile(NUMBER), re.compile(r"\d{1,18}")
 _QUANTITY = re.compile(r"([^\w#]{0,3}|R\$ ?|(?:USD|EUR|GBP|CHF) ?)(?:\d[\d.,' ]*)?\d([^\d]{0,12}[23]?)")
 _MONTH = re.compile(r"\d\W*(?:Jan|Feb|Mar|Apr|May|Jun|Jul|Aug|Sep|Oct|Nov|Dec)")
 
@@ -32,7 +33,8 @@ def is_word(cell: str) -> bool:
 
 
 def counts_rows(column: list[str]) -> bool:
-    return any(column == [str(start + i) for i in range(len(column))] for start in (0, 1))
+    """Whether the cells are whole numbers that rise by one."""
+    return all(map(_COUNT.fullmatch, column)) and all(int(b) == int(a) + 1 for a, b in pairwise(column))
 
 
 def unit_of(cell: str) -> str | None:
@@ -107,7 +109,5 @@ def notation_of(cells: Iterable[tuple[str, str]], delimiter: str | None, decimal
 
 def ambiguity(cell: str) -> str:
     mark, other = (",", ".") if "," in cell else (".", ",")
-    return (
-        f"{cell!r} is ambiguous: give --decimal '{mark}' if '{mark}' is the decimal mark, "
-        f"or --decimal '{other}' if it groups thousands"
-    )
+    choice = f"--decimal '{mark}' if that is the decimal mark, or --decimal '{other}' if not"
+    return f"{cell!r} is ambiguous: give {choice}"

@@ -2,32 +2,41 @@
 
 from abc import ABC, abstractmethod
 from collections.abc import Iterator
-from concurrent.futures import ThreadPoolExecutor
-from typing import NamedTuple, TypeVar
+from typing import Any, NamedTuple
 
 import numpy as np
 
 from reference.arrays import Array, FixedPoint
 from reference.console.flags import Reading, listing
+from reference.console.output import counted
+from reference.tables.edges import Suspect
 
-T = TypeVar("T")
+MOST_COLUMNS = 200_000
+
+
+class Text(NamedTuple):
+    numerals: Any  # an Arrow array, column after column
+    nearest: Array  # their floats, with a row for each column
+    labels: Array  # of the rows
 
 
 class Block(NamedTuple):
     numbers: FixedPoint | Array  # exact, one sample per row
     lines: Array  # where each row stands in the file, from 1
+    text: Text | None = None  # if they were written
 
 
 class Source(ABC):
     """A table that can be read more than once. `notes` is complete once it has been read through."""
 
-    unit = "row"  # what Block.lines counts
+    unit, leave_out = "row", "--skip"  # what Block.lines counts, and the flag that takes such numbers
     done = 0.0  # the share read so far
 
     def __init__(self, reading: Reading) -> None:
         self.reading = reading
         self.names: list[str] = []
         self._notes: list[str] = []
+        self._close_calls: list[str] = []
         self._dropped, self._first_dropped = 0, list[int]()
 
     @abstractmethod
@@ -43,21 +52,37 @@ class Source(ABC):
         if empty:
             raise ValueError("no row is complete" if self._dropped else "it has no rows of data")
 
+    def all_blocks(self, max_cells: int) -> list[Block]:
+        blocks, n = [], 0
+        for block in self.blocks():
+            n += len(block.lines)
+            if n * len(self.names) > max_cells:
+                raise ValueError(f"it is past this command's limit of {max_cells:,} numbers")
+            blocks.append(block)
+        return blocks
+
     @property
     def notes(self) -> list[str]:
-        """Sentences on everything that was left out."""
-        if not self._dropped:
-            return self._notes
-        plural = "s" * (self._dropped > 1)
-        lines = ", ".join(map(str, self._first_dropped)) + ", ..." * (
-            self._dropped > len(self._first_dropped)
-        )
-        return [
-            *self._notes,
-            f"Dropped {self._dropped:,} incomplete row{plural} ({self.unit}{plural} {lines}).",
-        ]
+        """Sentences on everything that was left out, and on what was used in doubt."""
+        lines = [*map(str, self._first_dropped), "..."][: self._dropped]
+        where = f"{self.unit if len(lines) == 1 else self.unit + 's'} {', '.join(lines)}"
+        dropped = [f"Dropped {counted(self._dropped, 'incomplete row')} ({where})."] if lines else []
+        return self._notes + dropped + self._close_calls
 
-    def _choose(self, names: list[str], unusable: dict[int, str]) -> list[int]:
+    def _settle(self, suspects: list[Suspect]) -> None:
+        """Refuse the rows that are not samples, and note those that may not be."""
+        self._close_calls = []
+        for suspect in [] if self.reading.keep_totals else suspects:
+            first, last = suspect.lines[0], suspect.lines[-1]
+            where, kind = f"{self.unit} {first}", "a row of totals" if suspect.statistic else "no sample"
+            span = str(first) if first == last else f"{first}-{last}"
+            span = f"{first}-" if self.leave_out == "--skip" and not suspect.at_top else span
+            if suspect.refused:
+                advice = f"give {self.leave_out} {span} to leave it out, or --keep-totals to use it"
+                raise ValueError(f"{where} looks like {kind}: it {suspect}; {advice}")
+            self._close_calls.append(f"Used, though it {suspect} (see {self.leave_out}): {where}.")
+
+    def _choose(self, names: list[str], unusable: dict[int, str]) -> None:
         """Settle which columns are used. `unusable` says why each of the others is left out by default."""
         excluded = self.reading.excluded(names)
         chosen = self.reading.chosen(names)
@@ -66,11 +91,10 @@ class Source(ABC):
             for reason in dict.fromkeys(filter(None, unusable.values())):
                 if left := [names[j] for j in unusable if unusable[j] == reason and j not in excluded]:
                     self._notes.append(f"Left out ({reason}): {listing(left)}.")
-        chosen = [j for j in chosen if j not in excluded]
-        if not chosen:
+        self.used = [j for j in chosen if j not in excluded]
+        if not self.used:
             raise ValueError(" ".join(["it has no column of numbers to use.", *self._notes]))
-        self.names = [names[j] for j in chosen]
-        return chosen
+        self.names = [names[j] for j in self.used]
 
     def _complete(self, missing: Array, lines: Array) -> Array:
         """Which rows to keep, given which cells are missing. It raises unless dropping was asked for."""
@@ -78,7 +102,8 @@ class Source(ABC):
         if incomplete.any() and not self.reading.drop_incomplete:
             row, column = np.argwhere(missing)[0]
             raise ValueError(
-                f"{self._place(lines[row], column)}: the value is missing; --drop-incomplete drops such rows"
+                f"{self._place(lines[row], column)}: the value is missing; --drop-incomplete drops such "
+                f"rows, and --skip {lines[row]} leaves out one that is no sample, such as a row of units"
             )
         self._dropped += int(incomplete.sum())
         self._first_dropped = (self._first_dropped + lines[incomplete][:10].tolist())[:10]
@@ -87,15 +112,6 @@ class Source(ABC):
     def _place(self, line: int, column: int) -> str:
         name = self.names[column]
         return f"{self.unit} {line}, " + (name if name.startswith("column ") else f"column {name!r}")
-
-
-def ahead(items: Iterator[T]) -> Iterator[T]:
-    """The same items, each made in another thread while the one before is in use."""
-    with ThreadPoolExecutor(1) as pool:
-        coming = pool.submit(next, items, None)
-        while (item := coming.result()) is not None:
-            coming = pool.submit(next, items, None)
-            yield item
 
 
 def default_names(names: list[str]) -> list[str]:

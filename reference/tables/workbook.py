@@ -1,5 +1,6 @@
 """A sheet of an .xlsx file as rows of cells. A number is the shortest decimal that gives its stored value."""
 
+import re
 import warnings
 import zipfile
 from collections.abc import Iterator
@@ -12,38 +13,41 @@ from typing import Any
 import openpyxl
 
 from reference.console.flags import Reading, listing
-from reference.tables.grid import Cells, Row, head_of
+from reference.tables.grid import HEAD_ROWS, Cells, Grid, Row, head_of
 from reference.tables.notation import is_number
 
 MOST_BYTES = 2**31  # unpacked
 _BATCH_CELLS = 2**17
+warnings.filterwarnings("ignore", module="openpyxl")  # about styles and extensions
 
 
-class Workbook:
-    """One sheet, as a Grid."""
-
-    delimiter: str | None = None
-    quoted_labels = False
+class Workbook(Grid):
+    unit = "row"
 
     def __init__(self, path: Path, reading: Reading) -> None:
-        self._path, self._reading, self.done = path, reading, 0.0
-        self.sentences: set[int] = set()
+        self._path, self._reading, self._without_numbers = path, reading, set[tuple[str, int]]()
         with zipfile.ZipFile(path) as archive:
             if sum(member.file_size for member in archive.infolist()) > MOST_BYTES:
                 raise ValueError("unpacked, it is past the limit of 2 GB; save it as CSV or Parquet")
+            settings = b"".join(archive.read(name) for name in archive.namelist() if "workbook.xml" in name)
+        if b"purl.oclc.org/ooxml" in settings:
+            raise ValueError("it is Strict Open XML; save it as an ordinary Excel Workbook, or as CSV")
+        # XlsxWriter saves 0 for every formula, and sets this. openpyxl reports it as set where it is absent.
+        self._uncomputed = bool(re.search(rb"fullCalcOnLoad=.(1|true)", settings))
         with self._open(data_only=False) as book:
             titles = [sheet.title for sheet in book.worksheets]
             if reading.sheet is not None and reading.sheet not in titles:
                 raise ValueError(f"--sheet: there is no sheet {reading.sheet!r}, only {listing(titles)}")
             visible = [sheet.title for sheet in book.worksheets if sheet.sheet_state == "visible"]
             wanted = [reading.sheet] if reading.sheet else visible
-            heads = {title: self._head(book[title]) for title in wanted}
+            heads = {title: head_of(self._rows(book[title])) for title in wanted}
         tables = [t for t, head in heads.items() if sum(any(map(is_number, row.cells)) for row in head) > 1]
         if len(tables) > 1:
             raise ValueError(f"several sheets hold numbers ({listing(tables)}); choose one with --sheet")
         self.title = (tables or list(heads) or titles)[0]
-        self.alone = len(titles) == 1
+        self.notes = [] if len(titles) == 1 or reading.sheet else [f"Read the sheet {self.title}."]
         head = heads.get(self.title, [])
+        self.textual = {line for title, line in self._without_numbers if title == self.title}
         width = max((len(row.cells) for row in head), default=0)
         self.head = [_padded(row, width) for row in head]
 
@@ -55,16 +59,10 @@ class Workbook:
 
     @contextmanager
     def _open(self, data_only: bool) -> Iterator[Any]:
-        with self._path.open("rb") as file, warnings.catch_warnings():
-            warnings.filterwarnings("ignore", module="openpyxl")  # about styles and extensions
+        with self._path.open("rb") as file:
             with _damage():
                 book = openpyxl.load_workbook(file, read_only=True, data_only=data_only, keep_links=False)
-            with closing(book):
-                yield book
-
-    def _head(self, sheet: Any) -> list[Row]:
-        with closing(self._rows(sheet)) as rows:
-            return head_of(rows)
+            yield book
 
     def _rows(self, sheet: Any) -> Any:
         """Formulas come with their saved values, which only a second reading of the sheet gives."""
@@ -77,7 +75,10 @@ class Workbook:
                     twin = stack.enter_context(self._open(data_only=True))[sheet.title]
                     twin.reset_dimensions()
                     saved = twin.iter_rows(min_row=line)
-                texts = list(map(_text, cells, cells if saved is None else next(saved)))
+                values = cells if saved is None else next(saved)
+                texts = [_text(*pair, self._uncomputed) for pair in zip(cells, values, strict=False)]
+                if line <= HEAD_ROWS and all(isinstance(cell.value, str | None) for cell in values):
+                    self._without_numbers.add((sheet.title, line))
                 while texts and not texts[-1]:
                     texts.pop()
                 self.done = min(line / claimed, 1)
@@ -94,14 +95,15 @@ def _damage() -> Iterator[None]:
         raise ValueError(f"it is damaged, or is not an .xlsx workbook ({error})") from None
 
 
-def _text(written: Any, saved: Any) -> str:
+def _text(written: Any, saved: Any, uncomputed: bool) -> str:
     value = saved.value
+    if written.data_type == "f" and saved.data_type == "n" and (value is None or (uncomputed and value == 0)):
+        return str(getattr(written.value, "text", written.value))
     if value is None:
-        never_computed = written.data_type == "f" and saved.data_type == "n"
-        return str(getattr(written.value, "text", written.value)) if never_computed else ""
+        return ""
     if isinstance(value, float) and Decimal(value).is_finite():  # no mark, to suit any notation
         sign, digits, exponent = Decimal(repr(value).removesuffix(".0")).as_tuple()
-        return "-" * sign + "".join(map(str, digits)) + (f"e{exponent}" if exponent else "")
+        return ("-" if sign else "") + "".join(map(str, digits)) + (f"e{exponent}" if exponent else "")
     return str(value).strip()
 
 

@@ -10,128 +10,97 @@ import pyarrow.compute as pc
 
 from reference.arrays import MOST_DECADES, Array
 from reference.console.flags import Reading, listing
+from reference.console.inputs import ahead
+from reference.console.output import counted
+from reference.tables import kinds
 from reference.tables.decimals import exact_decimals
+from reference.tables.edges import Edges, Suspect
 from reference.tables.grid import Cells, Grid, Row, is_comment
-from reference.tables.kinds import Watch, refuse_disguised_numbers, unusable_columns
 from reference.tables.layout import Layout
-from reference.tables.notation import (
-    MISSING,
-    Notation,
-    ambiguity,
-    counts_rows,
-    is_number,
-    notation_of,
-)
-from reference.tables.source import Block, Source, default_names
-from reference.tables.totals import Totals
+from reference.tables.notation import MISSING, Notation, ambiguity, is_number, is_word, notation_of
+from reference.tables.source import Block, Source, Text, default_names
 
 LONGEST_NUMBER = 5_000  # characters
 
 
 class Written(Source):
-    def __init__(self, grid: Grid, reading: Reading, notes: list[str]) -> None:
+    def __init__(self, grid: Grid, reading: Reading) -> None:
         super().__init__(reading)
-        self._grid, self._notes = grid, notes
-        self.unit = "row" if grid.delimiter is None else "line"
-        self._layout = layout = Layout(grid, reading.header)
-        header = layout.header or [""] * layout.width
-        self._all_names = default_names(header)
-        self._ignored = self._blank = 0
-        self._sum_line: int | None = None
-        if layout.titles:
-            self._notes.append(
-                f"Skipped above the table: {self.unit} {listing(list(map(str, layout.titles)))}."
-            )
-        if layout.header is None:
-            self._notes.append(f"No header: {self.unit} {layout.data[0].line} is data.")
-        if line := layout.doubtful_header:
-            self._notes.append(
-                f"Taken as names, though it has numbers (see --no-header): {self.unit} {line}."
-            )
-
+        self._grid, self.unit, self._ignored = grid, grid.unit, 0
+        self._layout = layout = Layout(grid, reading)
+        self._notes = [*grid.notes, *layout.notes]
         rows = [row for row in layout.data if len(row.cells) == layout.width]
-        columns = [[row.cells[j] for row in rows] for j in range(layout.width)]
-        self._needed = max((j + 1 for j in range(layout.width) if header[j] or any(columns[j])), default=0)
-        unusable = unusable_columns(layout.header, columns, grid.quoted_labels)
-        self._used = self._choose_among(columns, unusable)
-        passed_over = set(unusable) - reading.excluded(self._all_names) - set(self._used)
-        self._words = sorted(
-            j for j in passed_over if unusable[j] != "row labels" and reading.columns is None
-        )
-        self._labels = sorted(set(unusable) - set(self._used))[:3]
-        cells = ((row.cells[j], f"{self.unit} {row.line}") for row in rows for j in self._used)
+        self._choose_among([[row.cells[j] for row in rows] for j in range(layout.width)])
+        cells = ((row.cells[j], f"{self.unit} {row.line}") for row in rows for j in self.used)
         self._notation = notation_of(cells, grid.delimiter, reading.decimal)
 
-    def _choose_among(self, columns: list[list[str]], unusable: dict[int, str]) -> list[int]:
-        if self.reading.columns is None:
-            for j in sorted(set(unusable) - self.reading.excluded(self._all_names)):
-                if unusable[j] == "text":
-                    refuse_disguised_numbers(self._all_names[j], columns[j])
-        used = self._choose(self._all_names, unusable)
-        first = columns[used[0]]
-        if self.reading.columns is None and len(used) > 1 and len(first) >= 3 and counts_rows(first):
-            self._notes.append(f"Used, though it seems to count the rows (see --exclude): {self.names[0]}.")
-        return used
+    def _choose_among(self, columns: list[list[str]]) -> None:
+        header = self._layout.header or [""] * len(columns)
+        self._all_names = names = default_names(header)
+        self._needed = max((j + 1 for j, column in enumerate(columns) if header[j] or any(column)), default=0)
+        unusable = kinds.unusable_columns(self._layout.header, columns, self._grid.quoted_labels)
+        passed_over = [] if self.reading.columns else sorted(set(unusable) - self.reading.excluded(names))
+        self._watched = [j for j in passed_over if unusable[j] != "row labels"]
+        for j in passed_over:
+            if unusable[j] == "text":
+                kinds.refuse_disguised_numbers(names[j], columns[j])
+        self._choose(names, unusable)
+        words = [j for j in unusable if any(map(is_word, columns[j]))]
+        self._label = next((j for j in [*words, 0] if j not in self.used), None)
+        counters = [names[j] for j in self.used if len(self.used) > 1 and kinds.is_an_id(columns[j])]
+        if counters and not self.reading.columns:
+            ids = listing(counters)
+            self._notes.append(f"Used, though it seems to count the rows (see --exclude): {ids}.")
 
     @property
     def notes(self) -> list[str]:
-        ignored = max(self._ignored, self._blank)
-        note = f"Skipped among the data: {ignored:,} empty or comment row{'s' * (ignored > 1)}."
-        summed = f"Used, though it is the sum of the rows above (see --skip): {self.unit} {self._sum_line}."
-        return super().notes + [note] * bool(ignored) + [summed] * bool(self._sum_line)
+        skipped = f"Skipped among the data: {counted(self._ignored, 'empty or comment row')}."
+        return [*super().notes, skipped] if self._ignored else super().notes
 
     def _blocks(self) -> Iterator[Block]:
-        self._ignored = self._blank = 0
-        totals, watch = Totals(len(self._used)), Watch()
-        last_line = self._layout.data[0].line - 1
+        edges, n, self._ignored = Edges(self.reading.drop_incomplete), 0, 0
+        surplus, first_number = dict.fromkeys(self._watched, 0.0), dict[int, int]()
         for cells in self._batches():
-            if self._layout.width == 1 and not self.reading.skip:  # a blank line may be a missing cell
-                self._blank += int(cells.lines[-1]) - last_line - len(cells.lines)
-                last_line = int(cells.lines[-1])
-            self.done = self._grid.done
-            numerals, nearest, missing = self._numerals(cells)
-            watch.add(cells, self._words)
-            totals.add(nearest, cells, self._labels)
-            if missing is not None:
-                if cells.lines[missing.any(axis=0).argmax()] == totals.line():  # they often leave cells empty
-                    self._refuse_totals(totals)
-                keep = self._complete(missing.T, cells.lines)
-                numerals = numerals.filter(pa.array(np.tile(keep, len(self._used))))
-                nearest, cells = nearest[:, keep], Cells(cells.lines[keep], [])
-            if len(cells.lines):
-                yield Block(exact_decimals(numerals, nearest), cells.lines)
-        for j, line in watch.mostly_numbers():
+            self.done, n, last = self._grid.done, n + len(cells.lines), int(cells.lines[-1])
+            text, lines = self._text(cells), cells.lines
+            for j in self._watched:  # these were left out for what their first rows held
+                numbers, filled = kinds.numbers_among(cells.columns[j])
+                surplus[j] += numbers.true_count - kinds.NUMBER_SHARE * filled
+                if numbers.true_count:
+                    first_number.setdefault(j, lines[_mask(numbers).argmax()])
+            edges.add(text.nearest.T, lines, text.labels)
+            if (missing := np.isnan(text.nearest).T).any():
+                if not self.reading.drop_incomplete:  # totals and headers often leave cells empty
+                    line = lines[missing.any(axis=1).argmax()]
+                    self._settle([it for it in self._suspects(edges) if it.lines[0] <= line])
+                keep = self._complete(missing, lines)
+                numerals, lines = text.numerals.filter(pa.array(np.tile(keep, len(self.used)))), lines[keep]
+                text = Text(numerals, text.nearest[:, keep], text.labels[keep])
+            if len(lines):
+                yield Block(exact_decimals(text.numerals, text.nearest), lines, text)
+        for j, line in [(j, line) for j, line in first_number.items() if surplus[j] >= 0]:
             raise ValueError(
                 f"column {self._all_names[j]!r} starts without numbers, but has many from {self.unit} {line} "
                 "on; name it in --columns to use it, or in --exclude to leave it out"
             )
-        self._refuse_totals(totals)
-        self._sum_line = None if self.reading.keep_totals else totals.line(by_chance_too=True)
+        if n and self._layout.width == 1 and not self.reading.skip:  # a blank line may be a missing cell
+            self._ignored = max(self._ignored, last + 1 - self._layout.data[0].line - n)
+        self._settle(self._suspects(edges))
 
-    def _refuse_totals(self, totals: Totals) -> None:
-        if not self.reading.keep_totals and (line := totals.line()):
-            raise ValueError(
-                f"{self.unit} {line} looks like a row of totals; give --skip {line}- to leave it out, "
-                "or --keep-totals if it is a sample"
-            )
+    def _suspects(self, edges: Edges) -> list[Suspect]:
+        """Features may differ in any way, and so may a row that the user calls data."""
+        excused = {
+            True: self.reading.transpose or self.reading.header is False,
+            False: self.reading.transpose,
+        }
+        return [suspect for suspect in edges.suspects() if suspect.statistic or not excused[suspect.at_top]]
 
     def _batches(self) -> Iterator[Cells]:
-        for batch in self._grid.body(self._layout.data[0].line, self._layout.width):
+        for batch in ahead(self._grid.body(self._layout.data[0].line, self._layout.width)):
             if isinstance(batch, Cells):
-                yield from self._without_empty_rows(batch)
+                yield batch
             elif rows := [fitted for row in batch if (fitted := self._fitted(row))]:
                 yield Cells.of(rows)
-
-    def _without_empty_rows(self, cells: Cells) -> Iterator[Cells]:
-        empty = np.ones(len(cells.lines), bool)
-        for column in cells.columns:
-            empty &= pc.binary_length(pc.utf8_trim_whitespace(column)).to_numpy() == 0
-            if not empty.any():
-                yield cells
-                return
-        self._ignored += int(empty.sum()) if len(cells.columns) > 1 else 0
-        if not empty.all():
-            yield cells.where(~empty)
 
     def _fitted(self, row: Row) -> Row | None:
         """The row at the table's width, or None if it holds no data."""
@@ -143,43 +112,40 @@ class Written(Source):
             return None
         if not fits:
             raise ValueError(
-                f"{self.unit} {row.line} has {len(cells)} cell{'s' * (len(cells) > 1)} where the table has "
+                f"{self.unit} {row.line} has {counted(len(cells), 'cell')} where the table has "
                 f"{width} columns ({listing(cells, 4)!r}); mend it, or give --skip {row.line}"
             )
         return row if len(cells) == width else Row(row.line, (cells + [""] * width)[:width])
 
-    def _numerals(self, cells: Cells) -> tuple[pa.Array, Array, Array | None]:
-        """The used cells, column after column: in plain notation, as floats, and which are missing."""
-        numerals = pa.concat_arrays([cells.columns[j] for j in self._used])
-        shape = len(self._used), len(cells.lines)
-        lengths = pc.binary_length(numerals).to_numpy()
-        self._refuse_first(numerals, lengths > LONGEST_NUMBER, cells)
-        nearest = _floats(numerals) if self._notation.mark == "." else None
-        if nearest is not None and np.isfinite(nearest).all() and _only_zeros(numerals, nearest == 0):
-            return numerals, nearest.reshape(shape), None
+    def _text(self, cells: Cells) -> Text:
+        """The used cells in plain notation. A missing one has NaN for its float."""
+        numerals = written = pa.concat_arrays([cells.columns[j] for j in self.used])
+        self._refuse_first(written, pc.binary_length(written).to_numpy() > LONGEST_NUMBER, cells)
+        nearest = _floats(written) if self._notation.mark == "." else None
+        if nearest is None or not np.isfinite(nearest).all():
+            written = pc.utf8_trim_whitespace(written)
+            missing = pc.is_in(written, pa.array(MISSING))
+            numerals = self._plain(pc.if_else(missing, "0", written))
+            self._refuse_first(written, _mask(numerals.is_null()), cells)
+            nearest = np.where(_mask(missing), np.nan, numerals.cast(pa.float64()).to_numpy())
+        extreme = pc.unique(numerals.filter(pa.array(np.isinf(nearest) | (nearest == 0)))).to_pylist()
+        if past := list(filter(_past_the_limit, extreme)):
+            self._refuse_first(written, _mask(pc.is_in(numerals, pa.array(past))), cells)
+        n = len(cells.lines)
+        labels = np.full(n, "", object) if self._label is None else np.asarray(cells.columns[self._label])
+        return Text(numerals, nearest.reshape(-1, n), labels)
 
-        written = pc.utf8_trim_whitespace(numerals)
-        missing = pc.is_in(written, pa.array(MISSING))
-        written = pc.if_else(missing, "0", written)
+    def _plain(self, written: pa.Array) -> pa.Array:
+        """Null where a cell is no number in the table's notation."""
         unusual = pc.invert(pc.match_substring_regex(written, self._notation.simple))
         numerals = pc.replace_substring(written, ",", ".") if self._notation.mark == "," else written
-        if unusual.true_count:
-            plain = pa.array(
-                [self._notation.plain(c) for c in written.filter(unusual).to_pylist()], pa.string()
-            )
-            numerals = pc.replace_with_mask(numerals, unusual, plain)
-            self._refuse_first(written, _mask(numerals.is_null()), cells)
-        nearest = numerals.cast(pa.float64()).to_numpy()
-        extreme = pa.array(~np.isfinite(nearest) | (nearest == 0))
-        past = [c for c in pc.unique(numerals.filter(extreme)).to_pylist() if _past_the_limit(c)]
-        if past:
-            self._refuse_first(written, _mask(pc.is_in(numerals, pa.array(past))), cells)
-        return numerals, nearest.reshape(shape), _mask(missing).reshape(shape) if missing.true_count else None
+        plain = pa.array(map(self._notation.plain, written.filter(unusual).to_pylist()), pa.string())
+        return pc.replace_with_mask(numerals, unusual, plain) if len(plain) else numerals
 
     def _refuse_first(self, written: pa.Array, bad: Array, cells: Cells) -> None:
         if not bad.any():
             return
-        row, column = np.argwhere(bad.reshape(len(self._used), -1).T)[0]
+        row, column = np.argwhere(bad.reshape(len(self.used), -1).T)[0]
         cell, line = written[column * len(cells.lines) + row].as_py(), int(cells.lines[row])
         raise ValueError(f"{self._place(line, column)}: {self._problem(cell, line)}")
 
@@ -197,7 +163,9 @@ class Written(Source):
         if "inf" in cell.lower() and is_number(cell):
             return f"{shown} is not a finite number"
         advice = f"mend it, or leave out its column (--exclude) or its {self.unit} (--skip {line})"
-        if line == self._layout.data[0].line and self._layout.header is None:
+        if cell.startswith("=") and self._grid.delimiter is None:
+            advice = f"it is a formula that was never computed. Save the file from Excel, or --skip {line}"
+        elif line == self._layout.data[0].line and self._layout.header is None:
             advice = f"mend it, or give --header if the row holds names, or --skip {line} if it is a title"
         elif line == self._layout.data[0].line:
             advice += ". A header has one row: --skip any row of units below it, or title above it"
@@ -212,15 +180,10 @@ def _floats(numerals: pa.Array) -> Array | None:
         return None
 
 
-def _only_zeros(numerals: pa.Array, suspects: Array) -> bool:
-    """Whether the cells that round to zero are plainly zero."""
-    spellings = pc.unique(numerals.filter(pa.array(suspects))).to_pylist() if suspects.any() else []
-    return all(re.fullmatch(r"[-+0.]+([eE][-+]?0{1,3})?", spelling) for spelling in spellings)
-
-
 def _past_the_limit(numeral: str) -> bool:
-    number = Decimal(numeral)
-    return bool(number) and abs(number.adjusted()) > MOST_DECADES
+    if re.search(r"[eE][-+]?\d{10,}", numeral):  # too long for Decimal
+        return True
+    return bool(Decimal(numeral)) and abs(Decimal(numeral).adjusted()) > MOST_DECADES
 
 
 def _mask(booleans: pa.Array) -> Array:

@@ -13,6 +13,7 @@ import pyarrow as pa
 import pyarrow.parquet
 import pytest
 
+from reference.console import numpy_files
 from reference.console.flags import Reading
 from reference.tables import read_table, stored, workbook
 
@@ -37,13 +38,13 @@ def xlsx(**sheets):
     return saved(book.save)
 
 
-def edited(content, pattern, replacement):
+def edited(content, pattern, replacement, part="sheet1"):
     """The workbook with its sheet's XML changed, as another program would have written it."""
     file = io.BytesIO()
     with zipfile.ZipFile(io.BytesIO(content)) as old, zipfile.ZipFile(file, "w") as new:
         for name in old.namelist():
             data = old.read(name)
-            new.writestr(name, re.sub(pattern, replacement, data) if "sheet1" in name else data)
+            new.writestr(name, re.sub(pattern, replacement, data) if part in name else data)
     return file.getvalue()
 
 
@@ -123,6 +124,10 @@ REFUSED = {
     ),
     "several sheets hold numbers .one, two.": (xlsx(one=TABLE, two=TABLE), {}),
     "no sheet 'x', only s": (xlsx(s=TABLE), {"sheet": "x"}),
+    "Strict Open XML": (
+        edited(xlsx(s=TABLE), rb"schemas.openxmlformats.org", b"purl.oclc.org/ooxml", ""),
+        {},
+    ),
     "it is empty": (xlsx(s=[]), {}),
     "damaged, or is not an .xlsx": (edited(xlsx(s=TABLE), rb"</sheetData>", b"<"), {}),
     "damaged or cut short": (xlsx(s=TABLE)[:-30], {}),
@@ -152,7 +157,7 @@ def test_refusals(read, message):
 @pytest.mark.parametrize(
     ("module", "limit", "content"),
     [
-        (stored, "MOST_BYTES", saved(np.savez, X)),
+        (numpy_files, "MOST_BYTES", saved(np.savez, X)),
         (stored, "MOST_COLUMNS", saved(np.save, X)),
         (workbook, "MOST_BYTES", xlsx(s=TABLE)),
     ],

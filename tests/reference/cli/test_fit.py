@@ -186,6 +186,47 @@ def test_help_has_an_example(run, command):
     assert "example" in result.out
 
 
+def test_a_wide_table_prints_about_a_screen(run, write):
+    X = np.random.default_rng(0).normal(size=(30, 300))
+    X[:, 200] *= 100
+    np.savetxt("wide.csv", X, delimiter=",")
+    brief, whole = run("fit", "wide.csv").out.splitlines(), run("fit", "wide.csv", "--all").out.splitlines()
+    assert len(brief) <= 35 < 300 < len(whole)
+    assert next(line for line in brief if line.startswith("column 201")) in whole
+    assert "10 of 30 components" in brief[-2]
+    assert "--all" in brief[-2]
+    assert "--all" not in run("fit", write(CROSS)).out
+
+
+def test_verify(run, write, monkeypatch):
+    assert "Verified" in run("fit", write(TILTED), "--verify", "--scale", "-k", "0.9").out
+    other = reference.pca(np.eye(4, 3))
+    monkeypatch.setattr("reference.cli.fit.pca", lambda *_, **__: other)
+    result = run("fit", "data.csv", "--verify")
+    assert (result.status, result.out) == (2, "")
+    assert "cannot confirm" in result.err
+
+
+def test_a_pipe_may_come_from_the_output_so_that_is_kept(run, write, monkeypatch):
+    data = write(CROSS)
+    monkeypatch.setattr(sys, "stdin", io.TextIOWrapper(io.BytesIO(CROSS.encode())))
+    assert "--overwrite" in run("fit", "-", "--scores", data).err
+    with data.open() as redirected, monkeypatch.context() as patch:
+        patch.setattr(sys, "stdin", redirected)
+        assert "is the data file" in run("fit", "-", "--scores", data, "--overwrite").err
+    assert data.read_text() == CROSS
+    assert run("fit", "-", "--scores", data, "--overwrite").status == 0
+    assert data.read_text().startswith("line,PC1")
+
+
+def test_without_the_files_extra(run, write, monkeypatch):
+    monkeypatch.setitem(sys.modules, "pyarrow", None)
+    assert re.fullmatch(r"error: .* needs pyarrow. Run: .*\[files\]'\n", run("fit", write(CROSS)).err)
+    np.save("data.npy", np.eye(3))
+    assert run("fit", "data.npy").status == 0
+    assert "[files]" in run("fit", "data.npy", "--scores", "s.csv").err
+
+
 def test_help_imports_nothing_heavy():
     command = [sys.executable, "-X", "importtime", "-m", "reference", "fit", "--help"]
     imported = subprocess.run(command, capture_output=True, text=True, check=True).stderr

@@ -14,7 +14,7 @@ from hypothesis import strategies as st
 from reference.arrays import FixedPoint
 from reference.console.flags import Reading
 from reference.tables import delimited, read_table
-from reference.tables.decimals import as_numbers, exact_decimals
+from reference.tables.decimals import exact_decimals
 
 
 def digits(least):
@@ -59,7 +59,10 @@ def parsed(cells):
 @example(["1.5", "1e-05"])
 @example(["1e" + "0" * 30 + "1"])
 def test_numerals_are_never_rounded_or_wrapped(cells):
-    assert as_numbers(parsed(cells))[:, 0].tolist() == list(map(Decimal, cells))
+    block = parsed(cells)
+    assert (block.fractions() if isinstance(block, FixedPoint) else block)[:, 0].tolist() == list(
+        map(Decimal, cells)
+    )
 
 
 @pytest.mark.parametrize(
