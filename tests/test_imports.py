@@ -25,8 +25,16 @@ FORBIDDEN = {
         for part in FOUNDATIONS
     },
     "reference/certified": ["reference.minimal", "reference.oracle", "reference.cli", "hypothesis"],
-    "reference/oracle": ["reference.cli"],
-    "theorems": ["tests", "benchmarks"],
+    "reference/checker.py": [
+        "reference.certified",
+        "reference.oracle",
+        "reference.minimal",
+        "reference.witness",
+    ],
+    "reference/oracle": ["reference.cli", "reference.console", "reference.tables"],
+    "reference/console": ["reference.cli", "reference.tables", "reference.certified", "reference.oracle"],
+    "reference/tables": ["reference.cli", "reference.certified", "reference.oracle"],
+    "theorems": ["tests", "benchmarks", "reference.cli"],
     "theorems/kit": [*CHAPTERS, "theorems.given", "theorems.spectra", "theorems.book", "reference.minimal"],
     **{
         chapter.replace(".", "/"): [*CHAPTERS, "theorems.book", "reference.certified", "reference.oracle"]

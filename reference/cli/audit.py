@@ -18,7 +18,7 @@ from reference.console.words import split_command
 
 FORMAT_VERSION = 1
 _PROGRAM_EXAMPLES = 30  # each starts a process
-_MOST_WORKERS = 8
+_MOST_WORKERS, _MOST_SECONDS = 8, 5
 
 
 def run(args: argparse.Namespace) -> int:
@@ -55,6 +55,8 @@ def _options(args: argparse.Namespace) -> dict[str, Any]:
         "expect": dict(item.split("=") for item in args.expect),
         "rtol": args.rtol,
         "standard": args.standard,
+        "max_rows": args.max_rows,
+        "max_seconds": min(_MOST_SECONDS, args.timeout / 2),  # so that a longer case is not taken for a hang
         **({} if args.examples is None else {"examples": args.examples}),
     }
 
@@ -124,7 +126,7 @@ def _audit_program(args: argparse.Namespace, progress: Progress) -> Outcome:
     options: dict[str, Any] = {"examples": _PROGRAM_EXAMPLES, **_options(args)}
     program = Program(command, args.timeout, args.axes_as_columns, args.standard_deviations)
     try:
-        return Outcome.of(audit(program, progress=progress, **options))
+        return Outcome.of(audit(program, progress=progress, **options).reproduced_by(program.reproduction))
     except Hung as error:
         return Outcome("hung", str(error))
 

@@ -109,6 +109,7 @@ def _audit(parser: argparse.ArgumentParser) -> None:
     add("--command", metavar="'PROGRAM'", help="a program and its first arguments; no shell is used")
     add("--timeout", type=_seconds, default=10.0, metavar="SECONDS", help="for each call (default: 10)")
     add("--examples", type=int, metavar="N", help="inputs to search (default: 200, or 30 for a program)")
+    add("--max-rows", type=int, metavar="N", help="of the long cases (default: as many as time allows)")
     add("--seed", type=int, default=0, metavar="N", help="of the search (default: 0)")
     add(
         "--expect", action="append", default=[], metavar="CASE=FAULT", help="a known failure; may be repeated"

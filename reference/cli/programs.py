@@ -6,14 +6,19 @@ import time
 from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
-from tempfile import TemporaryDirectory
+from tempfile import TemporaryDirectory, mkdtemp
+
+import numpy as np
 
 from reference.arrays import Array
 from reference.cli.processes import complaint, end_with_all_it_started, ending
 from reference.cli.results import MOST_BYTES, candidate_of, read_result
+from reference.console.words import join_command
 from reference.oracle import Candidate, Unsupported
+from reference.oracle.audit import Crashed, Failure
 
 DECLINED = 77
+_REMEDY = f"Handle this input, or decline it by ending with exit status {DECLINED}."
 
 
 class Hung(BaseException):
@@ -40,11 +45,30 @@ class Program:
             if status == DECLINED:
                 raise Unsupported(f"the program declined{complaint(errors)}")
             if status:
-                raise RuntimeError(f"the program {ending(status)}{complaint(errors)}")
+                raise Crashed(f"the program {ending(status)}{complaint(errors)}", _REMEDY)
             try:
                 return candidate_of(read_result(result), self.axes_as_columns, self.roots)
             except (ValueError, TypeError) as error:
-                raise RuntimeError(f"the program's output is no RESULT: {error}") from None
+                raise Crashed(f"the program's output is no RESULT: {error}", _REMEDY) from None
+
+    def reproduction(self, failure: Failure) -> str:
+        """Save the input of a failure in a new folder, and give the commands that show it again."""
+        folder = Path(mkdtemp(prefix=f"pca-{failure.fault}-"))
+        data, exact, result = (str(folder / name) for name in ("data.csv", "data.npy", "result.json"))
+        Path(data).write_bytes(as_csv(failure.X).encode())
+        run = join_command([*self.command, data, str(failure.k)])
+        if failure.fault == "crashed":
+            return run
+        np.save(exact, failure.X)  # check would read the CSV's numbers as decimals
+        check = ["pca-reference", "check", exact, result, "-k", str(failure.k)]
+        options = {**failure.options, "axes_as_columns": self.axes_as_columns}
+        for name, value in (options | {"standard_deviations": self.roots or None}).items():
+            flag = name.replace("_", "-")
+            if isinstance(value, bool):
+                check.append(f"--{flag}" if value else f"--no-{flag}")
+            elif value is not None:
+                check.append(f"--{flag}={value}")
+        return f"{run} > {join_command([result])}\n{join_command(check)}"
 
     def _executable(self) -> str:
         """Its whole path: Windows does not look for a .cmd file, such as npx, by its name alone."""

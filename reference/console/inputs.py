@@ -41,6 +41,17 @@ def ahead(items: Iterator[T]) -> Iterator[T]:
 
 
 @contextmanager
+def damage(meaning: str = "damaged or cut short") -> Iterator[None]:
+    """Around a library that has no error type of its own for a broken file."""
+    try:
+        yield
+    except MemoryError:
+        raise
+    except Exception as error:
+        raise ValueError(f"it is {meaning} ({error})") from None
+
+
+@contextmanager
 def blaming(name: str | Path) -> Iterator[None]:
     """Put the file's name before the message of whatever goes wrong with it."""
     label = "standard input" if name == "-" else name

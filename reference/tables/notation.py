@@ -109,5 +109,7 @@ def notation_of(cells: Iterable[tuple[str, str]], delimiter: str | None, decimal
 
 def ambiguity(cell: str) -> str:
     mark, other = (",", ".") if "," in cell else (".", ",")
-    choice = f"--decimal '{mark}' if that is the decimal mark, or --decimal '{other}' if not"
-    return f"{cell!r} is ambiguous: give {choice}"
+    return (
+        f"{cell!r} is ambiguous: give --decimal '{mark}' if '{mark}' is the decimal mark, "
+        f"or --decimal '{other}' if it groups thousands"
+    )

@@ -9,7 +9,8 @@ import numpy as np
 
 from reference.arrays import as_array, join
 from reference.console.flags import Reading, listing
-from reference.console.numpy_files import damage, open_npz, read_member
+from reference.console.inputs import damage
+from reference.console.numpy_files import UNREADABLE, open_npz, read_member
 from reference.tables.source import MOST_COLUMNS, Block, Source, default_names
 
 BLOCK_CELLS = 2**20
@@ -42,7 +43,7 @@ class Stored(Source):
 class NumPyFile(Stored):
     def __init__(self, path: Path, reading: Reading, zipped: bool) -> None:
         super().__init__(reading)
-        array = self._from_archive(path) if zipped else damage()(np.lib.format.open_memmap)(path, "r")
+        array = self._from_archive(path) if zipped else _mapped(path)
         if array.dtype.names and array.ndim == 1:
             names = list(array.dtype.names)
             self._choose_stored(names, [array.dtype[name].kind in "iuf" for name in names])
@@ -98,6 +99,11 @@ class ParquetFile(Stored):
 def _exact(column: Any) -> Any:
     """Arrow would give integers with a null among them as floats."""
     return as_array(column.to_pylist() if column.null_count and "int" in str(column.type) else column)
+
+
+@damage(UNREADABLE)
+def _mapped(path: Path) -> Any:
+    return np.lib.format.open_memmap(path, mode="r")
 
 
 @damage()

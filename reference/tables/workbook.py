@@ -13,11 +13,12 @@ from typing import Any
 import openpyxl
 
 from reference.console.flags import Reading, listing
+from reference.console.inputs import damage
 from reference.tables.grid import HEAD_ROWS, Cells, Grid, Row, head_of
 from reference.tables.notation import is_number
 
 MOST_BYTES = 2**31  # unpacked
-_BATCH_CELLS = 2**17
+_BATCH_CELLS, _BROKEN = 2**17, "damaged, or is not an .xlsx workbook"
 warnings.filterwarnings("ignore", module="openpyxl")  # about styles and extensions
 
 
@@ -49,18 +50,18 @@ class Workbook(Grid):
         head = heads.get(self.title, [])
         self.textual = {line for title, line in self._without_numbers if title == self.title}
         width = max((len(row.cells) for row in head), default=0)
-        self.head = [_padded(row, width) for row in head]
+        self.head = [Row(line, cells + [""] * (width - len(cells))) for line, cells in head]
 
     def body(self, start: int, width: int) -> Iterator[Cells | list[Row]]:
         with self._open(data_only=False) as book, closing(self._rows(book[self.title])) as all_rows:
-            rows = (_padded(row, width) for row in all_rows if row.line >= start)
+            rows = (row for row in all_rows if row.line >= start)
             while batch := list(islice(rows, _BATCH_CELLS // width + 1)):
                 yield batch
 
     @contextmanager
     def _open(self, data_only: bool) -> Iterator[Any]:
         with self._path.open("rb") as file:
-            with _damage():
+            with damage(_BROKEN):
                 book = openpyxl.load_workbook(file, read_only=True, data_only=data_only, keep_links=False)
             yield book
 
@@ -69,7 +70,7 @@ class Workbook(Grid):
         claimed = sheet.max_row or 1
         sheet.reset_dimensions()  # some programs write them wrongly, and rows would be lost
         saved = None
-        with ExitStack() as stack, _damage():
+        with ExitStack() as stack, damage(_BROKEN):
             for line, cells in enumerate(sheet.iter_rows(), 1):
                 if saved is None and any(cell.data_type == "f" for cell in cells):
                     twin = stack.enter_context(self._open(data_only=True))[sheet.title]
@@ -86,15 +87,6 @@ class Workbook(Grid):
                     yield Row(line, texts)
 
 
-@contextmanager
-def _damage() -> Iterator[None]:
-    """openpyxl has no error type of its own for a broken file."""
-    try:
-        yield
-    except Exception as error:
-        raise ValueError(f"it is damaged, or is not an .xlsx workbook ({error})") from None
-
-
 def _text(written: Any, saved: Any, uncomputed: bool) -> str:
     value = saved.value
     if written.data_type == "f" and saved.data_type == "n" and (value is None or (uncomputed and value == 0)):
@@ -105,7 +97,3 @@ def _text(written: Any, saved: Any, uncomputed: bool) -> str:
         sign, digits, exponent = Decimal(repr(value).removesuffix(".0")).as_tuple()
         return ("-" if sign else "") + "".join(map(str, digits)) + (f"e{exponent}" if exponent else "")
     return str(value).strip()
-
-
-def _padded(row: Row, width: int) -> Row:
-    return Row(row.line, row.cells + [""] * (width - len(row.cells)))

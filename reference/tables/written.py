@@ -67,7 +67,7 @@ class Written(Source):
                 numbers, filled = kinds.numbers_among(cells.columns[j])
                 surplus[j] += numbers.true_count - kinds.NUMBER_SHARE * filled
                 if numbers.true_count:
-                    first_number.setdefault(j, lines[_mask(numbers).argmax()])
+                    first_number.setdefault(j, lines[np.asarray(numbers).argmax()])
             edges.add(text.nearest.T, lines, text.labels)
             if (missing := np.isnan(text.nearest).T).any():
                 if not self.reading.drop_incomplete:  # totals and headers often leave cells empty
@@ -105,7 +105,7 @@ class Written(Source):
     def _fitted(self, row: Row) -> Row | None:
         """The row at the table's width, or None if it holds no data."""
         width, cells = self._layout.width, row.cells
-        fits = len(cells) >= self._needed and not any(cells[width:])
+        fits = (len(cells) >= self._needed or self._grid.delimiter is None) and not any(cells[width:])
         plain_comment = self._grid.delimiter == " " or (self._grid.delimiter and cells[0].startswith("# "))
         if not any(cells) or (is_comment(cells) and (plain_comment or not fits)):
             self._ignored += 1
@@ -126,11 +126,11 @@ class Written(Source):
             written = pc.utf8_trim_whitespace(written)
             missing = pc.is_in(written, pa.array(MISSING))
             numerals = self._plain(pc.if_else(missing, "0", written))
-            self._refuse_first(written, _mask(numerals.is_null()), cells)
-            nearest = np.where(_mask(missing), np.nan, numerals.cast(pa.float64()).to_numpy())
+            self._refuse_first(written, np.asarray(numerals.is_null()), cells)
+            nearest = np.where(np.asarray(missing), np.nan, numerals.cast(pa.float64()).to_numpy())
         extreme = pc.unique(numerals.filter(pa.array(np.isinf(nearest) | (nearest == 0)))).to_pylist()
         if past := list(filter(_past_the_limit, extreme)):
-            self._refuse_first(written, _mask(pc.is_in(numerals, pa.array(past))), cells)
+            self._refuse_first(written, np.asarray(pc.is_in(numerals, pa.array(past))), cells)
         n = len(cells.lines)
         labels = np.full(n, "", object) if self._label is None else np.asarray(cells.columns[self._label])
         return Text(numerals, nearest.reshape(-1, n), labels)
@@ -140,7 +140,7 @@ class Written(Source):
         unusual = pc.invert(pc.match_substring_regex(written, self._notation.simple))
         numerals = pc.replace_substring(written, ",", ".") if self._notation.mark == "," else written
         plain = pa.array(map(self._notation.plain, written.filter(unusual).to_pylist()), pa.string())
-        return pc.replace_with_mask(numerals, unusual, plain) if len(plain) else numerals
+        return pc.replace_withnp.asarray(numerals, unusual, plain) if len(plain) else numerals
 
     def _refuse_first(self, written: pa.Array, bad: Array, cells: Cells) -> None:
         if not bad.any():
@@ -184,7 +184,3 @@ def _past_the_limit(numeral: str) -> bool:
     if re.search(r"[eE][-+]?\d{10,}", numeral):  # too long for Decimal
         return True
     return bool(Decimal(numeral)) and abs(Decimal(numeral).adjusted()) > MOST_DECADES
-
-
-def _mask(booleans: pa.Array) -> Array:
-    return np.asarray(booleans.to_numpy(zero_copy_only=False))

@@ -1,6 +1,7 @@
 """Each way of installing gives a product that works outside the checkout, and leaves no files behind."""
 
 import json
+import shlex
 import subprocess
 import sys
 import venv
@@ -8,6 +9,18 @@ import venv
 import pytest
 
 from tests.test_docs import ROOT, examples
+
+MINE = """
+import reference
+
+def fit(X, k):
+    return reference.pca(X, k)
+
+if __name__ == "__main__":
+    X = [[1, 2], [3, 5], [4, 4]]
+    reference.verify(X, fit(X, 2))
+    reference.assert_pca(X, fit(X, 2))
+"""
 
 
 def run(*command, cwd=None):
@@ -40,6 +53,18 @@ def test_an_install_works(source, dist, tmp_path):
     results = json.loads(run(python, "-m", "theorems", "--examples", 5, "--json", cwd=home))["results"]
     assert {result["status"] for result in results} == {"held", "refuted"}
     assert "Proof" in run(scripts / "pca-theorems", "explain", "scatter_is_psd", cwd=home)
+    light = "import importlib.util as u; assert not (u.find_spec('pyarrow') or u.find_spec('openpyxl'))"
+    run(python, "-c", light)
+    (tmp_path / "mine.py").write_text(MINE)
+    run(python, tmp_path / "mine.py", cwd=home)
+    run(scripts / "pca-reference", "audit", tmp_path / "mine.py", "--examples", 5, cwd=home)
+    run(scripts / "pca-reference", "export", tmp_path / "cases", cwd=home)
+
+    refusal = subprocess.run(
+        [scripts / "pca-reference", "fit", tmp_path / "data.csv"], capture_output=True, text=True
+    )
+    assert (refusal.returncode, len(refusal.stderr.splitlines())) == (2, 1)
+    run(*shlex.split(refusal.stderr.partition("Run: ")[2]), cwd=home)
     fitted = json.loads(run(scripts / "pca-reference", "fit", tmp_path / "data.csv", "--json", cwd=home))
     assert [float(share) for share in fitted["explained_variance_ratio"]] == [0.8, 0.2]
     assert all(

@@ -5,6 +5,7 @@ import shutil
 import signal
 import subprocess
 import sys
+import tempfile
 from pathlib import Path
 
 import numpy as np
@@ -14,6 +15,7 @@ import reference
 from reference.cli import programs, worker
 from reference.cli.processes import complaint, end_with_all_it_started
 from reference.cli.programs import Hung, Program
+from reference.oracle.audit import Crashed
 
 SOUND = """
 import numpy as np
@@ -36,7 +38,9 @@ def test_a_class_of_homework(run, write, tmp_path):
     write("def fit(X, k): pass", "e_unfinished.py")
     write("raise SystemExit('shadowed')", "reference.py")
     write("raise SystemExit('shadowed')", "secrets.py")  # numpy.random imports the standard one
-    result = run("audit", "?_*.py:fit", "absent.py", "--examples", 0, "--timeout", 1.5, "--details")
+    result = run(
+        "audit", "?_*.py:fit", "absent.py", "--examples", 0, "--max-rows", 0, "--timeout", 1.5, "--details"
+    )
     rows = [line.split()[:3] for line in result.out.splitlines()[1:7]]
     assert result.status == 1
     assert [row[1] for row in rows] == ["passed", "failed", "hung", "died", "unreadable", "unloadable"]
@@ -72,7 +76,7 @@ def test_a_script_that_calls_main_is_not_run_again(write, tmp_path):
 
 def test_a_module(run, write):
     write(SOUND, "mine.py")
-    result = run("audit", "mine:fit", "--examples", 2, "--json")
+    result = run("audit", "mine:fit", "--examples", 2, "--max-rows", 0, "--json")
     assert (result.status, result.json["ok"], result.json["results"][0]["status"]) == (0, True, "passed")
 
 
@@ -159,9 +163,9 @@ def test_a_program_gets_the_same_floats_and_k(tmp_path):
     ("script", "error", "message"),
     [
         ("exit 77", reference.Unsupported, "declined"),
-        ("echo oops >&2; exit 3", RuntimeError, "exited with status 3: oops"),
-        ("kill -9 $$", RuntimeError, "signal 9"),
-        ("echo hello", RuntimeError, "no RESULT.*hello"),
+        ("echo oops >&2; exit 3", Crashed, "exited with status 3: oops"),
+        ("kill -9 $$", Crashed, "signal 9"),
+        ("echo hello", Crashed, "no RESULT.*hello"),
         ("yes | head -c 9000; sleep 60", Hung, "printed more"),
     ],
 )
@@ -177,6 +181,27 @@ def test_the_audit_of_a_program(run):
     assert hung.status == 1
     assert "no answer within 0.1 s" in hung.out
     assert run("audit", "--command", "sh -c 'exit 77'", "--examples", 0).status == 1
+
+
+@needs_sh
+@pytest.mark.parametrize(
+    ("script", "shown"),
+    [("echo Error: no >&2; exit 3", "exit status 77"), ("""echo '{"sdev": [7]}' """, "--ddof=0")],
+    ids=["crash", "wrong result"],
+)
+def test_a_failure_of_a_program_comes_with_a_file_and_a_command(
+    run, write, monkeypatch, tmp_path, script, shown
+):
+    monkeypatch.setattr(tempfile, "tempdir", str(tmp_path))
+    write(script, "pca.sh")
+    result = run("audit", "--command", "sh pca.sh", "--examples", 0, "--max-rows", 0, "--ddof", 0, "--json")
+    failure = result.json["results"][0]["audit"]["failures"][0]
+    first, *check = failure["reproduce"].splitlines()
+    assert shown in str(failure)
+    assert np.loadtxt(shlex.split(first)[2], delimiter=",", ndmin=2).size
+    assert subprocess.run(first, shell=True, capture_output=True).returncode == (0 if check else 3)
+    for line in check:
+        assert failure["fault"] in run(*shlex.split(line)[1:]).out
 
 
 @pytest.mark.parametrize(
