@@ -140,7 +140,7 @@ class Written(Source):
         unusual = pc.invert(pc.match_substring_regex(written, self._notation.simple))
         numerals = pc.replace_substring(written, ",", ".") if self._notation.mark == "," else written
         plain = pa.array(map(self._notation.plain, written.filter(unusual).to_pylist()), pa.string())
-        return pc.replace_withnp.asarray(numerals, unusual, plain) if len(plain) else numerals
+        return pc.replace_with_mask(numerals, unusual, plain) if len(plain) else numerals
 
     def _refuse_first(self, written: pa.Array, bad: Array, cells: Cells) -> None:
         if not bad.any():
