@@ -9,10 +9,13 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from reference.arrays import exact, fractions_of
+from reference.arrays import as_array, exact, fractions_of
+from reference.arrays.scalars import problem_with
 
 MOST_DIGITS = 10_000
 CONSTANT_DATA = "the data are constant: the total variance is 0, so a share of it is undefined"
+
+Option = bool | tuple[Fraction, ...]  # `center` or `scale`: on, off, or given for each column
 
 
 def descending(variances: NDArray[Any]) -> NDArray[np.intp]:
@@ -92,6 +95,34 @@ def check_digits(digits: Any, most: int = MOST_DIGITS) -> int:
     if not 1 <= digits <= most:
         raise ValueError(f"digits must be from 1 to {most:,}, not {digits}")
     return int(digits)
+
+
+def check_center(center: Any, d: int) -> Option:
+    """True for the mean, False for the origin, or the d numbers to subtract, exactly."""
+    return _flag_or_vector("center", center, d)
+
+
+def check_scale(scale: Any, d: int) -> Option:
+    """True for the standard deviations, False for none, or the d positive numbers to divide by, exactly."""
+    option = _flag_or_vector("scale", scale, d)
+    if isinstance(option, tuple) and min(option) <= 0:
+        raise ValueError(f"scale must be positive, but its entry {option.index(min(option))} is not")
+    return option
+
+
+def _flag_or_vector(name: str, option: Any, d: int) -> Option:
+    if isinstance(option, bool | np.bool_):
+        return bool(option)
+    vector = as_array(option)
+    expected = f"{name} must be True, False, or a vector with one number for each of the {d} columns"
+    if vector.ndim == 0:
+        raise TypeError(f"{expected}, not {option!r}")
+    if vector.shape != (d,):
+        raise ValueError(f"{expected}, but it has the shape {vector.shape}")
+    for index, entry in enumerate(vector):
+        if problem := problem_with(entry):
+            raise problem[0](f"{name} has {problem[1]} at entry {index}; it must hold finite real numbers")
+    return tuple(map(exact, vector))
 
 
 def _is_integer(value: Any) -> bool:

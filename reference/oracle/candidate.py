@@ -1,6 +1,6 @@
 """Someone's PCA: its outputs, and the conventions that they follow."""
 
-from contextlib import suppress
+from collections.abc import Callable
 from dataclasses import KW_ONLY, dataclass, replace
 from numbers import Integral
 from typing import Any
@@ -8,15 +8,72 @@ from typing import Any
 import numpy as np
 
 from reference.arrays import PRECISIONS
+from reference.oracle.fitted import read_fitted
 
 # The outputs that each state the k variances, in one form or another.
-VALUES = ("explained_variance", "singular_values", "standard_deviations", "explained_variance_ratio")
+VARIANCE, SIGMA, DEVIATION = "explained_variance", "singular_values", "standard_deviations"
+RATIO = "explained_variance_ratio"
+VALUES = (VARIANCE, SIGMA, DEVIATION, RATIO)
 OUTPUTS = ("components", *VALUES, "mean", "scores")
-CONVENTIONS = ("ddof", "center", "scale", "scale_ddof", "whiten", "precision", "decimals", "significant")
 
-_HOW = """Give the outputs that you have by name, for example:
 
-    reference.Candidate(components=axes_as_rows, explained_variance=variances, mean=mean, ddof=1)"""
+def _switch(name: str, value: Any) -> bool:
+    if not isinstance(value, bool | np.bool_):
+        raise TypeError(f"{name} must be True or False, not {value!r}")
+    return bool(value)
+
+
+def _switch_or_vector(name: str, value: Any) -> Any:
+    """A vector's entries are checked once X says how many there should be."""
+    if isinstance(value, bool | np.bool_):
+        return bool(value)
+    if isinstance(value, str) or not hasattr(value, "__len__"):
+        raise TypeError(f"{name} must be True, False or a number for each column, not {value!r}")
+    return value
+
+
+def _count(name: str, value: Any) -> int:
+    if isinstance(value, bool) or not isinstance(value, Integral):
+        raise TypeError(f"{name} must be a whole number, not {value!r}")
+    least = 1 if name == "significant" else 0
+    if int(value) < least:
+        raise ValueError(f"{name} must be at least {least}, not {value}")
+    return int(value)
+
+
+def _optional_count(name: str, value: Any) -> int | None:
+    return None if value is None else _count(name, value)
+
+
+def _format(name: str, value: Any) -> str | None:
+    """The name of a format, given as text or as a dtype of NumPy or PyTorch."""
+    if value is None:
+        return None
+    label = np.dtype(value).name if isinstance(value, type) else str(value).removeprefix("torch.")
+    if label not in PRECISIONS:
+        raise ValueError(f"{name} must be one of {', '.join(PRECISIONS)}, not {value!r}")
+    return label
+
+
+_CHECKS: dict[str, Callable[[str, Any], Any]] = {
+    "ddof": _count,
+    "center": _switch_or_vector,
+    "scale": _switch_or_vector,
+    "scale_ddof": _optional_count,
+    "whiten": _switch,
+    "unit_scores": _switch,
+    "precision": _format,
+    "decimals": _optional_count,
+    "significant": _optional_count,
+}
+CONVENTIONS = tuple(_CHECKS)
+
+
+def check_conventions(**conventions: Any) -> dict[str, Any]:
+    """The conventions as plain Python values, once each is known to be usable."""
+    for unknown in conventions.keys() - _CHECKS.keys():
+        raise TypeError(f"unknown option {unknown!r}: the conventions are {', '.join(CONVENTIONS)}")
+    return {name: _CHECKS[name](name, value) for name, value in conventions.items()}
 
 
 @dataclass(frozen=True, eq=False)
@@ -24,11 +81,16 @@ class Candidate:
     """Any of the outputs of a PCA with k components, of n samples of d features.
 
     `components` is k × d and `scores` is n × k. `mean` is of X before any scaling. Variances are divided by
-    n − `ddof`, and `standard_deviations` are their roots. With `scale`, each column was first divided by its
-    standard deviation, whose divisor is n − `scale_ddof` (by default `ddof`). With `whiten`, the scores have
-    unit variance. `precision` is the format that it was computed in, by default the coarsest among X and the
-    outputs. `decimals` or `significant` is how many digits were kept in printing. `approximate_solver` names
-    the solver if it is not exact, which only the report's wording depends on.
+    n − `ddof`, and `standard_deviations` are their roots.
+
+    With `scale=True`, each column was first divided by its standard deviation, whose divisor is
+    n − `scale_ddof` (by default `ddof`). `center` and `scale` may also be the d numbers that were subtracted
+    and divided by. With `whiten`, each column of scores has unit variance, and with `unit_scores` length 1.
+
+    `precision` is the format that it was computed in, by default the coarsest among X and the outputs.
+    `decimals` or `significant` is how many digits were kept in printing. `approximate_solver` names the
+    solver if it is not exact, which no verdict depends on. `transform` and `inverse_transform` are functions
+    of rows and of scores.
     """
 
     components: Any = None
@@ -38,8 +100,8 @@ class Candidate:
     mean: Any = None
     scores: Any = None
     ddof: int = 1
-    center: bool = True
-    scale: bool = False
+    center: Any = True
+    scale: Any = False
     scale_ddof: int | None = None
     whiten: bool = False
     precision: Any = None
@@ -47,13 +109,24 @@ class Candidate:
     significant: int | None = None
     _: KW_ONLY
     standard_deviations: Any = None
+    unit_scores: bool = False
     approximate_solver: str | None = None
+    transform: Callable[[Any], Any] | None = None
+    inverse_transform: Callable[[Any], Any] | None = None
+    noise_variance: Any = None
 
     def __post_init__(self) -> None:
-        if not self.outputs:
+        if not self.outputs and self.transform is None:
             raise ValueError(f"a Candidate needs at least one of the outputs {', '.join(OUTPUTS)}")
         for name, value in check_conventions(**self.conventions).items():
             object.__setattr__(self, name, value)
+        if self.whiten and self.unit_scores:
+            raise ValueError(
+                "whiten and unit_scores cannot both hold: scores have unit variance, or length 1"
+            )
+        for name, method in ("transform", self.transform), ("inverse_transform", self.inverse_transform):
+            if method is not None and not callable(method):
+                raise TypeError(f"{name} must be a function, not a {type(method).__name__}")
 
     @property
     def outputs(self) -> dict[str, Any]:
@@ -63,6 +136,20 @@ class Candidate:
     @property
     def conventions(self) -> dict[str, Any]:
         return {name: getattr(self, name) for name in CONVENTIONS}
+
+    @property
+    def sd_ddof(self) -> int:
+        """The ddof of the standard deviations that `scale=True` divides by."""
+        return self.ddof if self.scale_ddof is None else self.scale_ddof
+
+    @property
+    def normalised(self) -> bool:
+        """Whether each column of scores was divided by its own size."""
+        return self.whiten or self.unit_scores
+
+    @property
+    def printed(self) -> bool:
+        return self.decimals is not None or self.significant is not None
 
     @classmethod
     def of(cls, fitted: Any, **conventions: Any) -> "Candidate":
@@ -74,84 +161,4 @@ class Candidate:
         conventions = check_conventions(**conventions)
         if isinstance(fitted, Candidate):
             return replace(fitted, **conventions) if conventions else fitted
-        return cls(**_read(fitted) | conventions)
-
-
-def check_conventions(**conventions: Any) -> dict[str, Any]:
-    """The conventions as plain Python values, once each is known to be usable."""
-    for name, value in conventions.items():
-        if name not in CONVENTIONS:
-            raise TypeError(f"unknown option {name!r}: the conventions are {', '.join(CONVENTIONS)}")
-        if name in ("center", "scale", "whiten"):
-            if not isinstance(value, bool | np.bool_):
-                raise TypeError(f"{name} must be True or False, not {value!r}")
-            conventions[name] = bool(value)
-        elif value is not None or name == "ddof":
-            conventions[name] = _precision(value) if name == "precision" else _count(name, value)
-    return conventions
-
-
-def _count(name: str, value: Any) -> int:
-    if isinstance(value, bool) or not isinstance(value, Integral):
-        raise TypeError(f"{name} must be a whole number, not {value!r}")
-    if int(value) < (least := int(name == "significant")):
-        raise ValueError(f"{name} must be at least {least}, not {value}")
-    return int(value)
-
-
-def _precision(value: Any) -> str:
-    """The name of a format, given as text or as a dtype of NumPy or PyTorch."""
-    name = np.dtype(value).name if isinstance(value, type) else str(value).removeprefix("torch.")
-    if name not in PRECISIONS:
-        raise ValueError(f"precision must be one of {', '.join(PRECISIONS)}, not {value!r}")
-    return name
-
-
-def _read(fitted: Any) -> dict[str, Any]:
-    if hasattr(fitted, "steps"):
-        return _read_pipeline([step for _, step in fitted.steps if step not in (None, "passthrough")])
-    if hasattr(fitted, "components_") and hasattr(fitted, "explained_variance_"):
-        return _read_estimator(fitted)
-    if hasattr(fitted, "components") and hasattr(fitted, "singular_values"):
-        return _read_result(fitted)
-    unfitted = hasattr(fitted, "fit") and not any(
-        name.endswith("_") for name in getattr(fitted, "__dict__", ())
-    )
-    why = "it has not been fitted" if unfitted else "it lacks components_ or explained_variance_"
-    raise TypeError(f"cannot read a PCA from this {type(fitted).__name__}: {why}. {_HOW}")
-
-
-def _read_estimator(fitted: Any) -> dict[str, Any]:
-    fields = {name: getattr(fitted, f"{name}_", None) for name in ("components", *VALUES, "mean")}
-    kinds = {kind.__name__ for kind in type(fitted).__mro__}
-    solver = getattr(fitted, "_fit_svd_solver", None) or getattr(fitted, "algorithm", None)
-    approximate = solver == "randomized" or (solver == "arpack" and getattr(fitted, "tol", 0) > 0)
-    if "IncrementalPCA" in kinds and fitted.n_components_ < fitted.n_features_in_:
-        solver, approximate = "incremental", True  # it truncates after each batch
-    if "TruncatedSVD" in kinds:  # its variances are of the centred scores, and unsorted
-        fields |= {"explained_variance": None, "explained_variance_ratio": None, "center": False}
-    whiten = bool(getattr(fitted, "whiten", False))
-    return fields | {"whiten": whiten, "approximate_solver": solver if approximate else None}
-
-
-def _read_pipeline(steps: list[Any]) -> dict[str, Any]:
-    if len(steps) == 1:
-        return _read(steps[0])
-    if len(steps) != 2 or not (hasattr(steps[0], "with_mean") and hasattr(steps[0], "with_std")):
-        found = " then ".join(type(step).__name__ for step in steps)
-        raise TypeError(f"cannot read a Pipeline of {found}, only of a StandardScaler then a PCA. {_HOW}")
-    scaler, fields = steps[0], _read(steps[1])
-    if scaler.with_mean or scaler.with_std:
-        center = bool(scaler.with_mean or fields.get("center", True))
-        fields |= {"mean": scaler.mean_ if center else None, "center": center}
-    return fields | ({"scale": True, "scale_ddof": 0} if scaler.with_std else {})
-
-
-def _read_result(result: Any) -> dict[str, Any]:
-    """A result of `reference.pca` or of `reference.minimal`."""
-    fields = {name: getattr(result, name) for name in ("ddof", "center") if hasattr(result, name)}
-    for name in ("components", *VALUES, "mean"):
-        with suppress(AttributeError, ValueError, OverflowError):  # constant data have no ratio
-            fields[name] = getattr(result, name)
-    scale = getattr(result, "scale", None)  # a flag, or what each column was divided by
-    return fields | {"scale": scale is not None and scale is not False}
+        return cls(**read_fitted(fitted) | conventions)

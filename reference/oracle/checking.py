@@ -1,7 +1,7 @@
-"""`check` and `assert_pca`."""
+"""`check` and `assert_pca`: from a candidate, through the truth and the measurements, to a report."""
 
+import copy
 import math
-import warnings
 from collections.abc import Iterable
 from dataclasses import replace
 from fractions import Fraction
@@ -10,21 +10,21 @@ from typing import Any
 
 import numpy as np
 
-from reference.arrays import Array, coarsest, precision_of
+from reference.arrays import coarsest, precision_of
 from reference.certified.scatter import Progress
 from reference.conventions import check_ddof, check_n_components
 from reference.oracle import outputs
-from reference.oracle.allowance import Terms, allowances, out_of_range
-from reference.oracle.candidate import Candidate
-from reference.oracle.close_calls import settled
-from reference.oracle.covariance import Covariance
-from reference.oracle.data import Data
-from reference.oracle.diagnosis import SAMPLE, diagnose
-from reference.oracle.faults import FAULTS, Finding
-from reference.oracle.measures import RATIO, Judgement
+from reference.oracle.candidate import RATIO, Candidate
+from reference.oracle.diagnosis import FAULTS, Finding, diagnose
+from reference.oracle.diagnosis.arrangement import OF_TRANSPOSE, TRANSPOSED, covariance_of_transpose
+from reference.oracle.diagnosis.doubt import doubt, overflow, underflow, unjudged
+from reference.oracle.diagnosis.form import NOT_FINITE, WRONG_SHAPE
+from reference.oracle.measurements.allowance import Terms, overflows, underflows
+from reference.oracle.measurements.judgement import Judgement
+from reference.oracle.methods import judge_methods
 from reference.oracle.outputs import Malformed
-from reference.oracle.report import Report
-from reference.oracle.verdict import THRESHOLD, Verdict
+from reference.oracle.report import Report, assumptions
+from reference.oracle.truth import Covariance, Undecided, covariance_of
 
 
 def assert_pca(
@@ -52,49 +52,44 @@ def check(
     progress: Progress | None = None,
     **conventions: Any,
 ) -> Report:
-    """Judge a PCA of X. It passes if it is the exact PCA of a covariance that differs from X's by rounding.
+    """Judge a PCA of X. It passes if rounding explains its errors, and each component is right to 1%.
 
-    `candidate` is a `Candidate`, or a fitted PCA that `Candidate.of` reads, whose `transform` is then tried
-    too. `n_components` is the count or share that was asked of it, if that is to be checked. `rtol` is the
-    accuracy that an approximate solver promises, relative to the largest variance. `standard="svd"` demands
-    small variances as accurate as an SVD gives. `conventions` override the candidate's own.
-    `progress(stage, done, total)` is called now and then.
+    `candidate` is a `Candidate`, or a fitted PCA that `Candidate.of` reads, whose methods are then tried too.
+    `n_components` is the count or share that was asked of it, if that is to be checked. `rtol` is the
+    accuracy that an approximate solver promises. `standard="svd"` demands small variances as accurate as an
+    SVD gives. `conventions` override the candidate's own. `progress(stage, done, total)` is called now and
+    then.
 
     A wrong candidate is a verdict. Only a wrong X or option is an exception.
     """
     terms, claimed = check_terms(rtol, standard), Candidate.of(candidate, **conventions)
+    if claimed.transform is not None and not claimed.outputs:
+        claimed = replace(claimed, scores=claimed.transform(copy.deepcopy(X)))
+    precision = claimed.precision or coarsest(*map(_precision, claimed.outputs.values()))
+    k, axes = outputs.preview(claimed.outputs)
     with np.errstate(all="ignore"):  # a ratio that overflows or is NaN counts as infinite
-        data = Data(X, progress)
-        for ddof in claimed.ddof, claimed.scale_ddof if claimed.scale and claimed.scale_ddof else 0:
-            check_ddof(ddof, data.n)
-        asked = None if n_components is None else check_n_components(n_components, data.n, data.d)
-        if claimed.scores is not None and data.table is None:
-            raise ValueError("scores cannot be checked against a Scatter: pass the rows themselves as X")
-        precision = claimed.precision or coarsest(
-            data.scatter.precision, *map(_precision, claimed.outputs.values())
-        )
-        claimed = replace(claimed, precision=precision or "float64")
-        covariance = Covariance(data, claimed.center, claimed.scale)
-        scored, broken, notes = _transformed(X, candidate, data)
         try:
-            judgement, findings = _measured(covariance, claimed, scored, terms, asked)
-            verdict: Verdict = "fail" if findings else judgement.verdict
+            covariance = covariance_of(X, claimed.center, claimed.scale, k, progress, axes, precision)
+        except Undecided as undecided:
+            claimed = replace(claimed, precision=precision or "float64")
+            return Report("inconclusive", [unjudged(undecided)], X.shape, assumptions(claimed, terms))
+        precision = claimed.precision or coarsest(covariance.precision, precision, "float64")
+        claimed = replace(claimed, precision=precision, center=covariance.center, scale=covariance.scale)
+        asked = _check_options(covariance, claimed, n_components)
+        shape, assumed = (covariance.n, covariance.d), assumptions(claimed, terms)
+        try:
+            judgement, findings = _measured(covariance, claimed, terms)
+            findings += _wrong_count(judgement, asked) + _faults(judgement)
         except Malformed as malformed:
-            judgement, findings = None, [malformed.finding]
-            verdict = "inconclusive" if malformed.finding.fault == "inconclusive" else "fail"
-        if judgement is not None and judgement.verdict == "fail":
-            findings += [
-                found for found in diagnose(judgement) if found.fault not in [f.fault for f in findings]
-            ]
-        elif judgement is not None and verdict == "inconclusive":
-            findings = [_doubt(judgement)]
-        if broken and judgement is not None:
-            findings, verdict = findings * (verdict == "fail") + broken, "fail"
-    if claimed.approximate_solver:
-        advice = "" if rtol else ": rtol= states the accuracy that it promises"
-        notes.append(f"An approximate solver ({claimed.approximate_solver}) was in use{advice}.")
-    assumed = claimed.conventions | {"rtol": terms.rtol or None, "standard": standard}
-    return Report(verdict, findings, (data.n, data.d), assumed, notes, judgement)
+            return Report("fail", [_explained(malformed.finding, covariance, claimed, terms)], shape, assumed)
+        except Undecided as undecided:
+            return Report("inconclusive", [unjudged(undecided)], shape, assumed)
+        probed = judge_methods(X, candidate, judgement)
+        findings = _distinct(findings + probed.findings)
+        verdict = "fail" if findings else judgement.verdict
+        if verdict == "inconclusive":
+            findings = [doubt(judgement)]
+    return Report(verdict, findings, shape, assumed, judgement, probed)
 
 
 def check_terms(rtol: Any, standard: Any) -> Terms:
@@ -114,6 +109,16 @@ def check_fault_names(names: Iterable[str]) -> set[str]:
     return names
 
 
+def _check_options(covariance: Covariance, claimed: Candidate, n_components: Any) -> int | Fraction | None:
+    """The count or share that was asked for, once the options are known to suit X."""
+    check_ddof(claimed.ddof, covariance.n)
+    if covariance.standardised:
+        check_ddof(claimed.sd_ddof, covariance.n)
+    if claimed.scores is not None and not covariance.has_rows:
+        raise ValueError("scores cannot be checked against a Scatter: pass the rows themselves as X")
+    return None if n_components is None else check_n_components(n_components, covariance.n, covariance.d)
+
+
 def _precision(output: Any) -> str | None:
     """An output that is no array has no precision, and gets its verdict later."""
     try:
@@ -122,95 +127,80 @@ def _precision(output: Any) -> str | None:
         return None
 
 
-def _transformed(X: Any, fitted: Any, data: Data) -> tuple[tuple[Any, int] | None, list[Finding], list[str]]:
-    """A fitted estimator's scores for the first rows, and how many rows those are; or a fault, or a note."""
-    if data.table is None or not (hasattr(fitted, "transform") and hasattr(fitted, "fit")):
-        return None, [], []
-    in_pandas = hasattr(X, "iloc") and not hasattr(X, "compute")  # the estimator may want the column names
-    for rows in *([X.iloc] if in_pandas else []), next(data.table.blocks()):
-        sample = rows[:SAMPLE].copy()
-        try:
-            with warnings.catch_warnings(action="ignore"):  # which a test run may have made errors
-                return (fitted.transform(sample), len(sample)), [], []
-        except Exception as error:
-            raised = error
-    what = f"transform raised {type(raised).__name__} on a NumPy array"
-    if isinstance(raised, TypeError | AttributeError | NotImplementedError):  # it may want its own arrays
-        return None, [], [f"The scores were not checked, for {what}."]
-    remedy = "Make transform work on the rows of X, or check Candidate.of(fitted), which has no scores."
-    return None, [Finding.of("wrong_scores", what, remedy)], []
-
-
-def _measured(
-    covariance: Covariance, claimed: Candidate, scored: tuple[Any, int] | None, terms: Terms, asked: Any
-) -> tuple[Judgement, list[Finding]]:
+def _measured(covariance: Covariance, claimed: Candidate, terms: Terms) -> tuple[Judgement, list[Finding]]:
     """The judgement, and any fault of form that did not prevent it."""
-    given, rows = (
-        (claimed.outputs | {"scores": scored[0]}, scored[1]) if scored else (claimed.outputs, covariance.n)
-    )
-    as_given = {name: outputs.as_numbers(name, output) for name, output in given.items()}
-    arrays = outputs.turned(as_given, rows, covariance.d)
-    k = outputs.count_components(arrays, rows, covariance.d)
-    swapped = [name for name in arrays if arrays[name] is not as_given[name]]
-    findings = [Finding.of("transposed", f"{name} has its rows and columns swapped") for name in swapped[:1]]
-    candidate = _finite(covariance, replace(claimed, **arrays), terms)  # type: ignore[arg-type]
-
-    judgement = Judgement.of(covariance, candidate, terms, k)
-    # LAPACK's eigenvalues are off by a small part of the allowance, so they settle all but the close calls.
-    if k and (terms.svd or THRESHOLD / 2 < judgement.ratio < 2 * THRESHOLD):
-        judgement = Judgement.of(covariance.certified(k + 1), candidate, terms, k, judgement.axes)
-    judgement = settled(judgement)
-    if k and asked is not None and not _is_as_asked(judgement, asked):
-        wanted = (
-            asked if isinstance(asked, int) else f"the fewest that retain {float(asked):g} of the variance"
-        )
-        detail = f"there are {k} components, where n_components asks for {wanted}"
-        findings.append(Finding.of("wrong_shape", detail, "Keep as many components as were asked for."))
-    return judgement, findings
+    given = {name: outputs.as_numbers(name, output) for name, output in claimed.outputs.items()}
+    arrays: dict[str, Any] = outputs.turned(given, covariance.n, covariance.d)
+    k = outputs.count_components(arrays, covariance.n, covariance.d)
+    swapped = [name for name in arrays if arrays[name] is not given[name]]
+    findings = [TRANSPOSED.found(f"{name} has its rows and columns swapped") for name in swapped]
+    candidate = _finite(covariance, replace(claimed, **arrays), terms)
+    return Judgement.of(covariance, candidate, terms, k).settled(), findings
 
 
 def _finite(covariance: Covariance, candidate: Candidate, terms: Terms) -> Candidate:
-    name = outputs.first_not_finite(candidate.outputs)
-    if name and candidate.explained_variance_ratio is not None:
-        # Where the total variance is 0, may round to 0 or is claimed to be 0, its shares are 0/0.
-        claims_none = candidate.explained_variance is not None and not candidate.explained_variance.any()
-        full = allowances(covariance, candidate, terms)[1]
-        if claims_none or not covariance.top or Judgement(covariance, candidate, terms, 1, None, full).blind:
-            shares: Array = np.nan_to_num(candidate.explained_variance_ratio, posinf=0, neginf=0)
-            candidate = replace(candidate, **{RATIO: shares})  # type: ignore[arg-type]
-            name = outputs.first_not_finite(candidate.outputs)
-    if name and out_of_range(covariance, candidate.precision):
-        detail = f"{name} is not finite, but this data's squares overflow {candidate.precision}"
-        raise Malformed("inconclusive", detail, "Divide X by a power of two, or use a wider type.")
-    if name:
-        raise Malformed("not_finite", f"{name} holds NaN, an infinity or a missing value")
+    """The candidate, if no output is NaN or infinite but shares of a total variance that may be 0."""
+    names = [name for name, array in candidate.outputs.items() if not np.isfinite(array).all()]
+    if names == [RATIO] and _total_may_vanish(covariance, candidate, terms):
+        shares = np.nan_to_num(candidate.explained_variance_ratio, posinf=0, neginf=0)
+        return replace(candidate, explained_variance_ratio=shares)
+    if names and overflows(covariance, candidate.precision):
+        raise overflow(names[0], candidate.precision)
+    if names:
+        raise Malformed(NOT_FINITE, f"{names[0]} holds NaN, an infinity or a missing value")
     return candidate
 
 
-def _is_as_asked(judgement: Judgement, asked: int | Fraction) -> bool:
-    """A share that is reached to within rounding may be taken as reached or not."""
-    if isinstance(asked, int):
-        return judgement.k == asked
-    values, doubt = judgement.true.values, 2 * judgement.resolution.sum()
-    wanted = float(asked) * judgement.covariance.trace
-    return bool(values[:-1].sum() - doubt <= wanted <= values.sum() + doubt)
+def _total_may_vanish(covariance: Covariance, candidate: Candidate, terms: Terms) -> bool:
+    """Whether the total variance is 0, is stated to be 0, or may round to 0."""
+    if candidate.explained_variance is not None and not candidate.explained_variance.any():
+        return True
+    widest = Judgement(
+        covariance, candidate, replace(terms, any_underflow=True), 1, covariance.leading(1), None
+    )
+    return bool(covariance.top <= widest.resolution[0])
 
 
-def _doubt(judgement: Judgement) -> Finding:
-    precision, allowance, top = judgement.candidate.precision, judgement.allowance, judgement.covariance.top
-    if judgement.terms.rtol >= 1:
-        return Finding(
-            "inconclusive", "with this rtol, zero variances would pass", "Give an rtol well below 1."
-        )
-    if allowances(judgement.covariance, judgement.candidate, judgement.terms)[1].floor > top / 100:
-        detail = f"the variances underflow in {precision}, so nothing can be judged"
-        return Finding("inconclusive", detail, "Multiply X by a power of two, or use a wider type.")
-    if (
-        judgement.vast
-        or judgement.blind
-        or max(allowance.noise.max(), allowance.shift.max()) ** 2 > top / 1e4
-    ):
-        detail = f"the mean is so large that its rounding in {precision} swamps the variance"
-        return Finding("inconclusive", detail, "Centre X in a wider type first, and check that.")
-    detail = "the outputs have too few digits to be told from nonsense"
-    return Finding("inconclusive", detail, "Give more digits of each output.")
+def _wrong_count(judgement: Judgement, asked: int | Fraction | None) -> list[Finding]:
+    if asked is None or (judgement.k == asked if isinstance(asked, int) else _retains(judgement, asked)):
+        return []
+    wanted = asked if isinstance(asked, int) else f"the fewest that retain {float(asked):g} of the variance"
+    detail = f"there are {judgement.k or 'no'} components, where n_components asks for {wanted}"
+    return [WRONG_SHAPE.found(detail, "Keep as many components as were asked for.")]
+
+
+def _retains(judgement: Judgement, share: Fraction) -> bool:
+    """Whether k is the fewest that retain it. A share that is met to within rounding may be met or not."""
+    if not judgement.k:
+        return False
+    values, wanted = judgement.true.values, float(share) * judgement.covariance.trace
+    unsure = 2 * np.minimum(judgement.resolution, judgement.tolerances.base * values).sum()
+    return bool(values[:-1].sum() - unsure <= wanted <= values.sum() + unsure)
+
+
+def _faults(judgement: Judgement) -> list[Finding]:
+    """Why a failed candidate failed, unless its format could not have held the right answer."""
+    if judgement.verdict != "fail":
+        return []
+    precision = judgement.candidate.precision
+    if underflows(judgement.covariance, precision) and not judgement.under(any_underflow=True).failing:
+        raise underflow(precision)
+    return diagnose(judgement)
+
+
+def _explained(finding: Finding, covariance: Covariance, claimed: Candidate, terms: Terms) -> Finding:
+    """Outputs that have the wrong shapes for X may be right for Xᵀ."""
+    transpose = covariance_of_transpose(covariance, claimed) if finding.fault == WRONG_SHAPE.name else None
+    try:
+        fits = transpose is not None and not _measured(transpose, claimed, terms)[0].failing
+    except (Malformed, Undecided):
+        return finding
+    return WRONG_SHAPE.found(*OF_TRANSPOSE) if fits else finding
+
+
+def _distinct(findings: list[Finding]) -> list[Finding]:
+    """The first of each fault."""
+    first: dict[str, Finding] = {}
+    for finding in findings:
+        first.setdefault(finding.fault, finding)
+    return list(first.values())

@@ -9,12 +9,15 @@ import numpy as np
 
 from reference.arrays import Array, as_array
 from reference.oracle.candidate import VALUES
-from reference.oracle.faults import Finding
+from reference.oracle.diagnosis.fault import Fault
+from reference.oracle.diagnosis.form import COMPLEX_OUTPUT, WRONG_SHAPE
 
 
 class Malformed(Exception):
-    def __init__(self, fault: str, detail: str, remedy: str = "") -> None:
-        self.finding = Finding.of(fault, detail, remedy)
+    """The outputs cannot be measured."""
+
+    def __init__(self, fault: Fault, detail: str) -> None:
+        self.finding = fault.found(detail)
 
 
 def as_numbers(name: str, output: Any) -> Array:
@@ -22,7 +25,7 @@ def as_numbers(name: str, output: Any) -> Array:
     try:
         array = as_array(output)
     except (TypeError, ValueError) as error:
-        raise Malformed("wrong_shape", f"{name} is not an array: {error}") from None
+        raise Malformed(WRONG_SHAPE, f"{name} is not an array: {error}") from None
     if array.dtype.kind == "c":
         raise _complex(name)
     if array.dtype.kind not in "biuf":
@@ -41,7 +44,7 @@ def _as_float(name: str, entry: Any) -> float:
     if isinstance(entry, Complex) and not isinstance(entry, Real):
         raise _complex(name)
     if not isinstance(entry, Real | Decimal) or isinstance(entry, np.timedelta64):
-        raise Malformed("wrong_shape", f"{name} holds a {type(entry).__name__}, which is not a number")
+        raise Malformed(WRONG_SHAPE, f"{name} holds a {type(entry).__name__}, which is not a number")
     try:
         return float(entry)
     except OverflowError:
@@ -49,7 +52,7 @@ def _as_float(name: str, entry: Any) -> float:
 
 
 def _complex(name: str) -> Malformed:
-    return Malformed("complex_output", f"{name} is complex")
+    return Malformed(COMPLEX_OUTPUT, f"{name} is complex")
 
 
 def count_components(arrays: dict[str, Array], n: int, d: int) -> int:
@@ -59,16 +62,27 @@ def count_components(arrays: dict[str, Array], n: int, d: int) -> int:
         wanted = {"components": ("k", d), "scores": (n, "k"), "mean": (d,)}.get(name, ("k",))
         sizes = list(zip(wanted, array.shape, strict=False))
         if array.ndim != len(wanted) or any(want not in ("k", size) for want, size in sizes):
-            raise Malformed("wrong_shape", f"{name} has shape {_shape(array.shape)}, not {_shape(wanted)}")
+            raise Malformed(WRONG_SHAPE, f"{name} has shape {_shape(array.shape)}, not {_shape(wanted)}")
         if "k" in wanted:
             counts[name] = array.shape[wanted.index("k")]
     if len(set(counts.values())) > 1:
         found = ", ".join(f"{count} in {name}" for name, count in counts.items())
-        raise Malformed("wrong_shape", f"the outputs disagree on the number of components: {found}")
+        raise Malformed(WRONG_SHAPE, f"the outputs disagree on the number of components: {found}")
     k = next(iter(counts.values()), 0)
     if counts and not 1 <= k <= d:
-        raise Malformed("wrong_shape", f"there are {k} components, and X can have from 1 to {d}")
+        raise Malformed(WRONG_SHAPE, f"there are {k} components, and X can have from 1 to {d}")
     return k
+
+
+def preview(given: dict[str, Any]) -> tuple[int, Array | None]:
+    """The k that the outputs suggest before X is read, and the axes, for the truth to start from."""
+    try:
+        axes = as_numbers("components", given["components"]) if "components" in given else None
+        arrays = (as_numbers(name, given[name]) for name in (*VALUES, "scores") if name in given)
+        shape = next((array.shape for array in arrays), (0,)) if axes is None else axes.shape
+    except Malformed:
+        return 0, None
+    return min(shape), axes
 
 
 def turned(arrays: dict[str, Array], n: int, d: int) -> dict[str, Array]:
@@ -82,10 +96,5 @@ def turned(arrays: dict[str, Array], n: int, d: int) -> dict[str, Array]:
     return result
 
 
-def first_not_finite(arrays: dict[str, Array]) -> str | None:
-    """The name of an output that holds NaN or an infinity."""
-    return next((name for name, array in arrays.items() if not np.isfinite(array).all()), None)
-
-
 def _shape(sizes: tuple[Any, ...]) -> str:
-    return f"({', '.join(map(str, sizes))}{',' * (len(sizes) == 1)})"
+    return f"({sizes[0]},)" if len(sizes) == 1 else f"({', '.join(map(str, sizes))})"

@@ -2,19 +2,35 @@
 
 import json
 import math
-from dataclasses import asdict, dataclass, field, replace
+from dataclasses import asdict, dataclass, field
 from functools import cached_property
 from typing import Any
 
 import numpy as np
 
-from reference.oracle import accuracy
-from reference.oracle.faults import Finding
-from reference.oracle.measures import Judgement
+from reference.arrays import as_array
+from reference.oracle.accuracy import Accuracy, Approximation, Component
+from reference.oracle.candidate import VALUES, Candidate
+from reference.oracle.diagnosis import Finding
+from reference.oracle.diagnosis.accuracy import INACCURATE, LOST_COMPONENTS, svd_would_lose
+from reference.oracle.measurements.allowance import Terms
+from reference.oracle.measurements.judgement import Judgement
+from reference.oracle.methods import Probed
 from reference.oracle.verdict import THRESHOLD, Verdict
+from reference.spelling import for_stdout
 
 FORMAT_VERSION = 1
 _MOST_ROWS = 8
+_COMPUTED = "The truth was computed in float64 by an iterative solver, and is not proven."
+
+
+def assumptions(candidate: Candidate, terms: Terms) -> dict[str, Any]:
+    """The conventions and the terms, in the types of JSON."""
+    assumed = candidate.conventions
+    for name in "center", "scale":
+        if not isinstance(assumed[name], bool):
+            assumed[name] = as_array(assumed[name]).astype(float).tolist()
+    return assumed | {"rtol": terms.rtol or None, "standard": "svd" if terms.svd else "covariance"}
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -25,8 +41,8 @@ class Report:
     findings: list[Finding]  # the likeliest cause first; for "inconclusive", why nothing can be judged
     shape: tuple[int, int]
     conventions: dict[str, Any]  # with the precision that was assumed, and rtol and standard
-    notes: list[str] = field(default_factory=list)
     judgement: Judgement | None = None  # none if the outputs could not be measured
+    probed: Probed = field(default_factory=Probed)
 
     @property
     def ok(self) -> bool:
@@ -45,9 +61,17 @@ class Report:
         return str(self.conventions["precision"])
 
     @property
+    def proven(self) -> bool:
+        """Whether the truth came from the exact scatter, and not from an iterative solver."""
+        return self.judgement is not None and self.judgement.covariance.proven
+
+    @property
     def ratios(self) -> dict[str, float]:
         """Each error over what rounding explains. Above THRESHOLD it is a failure."""
-        return {m.name: m.ratio for m in self.judgement.measurements} if self.judgement else {}
+        measured = {m.name: m.ratio for m in self.judgement.by_rounding} if self.judgement else {}
+        return measured | {
+            name: max(ratio, measured.get(name, 0)) for name, ratio in self.probed.ratios.items()
+        }
 
     @property
     def ratio(self) -> float:
@@ -59,86 +83,155 @@ class Report:
         return self.judgement.k if self.judgement else 0
 
     @property
+    def judged(self) -> list[str]:
+        """The outputs and the methods that the verdict covers."""
+        return [*self.judgement.candidate.outputs, *self.probed.judged] if self.judgement else []
+
+    @property
+    def not_judged(self) -> dict[str, str]:
+        """What the verdict does not cover, and why."""
+        if self.judgement is None:
+            return {"the outputs": "they could not be measured"}
+        judged = set(self.judged)
+        forms = {"components": {"components"}, "variances": set(VALUES), "mean": {"mean"}}
+        forms["scores"] = {"scores", "transform"}
+        absent = {name: "not given" for name, given in forms.items() if judged.isdisjoint(given)}
+        return absent | self.probed.not_judged
+
+    @property
+    def lost(self) -> list[int]:
+        """The indices of the components that rounding explains, but that are wrong at their own size."""
+        return self.judgement.lost if self.judgement else []
+
+    @property
+    def svd_would_lose(self) -> bool:
+        """Whether components were lost, and only such as a sound SVD in this precision may lose too."""
+        return self.judgement is not None and bool(self.lost) and svd_would_lose(self.judgement)
+
+    @property
     def resolved(self) -> int:
-        """How many of the components have a variance that this precision can tell from none."""
-        j = self.judgement
-        return int((j.true.values > j.resolution)[: j.k].sum()) if j else 0
+        """How many of the components stand far enough above rounding to be held to 1% of their own size."""
+        return sum(component.resolved for component in self.components)
 
     @cached_property
-    def components(self) -> list[accuracy.Component]:
-        """Each component's variance, the true one, and the correct digits. It runs `reference.pca`."""
-        with np.errstate(all="ignore"):
-            return accuracy.components(self._certified) if self._certified else []
+    def _accuracy(self) -> Accuracy | None:
+        return Accuracy(self.judgement) if self.judgement and self.judgement.k else None
 
     @cached_property
+    @np.errstate(all="ignore")
+    def components(self) -> list[Component]:
+        """Each component's variance, the true one, and the correct digits."""
+        return self._accuracy.components() if self._accuracy else []
+
+    @cached_property
+    @np.errstate(all="ignore")
+    def digits(self) -> float | None:
+        """The fewest correct digits among the variances of the components that are not null."""
+        return self._accuracy.fewest_digits() if self._accuracy else None
+
+    @cached_property
+    @np.errstate(all="ignore")
+    def approximation(self) -> Approximation | None:
+        """The worst error of a variance, the angle to the true subspace, and the share captured."""
+        return self._accuracy.approximation() if self._accuracy else None
+
+    @cached_property
+    @np.errstate(all="ignore")
     def svd_accurate(self) -> bool | None:
-        """Whether the small variances are as accurate as an SVD gives, or None if none were stated."""
-        if self._certified is None or self.judgement is None or not self.judgement.stated:
-            return None
-        with np.errstate(all="ignore"):
-            strictest = replace(self._certified, terms=replace(self._certified.terms, svd=True))
-            return all(measurement.explained for measurement in strictest.of_variances(svd=True))
+        """Whether the small variances are as accurate as an SVD gives, or None if that is not known."""
+        return self._accuracy.svd_accurate() if self._accuracy else None
 
-    @cached_property
-    def _certified(self) -> Judgement | None:
-        if self.judgement is None or not self.judgement.k:
-            return None
-        covariance = self.judgement.covariance.certified(self.judgement.k + 1)
-        return replace(self.judgement, covariance=covariance)
+    @property
+    def notes(self) -> list[str]:
+        if self.judgement is None:
+            return []
+        notes, covariance = [] if self.proven else [_COMPUTED], self.judgement.covariance
+        if solver := self.judgement.candidate.approximate_solver:
+            advice = "" if self.conventions["rtol"] else ": rtol= states the accuracy that it promises"
+            notes.append(f"An approximate solver ({solver}) was in use{advice}.")
+        off_centre = np.abs(covariance.displacement) > covariance.columns.sd / 100
+        if isinstance(covariance.center, tuple) and off_centre.any():
+            notes.append("The declared centre is not the mean of X.")
+        return notes
 
     @property
     def headline(self) -> str:
-        """The verdict and its likeliest cause, in one line."""
+        """The verdict and its likeliest cause, in one line. A pass claims only what was measured."""
         if self.verdict == "fail":
             return f"FAIL ({self.findings[0].fault}): {self.findings[0].detail}."
         if self.verdict == "inconclusive":
             return f"INCONCLUSIVE: {self.findings[0].detail}."
-        rtol, k = self.conventions["rtol"], self.n_components
-        limit = f"rtol={rtol:g}" if rtol else f"{self.precision} rounding"
+        limit, k = f"to within {self.precision} rounding", self.n_components
+        if self.judgement is not None and self.judgement.candidate.printed:
+            limit = "to the digits given"
         if not k:
-            return f"PASS: the mean is right to within {limit}."
-        resolved = f"{self.resolved:,} of {k:,} component{'s' * (k > 1)}"
-        return f"PASS: the PCA of X to within {limit}, which resolves {resolved}."
+            return f"PASS: the mean is right {limit}."
+        what = "an approximate PCA of X" if self.conventions["rtol"] else f"the PCA of X {limit}"
+        headline = f"PASS: {what}, which resolves {self.resolved:,} of {k:,} component{'s' if k > 1 else ''}."
+        if self.digits is None:
+            return headline
+        return f"{headline} The variances have at least {self.digits:g} correct digits."
 
     def __str__(self) -> str:
         lines = [self.headline]
         for index, finding in enumerate(self.findings):
-            lines += [f"Also ({finding.fault}): {finding.detail}."] * bool(index) + [
-                f"  Remedy: {finding.remedy}"
-            ]
-        shown = {name: value for name, value in self.conventions.items() if value is not None}
-        assumed = ", ".join(f"{name}={value}" for name, value in shown.items())
-        lines += [*self.notes, f"X is {self.shape[0]:,} × {self.shape[1]:,}. Assumed: {assumed}."]
-        if self.ratios:
-            worst = max(self.ratios, key=self.ratios.__getitem__)
+            if index:
+                lines.append(f"Also ({finding.fault}): {finding.detail}.")
+            lines.append(f"  Remedy: {finding.remedy}")
+        lines += [*self.notes, *self._figures(), *self._coverage(), *self._rounding(), *self._table()]
+        return for_stdout("\n".join(lines))
+
+    def __repr__(self) -> str:
+        return for_stdout(f"<Report {self.headline}>")
+
+    def _figures(self) -> list[str]:
+        """Those of an approximate solver, or of what may be one."""
+        solver = self.judgement and self.judgement.candidate.approximate_solver
+        may_be = {INACCURATE.name, LOST_COMPONENTS.name}.intersection(self.faults)
+        if not (solver or may_be or self.conventions.get("rtol")) or self.approximation is None:
+            return []
+        error, angle, captured = asdict(self.approximation).values()
+        figures = [] if error is None else [f"largest relative error of a variance {error:.2g}"]
+        figures += [] if angle is None else [f"angle to the true subspace {angle:.3g}°"]
+        figures += [] if captured is None else [f"{captured:.4%} of the best possible variance captured"]
+        return [f"Measured: {'; '.join(figures)}."] if figures else []
+
+    def _coverage(self) -> list[str]:
+        given = {name: value for name, value in self.conventions.items() if value is not None}
+        assumed = [f"{name}={'a vector' if isinstance(x, list) else x}" for name, x in given.items()]
+        lines = [f"X is {self.shape[0]:,} × {self.shape[1]:,}. Assumed: {', '.join(assumed)}."]
+        if self.judged:
+            lines.append(f"Judged: {', '.join(self.judged)}.")
+        if self.not_judged:
             lines.append(
-                f"Worst error over rounding: {self.ratio:.3g} ({worst}); the threshold is {THRESHOLD:g}."
+                f"Not judged: {'; '.join(f'{name} ({why})' for name, why in self.not_judged.items())}."
             )
-        if self.svd_accurate is not None and self.verdict == "pass":
+        return lines
+
+    def _rounding(self) -> list[str]:
+        if not (ratios := self.ratios):
+            return []
+        worst = max(ratios, key=ratios.__getitem__)
+        lines = [f"Worst error over rounding: {self.ratio:.3g} ({worst}); the threshold is {THRESHOLD:g}."]
+        if self.ok and self.svd_accurate is not None:
             lines.append(
                 f"The small variances are {'' if self.svd_accurate else 'not '}as accurate as an SVD gives."
             )
-        return "\n".join(lines + self._table())
-
-    def __repr__(self) -> str:
-        return f"<Report {self.headline}>"
+        return lines
 
     def _table(self) -> list[str]:
         rows = self.components
         if not rows:
             return []
-        shown = set(range(len(rows)))
-        if len(rows) > _MOST_ROWS:  # the first few, the last, and those with the worst variance and axis
-            errors = [abs((row.variance or 0) - (row.true_variance or 0)) for row in rows]
-            digits = [math.inf if row.axis_digits is None else row.axis_digits for row in rows]
-            shown = {*range(_MOST_ROWS - 3), len(rows) - 1, int(np.argmax(errors)), int(np.argmin(digits))}
         table = [["component", "your variance", "true variance", "correct digits", "of the axis", ""]]
+        shown = _rows_to_show(rows)
         for i in sorted(shown):
+            if i and i - 1 not in shown:
+                table.append(["…", "", "", "", "", ""])
             row = rows[i]
-            table += [["…", *[""] * 5]] if i and i - 1 not in shown else []
             numbers = [_text(row.variance, ".10g"), _text(row.true_variance, ".10g")]
             numbers += [_text(row.variance_digits, ".1f"), _text(row.axis_digits, ".1f")]
-            table.append([f"{i + 1}", *numbers, "" if row.resolved else "unresolved"])
+            table.append([f"{i + 1}", *numbers, "lost" if row.lost else "" if row.resolved else "unresolved"])
         widths = [max(map(len, column)) for column in zip(*table, strict=True)]
         return ["", *("  ".join(map(str.rjust, row, widths)).rstrip() for row in table)]
 
@@ -154,17 +247,40 @@ class Report:
             "notes": self.notes,
             "shape": list(self.shape),
             "conventions": self.conventions,
+            "proven": self.proven,
+            "judged": self.judged,
+            "not_judged": self.not_judged,
             "threshold": THRESHOLD,
             "ratio": self.ratio if self.ratio < math.inf else None,
             "ratios": {name: ratio if ratio < math.inf else None for name, ratio in self.ratios.items()},
             "n_components": self.n_components,
             "resolved": self.resolved,
+            "lost": self.lost,
+            "digits": self.digits,
+            "approximation": self.approximation and asdict(self.approximation),
             "svd_accurate": self.svd_accurate,
             "components": [asdict(component) for component in self.components],
         }
 
     def to_json(self) -> str:
         return json.dumps(self.to_dict(), indent=2, allow_nan=False)
+
+
+def _rows_to_show(rows: list[Component]) -> set[int]:
+    """The first few, the last, the first that is lost, and those with the worst variance and axis."""
+    if len(rows) <= _MOST_ROWS:
+        return set(range(len(rows)))
+    worst = [
+        np.argmin(
+            [
+                row.variance_digits if row.resolved and row.variance_digits is not None else math.inf
+                for row in rows
+            ]
+        ),
+        np.argmin([math.inf if row.axis_digits is None else row.axis_digits for row in rows]),
+        np.argmax([row.lost for row in rows]),
+    ]
+    return {*range(_MOST_ROWS - 4), len(rows) - 1, *map(int, worst)}
 
 
 def _text(number: float | None, format: str) -> str:

@@ -5,7 +5,6 @@ from dataclasses import replace
 import numpy as np
 
 from reference.oracle import check
-from reference.oracle.allowance import allowances
 from tests.reference.oracle.implementations import ROUTES, sound
 
 SPECTRA = {

@@ -6,9 +6,10 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from reference.arrays import Array
-from reference.oracle.allowance import Allowance, Terms, stored_within
-from reference.oracle.candidate import VALUES, Candidate
-from reference.oracle.covariance import Covariance
+from reference.oracle.candidate import RATIO, SIGMA, VALUES, VARIANCE, Candidate
+from reference.oracle.measurements.allowance import Allowance
+from reference.oracle.measurements.formats import stored_within
+from reference.oracle.truth import Covariance
 
 
 class Variances(NamedTuple):
@@ -17,19 +18,15 @@ class Variances(NamedTuple):
     values: Array
     below: Any
     above: Any
+    stored: Any = 0.0  # the part of either that storing and printing the output explain
 
 
-def true_variances(covariance: Covariance, allowance: Allowance, terms: Terms, k: int) -> Variances:
+def true_variances(covariance: Covariance, allowance: Allowance, values: Array) -> Variances:
     """Weyl's bound, column by column.
 
     A unit vector among the axes of variance σ²/4 or more has at most 2·spreadⱼ/σ in column j. So a column of
     little spread moves a variance little, however large its mean, until its rounding alone rivals σ.
     """
-    values = (
-        covariance.eigenvalues[:k]
-        if terms.positions is None
-        else covariance.eigenvalues[list(terms.positions)]
-    )
     sigmas, noise, shift = np.sqrt(values), allowance.noise, allowance.shift
     most_noise, most_shift = math.sqrt(noise @ noise), math.sqrt(shift @ shift)
     weights = np.fmin(1, 2 * (covariance.spread + (most_noise + most_shift)) / sigmas[:, None])
@@ -37,22 +34,32 @@ def true_variances(covariance: Covariance, allowance: Allowance, terms: Terms, k
     return Variances(values, 2 * sigmas * moved, 2 * sigmas * moved + (moved + lifted) ** 2 + lifted**2 / 2)
 
 
-def stretch(covariance: Covariance, candidate: Candidate) -> float:
-    """The candidate's squares over the covariance's, which scales with the divisor n."""
-    ddof = candidate.ddof if candidate.scale_ddof is None else candidate.scale_ddof
-    return 1 - ddof / covariance.n if covariance.scale else 1.0
+def scaling_factor(covariance: Covariance, candidate: Candidate) -> float:
+    """The candidate's squares over the covariance's, which standardises with the divisor n."""
+    return 1 - candidate.sd_ddof / covariance.n if covariance.standardised else 1.0
 
 
 def in_unit(name: str, output: Array, covariance: Covariance, candidate: Candidate) -> Array:
     """The variances that one of VALUES states. A negative root gives a negative variance."""
-    if name == "explained_variance_ratio":
+    if name == RATIO:
         return output * covariance.trace
-    divisor = 1 if name == "singular_values" else covariance.n - candidate.ddof
-    factor = divisor / covariance.n / stretch(covariance, candidate)
-    if name == "explained_variance":
+    divisor = 1 if name == SIGMA else covariance.n - candidate.ddof
+    factor = divisor / covariance.n / scaling_factor(covariance, candidate)
+    if name == VARIANCE:
         return np.asarray(np.ldexp(output, -2 * covariance.exponent) * factor)
     roots = np.ldexp(output, -covariance.exponent)
     return np.asarray(roots * np.abs(roots) * factor)
+
+
+def as_output(name: str, values: Array, covariance: Covariance, candidate: Candidate) -> Array:
+    """The output that states these variances: the inverse of `in_unit`."""
+    if name == RATIO:
+        return values / covariance.trace
+    divisor = 1 if name == SIGMA else covariance.n - candidate.ddof
+    squares = values * (covariance.n / divisor * scaling_factor(covariance, candidate))
+    if name == VARIANCE:
+        return np.asarray(np.ldexp(squares, 2 * covariance.exponent))
+    return np.asarray(np.ldexp(np.sqrt(squares), covariance.exponent))
 
 
 def stated_variances(
@@ -67,13 +74,13 @@ def stated_variances(
             name, np.array([output - slack, output, output + slack]), covariance, candidate
         )
         below, above = values - low, high - values
-        if name == "explained_variance_ratio":  # the total that it divides by was rounded too
-            noise, reach = allowance.noise, allowance.noise + allowance.shift
+        stored = np.maximum(below, above)
+        if name == RATIO:  # the total that it divides by was rounded too
             total = allowance.relative * max(covariance.trace, allowance.top) + allowance.floor
-            total += 2 * noise @ covariance.spread
-            share = np.minimum(np.abs(output) + slack, 1)
+            total += 2 * allowance.noise @ covariance.spread
+            share, reach = np.minimum(np.abs(output) + slack, 1), allowance.reach
             below, above = below + share * total, above + share * (total + reach @ reach)
-        stated[name] = Variances(values, below, above)
+        stated[name] = Variances(values, below, above, stored)
     return stated
 
 

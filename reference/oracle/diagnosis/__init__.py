@@ -1,0 +1,63 @@
+"""Why a candidate failed. Each fault is one entry: its name, meaning and remedy, and how it is recognised.
+
+fault           what an entry holds
+search          how the entries are tried
+form            outputs that cannot be measured
+arrangement     the right numbers in the wrong places
+variances       the right variances in another form
+centring        the mean
+noise           the marks that tell rounding from a slip of logic
+digits          digits that were lost on the way
+scores          the scores
+accuracy        what no known mistake explains
+conduct         what a program did, beside its result
+doubt           why nothing could be judged
+"""
+
+from reference.oracle.diagnosis import (
+    accuracy,
+    arrangement,
+    centring,
+    conduct,
+    digits,
+    form,
+    scores,
+    variances,
+)
+from reference.oracle.diagnosis.fault import Fault, Finding
+from reference.oracle.diagnosis.search import causes
+from reference.oracle.measurements.judgement import Judgement
+
+__all__ = ["FAULTS", "Fault", "Finding", "diagnose"]
+
+# In the order in which they are tried: of two causes that explain a failure equally, the first is named.
+_ENTRIES = (
+    form.WRONG_SHAPE,
+    form.NOT_FINITE,
+    form.COMPLEX_OUTPUT,
+    arrangement.WRONG_ORDER,
+    arrangement.PERMUTED_FEATURES,
+    arrangement.TRANSPOSED,
+    variances.WRONG_DIVISOR,
+    variances.SIGMA_FOR_VARIANCE,
+    variances.RATIO_FOR_VARIANCE,
+    centring.NOT_CENTRED,
+    arrangement.NOT_LEADING,
+    digits.ROUNDED_OUTPUT,
+    centring.ACCUMULATION,
+    centring.MEAN_CANCELLATION,
+    digits.SINGLE_PRECISION,
+    centring.WRONG_MEAN,
+    accuracy.NOT_ORTHONORMAL,
+    accuracy.INACCURATE,
+    variances.WRONG_RATIO,
+    scores.WRONG_SCORES,
+    accuracy.LOST_COMPONENTS,
+    *conduct.FAULTS,
+)
+FAULTS = {fault.name: fault for fault in _ENTRIES}
+
+
+def diagnose(failed: Judgement) -> list[Finding]:
+    """One fault for each bug that can be told apart, the likeliest first."""
+    return causes(failed, _ENTRIES)

@@ -1,0 +1,187 @@
+"""What no known mistake explains, and what rounding explains but is wrong all the same."""
+
+import math
+from collections.abc import Iterator
+from typing import Any
+
+import numpy as np
+
+from reference.oracle.candidate import RATIO
+from reference.oracle.diagnosis.fault import Fault, Finding, Repair
+from reference.oracle.diagnosis.noise import all_alike, variance_error
+from reference.oracle.measurements.comparison import OWN_SIZE
+from reference.oracle.measurements.judgement import Judgement
+from reference.oracle.verdict import THRESHOLD, Kind, Measurement
+
+_MOST_RTOL = 0.01  # to advise a larger one would hide a bug
+_COMPARE = "Compare each step with reference.minimal.by_svd."
+_OF_SCORES = (Kind.SCORES, Kind.WORST_ROW, Kind.WHITENED_SIZE, Kind.SCORE_VARIANCE)
+
+
+def _skew(failed: Judgement) -> Iterator[Finding]:
+    """A slight skew beside a large residual is only part of being inaccurate."""
+    size = failed.size(Kind.ORTHONORMALITY)
+    if failed.fails(Kind.ORTHONORMALITY) and not size < failed.size(Kind.RESIDUAL) / 100:
+        yield NOT_ORTHONORMAL.found(f"the axes are not orthonormal: an inner product is off by {size:.1e}")
+
+
+NOT_ORTHONORMAL = Fault(
+    "not_orthonormal",
+    "the axes are not orthonormal",
+    "Give axes of unit length, not loadings, and orthogonalise each against those before it.",
+    symptoms=_skew,
+)
+
+
+def _other_treatments(failed: Judgement) -> Iterator[Repair]:
+    """Centring or scaling that is not as declared."""
+    covariance = failed.covariance
+    if not (covariance.proven and failed.fails(Kind.VARIANCE, Kind.RESIDUAL, Kind.ALONG_AXES)):
+        return
+
+    def undeclared(data: str, **changes: Any) -> Repair:
+        declared = ", ".join(f"{name}={value}" for name, value in changes.items())
+        finding = INACCURATE.found(
+            f"this is the PCA of the {data} data", f"If that is meant, declare {declared}."
+        )
+        center, scale = changes.get("center", covariance.center), changes.get("scale", covariance.scale)
+        return Repair(finding, changes, covariance=covariance.treated(center, scale))
+
+    if covariance.center is not True:
+        yield undeclared("centred", center=True)
+    if covariance.scale:
+        yield undeclared("unscaled", scale=False)
+    if (
+        not covariance.standardised
+        and covariance.n > 1
+        and (covariance.center is True or covariance.columns.sd.all())
+    ):
+        yield undeclared("standardised", scale=True, scale_ddof=1)
+        yield undeclared("standardised", scale=True, scale_ddof=0)
+
+
+def _of_the_model(failed: Judgement) -> list[Measurement]:
+    """The failures of the variances and the axes. Axes that wrong scores imply mean nothing."""
+    implied = failed.axes is not None and failed.axes.implied
+    only_stated = implied and failed.fails(*_OF_SCORES)
+    found = [m for m in failed.failing if m.kind not in _OF_SCORES and m.output != RATIO]
+    return [m for m in found if m.kind in (Kind.VARIANCE, Kind.AGREEMENT) or not only_stated]
+
+
+def _inaccuracy(failed: Judgement) -> Iterator[Finding]:
+    if failed.terms.svd and not failed.under(svd=False).failing and failed.failing:
+        detail = "the small variances are only as accurate as the covariance matrix gives, not as an SVD does"
+        yield INACCURATE.found(detail, 'Take the SVD of the centred data, or use standard="covariance".')
+    if not (failures := _of_the_model(failed)):
+        return
+    if failed.stated and (negative := failed.claimed < -failed.resolution).any():
+        detail = f"variance {negative.argmax() + 1} is negative, which no variance can be"
+        yield INACCURATE.found(detail, f"The matrix that was decomposed is no covariance. {_COMPARE}")
+    if _is_right_subspace(failed):
+        detail = "the axes span the right subspace, but are the wrong basis of it"
+        yield INACCURATE.found(detail, "Turn them by the eigenvectors of the projections' covariance, VCVᵀ.")
+    if failed.stated and not failed.fails(Kind.RESIDUAL) and all_alike(variance_error(failed)):
+        amount = f"{abs(variance_error(failed)).max() / failed.top:.1e} of the largest"
+        detail = f"every variance is off by the same amount, {amount}, as a ridge makes it"
+        yield INACCURATE.found(detail, "Add nothing to the diagonal of the covariance, or subtract it again.")
+    worst = max(failures, key=lambda measurement: measurement.size)
+    size = f"{worst.size:.1e} of the largest variance" if failed.covariance.top else "more than rounding"
+    what = "residual Cv − λv" if worst.kind is Kind.RESIDUAL else worst.name.replace("_", " ")
+    yield INACCURATE.found(f"the error in the {what} is {size}", _tolerance(failed))
+
+
+def _is_right_subspace(failed: Judgement) -> bool:
+    """Whether C maps the span of the axes into itself, and it holds all the variance that k axes can."""
+    axes = failed.axes
+    if axes is None or axes.implied or not 1 < failed.k < failed.covariance.d:
+        return False
+    outside = axes.images - (axes.images @ axes.units.T) @ axes.units
+    missing = abs(axes.variances.sum() - failed.true.values.sum())
+    error = max(np.linalg.norm(outside, axis=1).max(), missing) / failed.top
+    return failed.fails(Kind.RESIDUAL) and error < failed.size(Kind.RESIDUAL) / 100
+
+
+def _tolerance(failed: Judgement) -> str:
+    """The remedy that names an rtol, if a small one would pass."""
+    needed = 1.1 * max(measurement.size for measurement in failed.failing)
+    if 0 < needed <= _MOST_RTOL:
+        unit = 10.0 ** math.floor(math.log10(needed))
+        rtol = float(f"{math.ceil(needed / unit) * unit:.0e}")
+        if failed.under(rtol=rtol).verdict == "pass":
+            return f"Use a direct solver or iterate further. If it promises no more, declare rtol={rtol:g}."
+    return f"If the solver iterates, iterate further or use a direct one. {_COMPARE}"
+
+
+INACCURATE = Fault(
+    "inaccurate",
+    "the error is beyond rounding",
+    "Use a direct solver or iterate further, or declare rtol=.",
+    corrections=_other_treatments,
+    symptoms=_inaccuracy,
+)
+
+
+def svd_would_lose(judgement: Judgement) -> bool:
+    """Whether every lost root is so far below σ₁ that rounding σ₁ may move it by 1%."""
+    roots = np.sqrt(judgement.true.values[judgement.lost])
+    error = judgement.allowance.relative * math.sqrt(judgement.covariance.top)
+    error += float(np.linalg.norm(judgement.allowance.reach))
+    return bool(len(roots) and (OWN_SIZE * roots <= error).all())
+
+
+def _losses(failed: Judgement) -> Iterator[Finding]:
+    if not failed.lost:
+        return
+    worst = max(failed.at_own_size, key=lambda measurement: measurement.ratio)
+    index = int(np.argmax(worst.ratios))
+    what = {Kind.VARIANCE: "variance", Kind.ALONG_AXES: "variance along the axis"}.get(worst.kind, worst.name)
+    error = worst.errors[index]
+    amount = f"{error:.1%}" if error < THRESHOLD else f"{error:.2g} times"
+    plural = len(failed.lost) > 1
+    which = f"components {_runs(failed.lost)} are" if plural else f"component {index + 1} is"
+    method = "rtol" if failed.terms.rtol else f"rounding in {failed.candidate.precision}"
+    detail = (
+        f"{which} wrong: the error in the {what} of component {index + 1} is {amount} of its own size. "
+        f"The method's {method} explains that, beside the largest variance"
+    )
+    ways = [*_ways_out(failed), 'accept the loss with allow=["lost_components"]']
+    remedy = "; or ".join(ways)
+    yield LOST_COMPONENTS.found(detail, f"{remedy[0].upper()}{remedy[1:]}.")
+
+
+def _runs(indices: list[int]) -> str:
+    """Counted from 1, as in "2, 5 to 9"."""
+    runs = np.split(np.array(indices) + 1, np.flatnonzero(np.diff(indices) > 1) + 1)
+    shown = [f"{run[0]} to {run[-1]}" if len(run) > 1 else f"{run[0]}" for run in runs]
+    return ", ".join(shown if len(shown) <= 6 else [*shown[:5], "…", shown[-1]])
+
+
+def _ways_out(failed: Judgement) -> Iterator[str]:
+    """Each only where it would help."""
+    covariance, allowance, first = failed.covariance, failed.allowance, failed.lost[0]
+    value, leaning = failed.true.values[first], np.abs(failed.pairs.axes[first])
+    if first:
+        yield f"keep only the first {first}"
+    if failed.candidate.approximate_solver or failed.terms.rtol:
+        yield "iterate further, or use a direct solver"
+    swamped = allowance.epsilon * covariance.top * THRESHOLD**2 > OWN_SIZE * value
+    if (allowance.reach @ allowance.reach) > OWN_SIZE**2 * value and not swamped:
+        yield "sum the mean in a wider type, or centre twice"
+    if (
+        swamped
+        and not covariance.standardised
+        and (leaning @ covariance.spread) ** 2 < OWN_SIZE * covariance.top
+    ):
+        yield "scale the columns, if their units are arbitrary"
+    if swamped and OWN_SIZE**2 * value > allowance.epsilon**2 * covariance.top and not failed.terms.svd:
+        yield "take the SVD of the centred data, not the covariance"
+    if failed.candidate.precision != "float64":
+        yield "compute in a wider type"
+
+
+LOST_COMPONENTS = Fault(
+    "lost_components",
+    "rounding explains the errors, but some components are wrong at their own size",
+    'Keep fewer components, scale the columns, use an SVD or a wider type, or allow=["lost_components"].',
+    symptoms=_losses,
+)

@@ -1,0 +1,209 @@
+"""Mistakes with the mean."""
+
+import math
+from collections.abc import Iterator
+
+import numpy as np
+
+from reference.arrays import Array, fits_float64
+from reference.oracle.diagnosis.fault import Fault, Finding, Repair
+from reference.oracle.diagnosis.noise import looks_like_noise, variance_error
+from reference.oracle.measurements.formats import FORMATS, HALF
+from reference.oracle.measurements.judgement import Judgement
+from reference.oracle.verdict import ONE_DIGIT, Kind
+
+_CENTRE = "Subtract each column's mean, X.mean(axis=0), before finding the axes."
+_FAR = 100  # ‖mean‖²/λ₁, below which cancelling costs no more than two digits
+
+
+def _model_fails(failed: Judgement) -> bool:
+    return failed.fails(Kind.VARIANCE, Kind.RESIDUAL, Kind.ALONG_AXES)
+
+
+def _uncentred(failed: Judgement) -> Iterator[Repair]:
+    covariance = failed.covariance
+    scalable = covariance.columns.sd.all() or not covariance.standardised
+    if covariance.center and covariance.proven and scalable and _model_fails(failed):
+        uncentred = covariance.treated(False, covariance.scale)
+        yield Repair(NOT_CENTRED.found(), {"center": False}, covariance=uncentred)
+
+
+def _signed_mean(failed: Judgement) -> Array:
+    return np.asarray(np.copysign(failed.covariance.offset, failed.covariance.columns.mean))
+
+
+def _axes_fit(failed: Judgement, shift: Array, across_rows: bool = False) -> bool:
+    """Whether the axes are eigenvectors of C + shift·shiftᵀ, as they are not of C.
+
+    `across_rows` takes each row's mean out of the data too.
+    """
+    axes, covariance = failed.axes, failed.covariance
+    if axes is None or axes.implied or covariance.center is not True or not failed.fails(Kind.RESIDUAL):
+        return False
+    if (
+        np.count_nonzero(axes.rows) == failed.k
+    ):  # the columns themselves, as a solver that gave up leaves them
+        return False
+    rows = axes.units - axes.units.mean(axis=1, keepdims=True) if across_rows else axes.units
+    images = covariance.times(rows) + np.outer(rows @ shift, shift)
+    if across_rows:
+        images -= images.mean(axis=1, keepdims=True)
+    residuals = images - np.einsum("ij,ij->i", images, axes.units)[:, None] * axes.units
+    rounding = (failed.allowance.relative + failed.turn.max()) * (covariance.top + shift @ shift)
+    seen = failed.size(Kind.RESIDUAL) * covariance.top
+    return bool(np.linalg.norm(residuals, axis=1).max() < min(rounding, seen / 100))
+
+
+def _wrong_centre(failed: Judgement) -> Iterator[Finding]:
+    """The axes show it, whatever was then done for the other outputs."""
+    mean = _signed_mean(failed)
+    if _axes_fit(failed, mean):
+        yield NOT_CENTRED.found("the axes are those of the uncentred data", _CENTRE)
+    if _axes_fit(failed, mean - mean.mean()):
+        yield NOT_CENTRED.found("one mean, of all the entries, was subtracted", _CENTRE)
+    if _axes_fit(failed, mean, across_rows=True):
+        yield NOT_CENTRED.found("each row's mean was subtracted, not each column's", _CENTRE)
+
+
+NOT_CENTRED = Fault(
+    "not_centred",
+    "this is the PCA of the uncentred data",
+    "Subtract each column's mean first, or declare center=False.",
+    corrections=_uncentred,
+    signs=_wrong_centre,
+)
+
+
+def _mean_is_off(failed: Judgement) -> Iterator[Finding]:
+    if failed.fails(Kind.MEAN):
+        error = failed.covariance.centred(failed.candidate.mean[None])[0]
+        if _axes_fit(failed, error):
+            yield WRONG_MEAN.found("the mean is off, and the data were centred on it", _CENTRE)
+        yield WRONG_MEAN.found("the mean is off, and so are the components" if _model_fails(failed) else "")
+
+
+WRONG_MEAN = Fault(
+    "wrong_mean",
+    "the reported mean is off",
+    "Report the mean of each column of X, before any scaling.",
+    symptoms=_mean_is_off,
+)
+
+
+def _drift(failed: Judgement) -> Iterator[Repair]:
+    n = failed.covariance.n
+    if n * math.sqrt(failed.allowance.epsilon) <= 4:  # n·ε/4 is then within the usual allowance
+        return
+    # A mean that is off by δ adds δδᵀ, which lowers no variance.
+    lifted = failed.k and (variance_error(failed) > -failed.resolution).all() and _is_far(failed)
+    if failed.fails(Kind.MEAN) or lifted or looks_like_noise(failed) or _all_low(failed):
+        detail = f"a running sum over {n:,} rows has lost more than half its digits"
+        yield Repair(ACCUMULATION.found(detail), terms={"any_drift": True})
+
+
+def _all_low(failed: Judgement) -> bool:
+    """A running sum of squares drops the terms that it has outgrown, but no solver has stopped early."""
+    if not failed.stated or failed.candidate.approximate_solver or not _model_fails(failed):
+        return False
+    unpaired = failed.axes is None or failed.fails(Kind.PAIRING)
+    return unpaired and bool((variance_error(failed) < 0).all())
+
+
+ACCUMULATION = Fault(
+    "accumulation",
+    "a running sum over the rows has drifted",
+    "Sum in float64, or pairwise, or a block at a time.",
+    excuses=_drift,
+)
+
+
+def _is_far(failed: Judgement) -> bool:
+    return bool(failed.covariance.offset @ failed.covariance.offset > _FAR * failed.covariance.top)
+
+
+def _cancellation(failed: Judgement) -> Iterator[Repair]:
+    """An allowance of ε·‖mean‖² may cover any mistake, so the marks of this one must be there too."""
+    if not (_is_far(failed) and _model_fails(failed)):
+        return
+    covariance, allowance = failed.covariance, failed.allowance
+    if _is_as_one_pass_gives(failed) or _nothing_is_left(failed) or _has_marks_of_cancelling(failed):
+        expected = allowance.epsilon * float(covariance.offset @ covariance.offset) / failed.top
+        size = f", and ε·‖mean‖² is {expected:.1e} of the largest" if covariance.top else ""
+        finding = MEAN_CANCELLATION.found(f"the variances were lost in cancelling a large mean{size}")
+        # Only the sums carry the mean: the solver's own rounding comes after the cancelling.
+        sums = max(allowance.gram, min(covariance.n * allowance.epsilon, 4 * math.sqrt(allowance.epsilon)))
+        yield Repair(finding, terms={"cancellation": sums + 4 * FORMATS[failed.candidate.precision].epsilon})
+
+
+def _is_as_one_pass_gives(failed: Judgement) -> bool:
+    """Whether the candidate has the very errors that the usual formulas make here, in its own type."""
+    covariance, candidate, entries = failed.covariance, failed.candidate, failed.covariance.entries()
+    if entries is None or not fits_float64(entries) or covariance.scale or covariance.n < covariance.d:
+        return False
+    X = entries.astype("float32" if candidate.precision in HALF else candidate.precision)
+    n, products, mean, sums = len(X), X.T @ X, X.mean(axis=0), X.sum(axis=0)
+    scatters = (
+        products - n * np.outer(mean, mean),
+        products - np.outer(n * mean, mean),
+        products - np.outer(sums, sums) / n,
+        (products / n - np.outer(mean, mean)) * n,
+    )
+    seen = max(measurement.size for measurement in failed.failing) * failed.top
+    for scatter in scatters:
+        matrix = np.ldexp(scatter.astype(np.float64) / n, -2 * covariance.exponent)
+        if np.isfinite(matrix).all() and _distance_from(failed, matrix) < seen / 100:
+            return True
+    return False
+
+
+def _distance_from(failed: Judgement, matrix: Array) -> float:
+    """How far the candidate is from the eigenpairs of `matrix`. Negative ones may have been clipped."""
+    values, distances = np.linalg.eigvalsh(matrix)[::-1][: failed.k], []
+    if failed.stated:
+        distances.append(np.abs(np.maximum(failed.claimed, 0) - np.maximum(values, 0)).max())
+    if failed.axes is not None:
+        units = failed.axes.units
+        distances.append(np.abs(units @ matrix - values[:, None] * units).max())
+    return float(max(distances))
+
+
+def _nothing_is_left(failed: Judgement) -> bool:
+    """A difference of sums of size mean² is a multiple of about ε·mean², so a smaller variance is 0."""
+    offset = failed.covariance.offset
+    swamped = failed.allowance.epsilon * (offset @ offset) > ONE_DIGIT * failed.covariance.top
+    return bool(swamped and failed.stated and failed.claimed.max() <= 0)
+
+
+def _has_marks_of_cancelling(failed: Judgement) -> bool:
+    """Errors like noise, of the size that cancelling makes, in a matrix that only cancelling could give."""
+    covariance, epsilon = failed.covariance, failed.allowance.epsilon
+    varies = covariance.spread > 0
+    if covariance.standardised and (covariance.n * epsilon * covariance.offset[varies] >= 1).any():
+        return False  # a column that varies no more than its mean's rounding is lost to any method
+    leaning = np.abs(failed.pairs.axes[: failed.k]) @ covariance.offset
+    least = epsilon * (leaning**2).max() / 1000
+    return looks_like_noise(failed) and np.abs(variance_error(failed)).max() > least and not _off_grid(failed)
+
+
+def _off_grid(failed: Judgement) -> bool:
+    """Whether the outputs give the whole matrix, and it is no difference of floats of size meanᵢ·meanⱼ."""
+    covariance, V, n = failed.covariance, failed.candidate.components, failed.covariance.n
+    if V is None or failed.k < covariance.d or covariance.scale or failed.claimed.min() <= 0:
+        return False
+    matrix = V.T * failed.claimed @ V
+    known_to = (failed.allowance.solver + failed.turn.max()) * failed.claimed.max()
+    for factor in n, 1, n / (n - 1):  # the scatter was cancelled, or a covariance of either divisor
+        sizes = factor * np.outer(covariance.offset, covariance.offset)
+        steps = np.ldexp(failed.allowance.epsilon, np.frexp(sizes)[1] - 3)  # a quarter of an ulp
+        misses = np.abs((factor * matrix / steps + 0.5) % 1 - 0.5) * steps
+        if (misses <= factor * known_to).all():
+            return False
+    return True
+
+
+MEAN_CANCELLATION = Fault(
+    "mean_cancellation",
+    "the variance was lost in cancelling a large mean",
+    "Subtract the mean before multiplying: XᵀX − n·mean·meanᵀ has an error of ε·‖mean‖².",
+    excuses=_cancellation,
+)

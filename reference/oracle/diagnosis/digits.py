@@ -1,0 +1,125 @@
+"""Digits that were lost on the way, and not declared."""
+
+import math
+from collections.abc import Iterator
+from dataclasses import replace
+from decimal import Decimal
+from typing import Any
+
+import numpy as np
+
+from reference.arrays import Array, fits_float64
+from reference.oracle.candidate import OUTPUTS
+from reference.oracle.diagnosis.fault import Fault, Repair, altered
+from reference.oracle.diagnosis.noise import looks_like_noise
+from reference.oracle.measurements.allowance import overflows, underflows
+from reference.oracle.measurements.formats import FORMATS, stored_within
+from reference.oracle.measurements.judgement import Judgement
+from reference.oracle.truth import covariance_of
+from reference.oracle.verdict import ONE_DIGIT, THRESHOLD, Kind
+
+_LOOKED_AT = 200  # entries of an output: enough to count its digits by
+_SINGLE = FORMATS["float32"].epsilon
+
+
+def _digits_written(output: Array, precision: str) -> dict[str, int]:
+    """The decimals and the significant digits that an output needs, or nothing if it carries them all."""
+    kind = np.float64 if precision == "float64" else np.float32
+    numbers = [Decimal(str(kind(x))).normalize() for x in output.flat[:_LOOKED_AT] if x]
+    shapes = [number.as_tuple() for number in numbers if number.is_finite()]
+    significant = max((len(shape.digits) for shape in shapes), default=1)
+    if significant >= np.finfo(kind).precision:
+        return {}
+    return {"decimals": max([0, *(-int(shape.exponent) for shape in shapes)]), "significant": significant}
+
+
+def _is_right_as_written(failed: Judgement, name: str, written: dict[str, int]) -> bool:
+    """Whether this output alone is right to its own last digit, and has a digit to be right to."""
+    output = getattr(failed.candidate, name)
+    others: dict[str, Any] = {other: None for other in OUTPUTS if other != name}
+    largest = np.abs(output).max(keepdims=True)
+    declarations: list[dict[str, Any]] = [{kind: count} for kind, count in written.items()]
+    for declaration in declarations or [{}]:
+        alone = altered(failed, **others, **declaration)
+        if not alone.failing and (
+            name == "mean" or stored_within(largest, alone.candidate) <= ONE_DIGIT * largest
+        ):
+            return True
+    return False
+
+
+def _printing(failed: Judgement) -> Iterator[Repair]:
+    candidate = failed.candidate
+    written = {name: _digits_written(x, candidate.precision) for name, x in candidate.outputs.items()}
+    short = [counts for counts in written.values() if counts]
+    if not short or not all(_is_right_as_written(failed, *item) for item in written.items()):
+        return
+    counts = {kind: {counts[kind] for counts in short} for kind in ("decimals", "significant")}
+    for kind in sorted(counts, key=lambda kind: len(counts[kind])):  # the one that the outputs share
+        for count in sorted(counts[kind], reverse=True):
+            digits = f"{count} decimals" if kind == "decimals" else f"{count} significant digits"
+            finding = ROUNDED_OUTPUT.found(
+                f"the outputs are right to {digits} only", f"Declare {kind}={count}, or give every digit."
+            )
+            if len(short) < len(written):  # a declaration would loosen the others too
+                names = " and ".join(name for name in written if written[name])
+                finding = replace(
+                    finding, detail=f"{names} was rounded to {digits}", remedy="Give every digit."
+                )
+            yield Repair(finding, {kind: count})
+
+
+ROUNDED_OUTPUT = Fault(
+    "rounded_output",
+    "the outputs are right to the few digits given, which were not declared",
+    "Give every digit, or declare decimals= or significant=.",
+    excuses=_printing,
+)
+
+
+def _through_float32(failed: Judgement) -> Iterator[Repair]:
+    """An output that float32 holds exactly, errors like its noise, or the PCA of X as float32 holds it."""
+    covariance = failed.covariance
+    if failed.candidate.precision != "float64" or underflows(covariance, "float32"):
+        return
+    offset = float(np.linalg.norm(covariance.offset)) / math.sqrt(failed.top)
+    worst = max(measurement.size for measurement in failed.failing)
+    if worst > THRESHOLD * _SINGLE * (1 + offset) * math.sqrt(covariance.n * covariance.d):
+        return
+    rounded = any(_is_float32(output) for output in failed.candidate.outputs.values())
+    like_noise = _SINGLE / 100 <= worst <= THRESHOLD * _SINGLE * (1 + offset) and looks_like_noise(failed)
+    if (rounded or like_noise or _is_of_rounded_data(failed)) and not _is_another_slip(failed):
+        yield Repair(SINGLE_PRECISION.found(), {"precision": "float32"})
+
+
+def _is_float32(values: Array) -> bool:
+    """Whether these were rounded to float32: it holds them, and they are too long to be exact by chance."""
+    return bool((values.astype(np.float32) == values).all() and (np.frexp(values)[0] * 2**16 % 1).any())
+
+
+def _is_of_rounded_data(failed: Judgement) -> bool:
+    """Rounding X alone can leave errors far below float32's ε, so they are matched exactly."""
+    covariance, entries = failed.covariance, failed.covariance.entries()
+    if entries is None or not fits_float64(entries) or overflows(covariance, "float32"):
+        return False
+    singles = entries.astype(np.float32)
+    if (singles == entries).all() or not np.isfinite(singles).all():
+        return False
+    try:
+        rounded = covariance_of(singles, covariance.center, covariance.scale, failed.k)
+    except ValueError:  # a column has become constant, and cannot be scaled
+        return False
+    return not altered(failed, rounded).failing
+
+
+def _is_another_slip(failed: Judgement) -> bool:
+    """A solver that stopped early, whose data were float32, is not mended by a wider type."""
+    return bool(failed.candidate.approximate_solver) and failed.size(Kind.RESIDUAL) > 100 * _SINGLE
+
+
+SINGLE_PRECISION = Fault(
+    "single_precision",
+    "the outputs are float64, but right only to float32",
+    'Keep float64 throughout, or declare precision="float32".',
+    excuses=_through_float32,
+)

@@ -1,0 +1,42 @@
+"""The marks that tell rounding from a slip of logic.
+
+A matrix that was formed with too few digits is off by some E, in no pattern. That moves each variance by vᵀEv
+and leaves the residual Ev, which are of one order. A slip of logic leaves the axes or the variances right, or
+moves all the variances alike. A solver that stopped early states the variance that its axes really have.
+"""
+
+import numpy as np
+
+from reference.oracle.candidate import RATIO
+from reference.oracle.measurements.judgement import Judgement
+from reference.oracle.verdict import Kind
+
+_SAME_ORDER = 300  # two errors of one cause are seldom further apart than this
+_ALIKE = 0.01
+
+
+def variance_error(failed: Judgement) -> np.ndarray:
+    """The candidate's variances less the true ones."""
+    return np.asarray(failed.claimed - failed.true.values)
+
+
+def all_alike(numbers: np.ndarray) -> bool:
+    return len(numbers) > 1 and bool(np.ptp(numbers) <= _ALIKE * np.abs(numbers).max())
+
+
+def looks_like_noise(failed: Judgement) -> bool:
+    """Whether the errors are those of a matrix with too few digits. One number alone can show no marks."""
+    if failed.candidate.approximate_solver or not failed.stated:
+        return False
+    errors = variance_error(failed)
+    if all_alike(errors) or all_alike(errors / failed.true.values):
+        return False
+    if not failed.misstates(next(iter(failed.stated))) and not failed.fails(Kind.RESIDUAL):
+        return False
+    if failed.axes is None or failed.covariance.d == 1:
+        sizes = np.sort(np.abs(errors))
+        return (
+            RATIO not in list(failed.stated)[:1] and failed.k > 1 and sizes[-1] < _SAME_ORDER**2 * sizes[-2]
+        )
+    sizes = np.array([failed.size(Kind.PAIRING), failed.size(Kind.RESIDUAL)])
+    return bool(sizes.max() < _SAME_ORDER * sizes.min())

@@ -1,0 +1,92 @@
+"""All the measurements of a candidate, and their verdict."""
+
+from dataclasses import replace
+from functools import cached_property
+from typing import Any
+
+import numpy as np
+
+from reference.oracle.candidate import Candidate
+from reference.oracle.measurements import own_size, rounding, scores
+from reference.oracle.measurements.allowance import Terms
+from reference.oracle.measurements.axes import axes_of
+from reference.oracle.measurements.comparison import Comparison
+from reference.oracle.truth import Covariance
+from reference.oracle.verdict import THRESHOLD, Kind, Measurement, Verdict, decide
+
+
+class Judgement(Comparison):
+    @staticmethod
+    def of(covariance: Covariance, candidate: Candidate, terms: Terms, k: int) -> "Judgement":
+        """Against eigenpairs that are fine enough for the first half of the rule."""
+        count = max(k, 1)
+        pairs = covariance.refined(count) if terms.svd else covariance.leading(count, candidate.components)
+        return Judgement(covariance, candidate, terms, k, pairs, axes_of(covariance, candidate))
+
+    def settled(self) -> "Judgement":
+        """Against eigenpairs that are fine enough for the verdict."""
+        if self.failing or not self.pairs.unclear(self.k).any():
+            return self
+        return replace(self, pairs=self.covariance.refined(self.k))
+
+    def under(self, **terms: Any) -> "Judgement":
+        return replace(self, terms=replace(self.terms, **terms))
+
+    @cached_property
+    def by_rounding(self) -> list[Measurement]:
+        """The first half of the rule."""
+        found = [] if self.candidate.mean is None else [rounding.mean(self)]
+        found += rounding.of_variances(self) if self.stated else []
+        if self.axes is None:
+            return found
+        if self.candidate.scores is None:
+            return [*found, *rounding.of_axes(self, self.axes, rounding.AxisBounds(self, self.axes))]
+        bounds = rounding.AxisBounds(self, self.axes, float(np.linalg.norm(self._of_scores.stored)))
+        found += rounding.of_axes(self, self.axes, bounds)
+        return [*found, *scores.by_rounding(self, self._of_scores, bounds)]
+
+    @cached_property
+    def at_own_size(self) -> list[Measurement]:
+        """The second half, which is measured only if the first holds."""
+        if self.failing or not self.k:
+            return []
+        found = list(own_size.of_variances(self))
+        if self.axes is None:
+            return found
+        if self.axes.implied:
+            return [*found, *scores.alone_at_own_size(self)]
+        found += own_size.of_axes(self, self.axes)
+        return found if self.candidate.scores is None else [*found, scores.at_own_size(self, self._of_scores)]
+
+    @cached_property
+    def _of_scores(self) -> scores.Differences:
+        assert self.axes is not None
+        return scores.differences(
+            self, self.candidate.scores, self.axes.projections, self.covariance.row_lengths
+        )
+
+    @cached_property
+    def verdict(self) -> Verdict:
+        return decide(self.by_rounding, self.at_own_size, self.terms.rtol)
+
+    @cached_property
+    def failing(self) -> list[Measurement]:
+        """The errors that rounding does not explain."""
+        return [measurement for measurement in self.by_rounding if not measurement.explained]
+
+    def fails(self, *kinds: Kind) -> bool:
+        return any(measurement.kind in kinds for measurement in self.failing)
+
+    def misstates(self, output: str) -> bool:
+        """Whether this output's variances are not the true ones."""
+        return any((m.kind, m.output) == (Kind.VARIANCE, output) for m in self.failing)
+
+    def size(self, kind: Kind) -> float:
+        """The largest error of this kind, beside the first component."""
+        return max((m.size for m in self.by_rounding if m.kind is kind), default=0.0)
+
+    @cached_property
+    def lost(self) -> list[int]:
+        """The indices of the components that rounding explains, but that are wrong at their own size."""
+        wrong = [m.ratios > THRESHOLD for m in self.at_own_size if not m.explained]
+        return [int(index) for index in np.flatnonzero(np.any(wrong, axis=0))]

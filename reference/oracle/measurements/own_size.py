@@ -1,0 +1,95 @@
+"""The second half of the rule: each component is right at its own size.
+
+A product with C is right only to ε·λ₁, which may be far above a small λ. So an axis v is written in the true
+axes, as Σ cⱼqⱼ and a rest, and everything is summed from the cⱼ and the true λⱼ, where nothing cancels.
+Every error here is a share of the component's own true size.
+"""
+
+from collections.abc import Iterator
+from typing import Any
+
+import numpy as np
+
+from reference.arrays import Array
+from reference.certified.standardised import reciprocal
+from reference.oracle.measurements.axes import Axes, of_order_one
+from reference.oracle.measurements.comparison import Comparison
+from reference.oracle.verdict import Kind, Measurement
+
+
+def measured(
+    c: Comparison, kind: Kind, errors: Array, widening: Any, output: str | None = None
+) -> Measurement:
+    """One error for each component, against 1% and its widening. A null component has none."""
+    tolerances = c.tolerances
+    return Measurement.of(kind, np.where(tolerances.null, 0, errors), tolerances.base + widening, 1, output)
+
+
+def variance(c: Comparison, kind: Kind, values: Array, root: Array, output: str | None = None) -> Measurement:
+    """λ̂/λ − 1, where σ may be off by the share `root`."""
+    over_true = reciprocal(c.true.values)
+    stored = c.stated[output].stored * over_true if output else 0
+    return measured(c, kind, values * over_true - 1, root * (2 + root) + stored, output)
+
+
+def of_variances(c: Comparison) -> Iterator[Measurement]:
+    for name, stated in c.stated.items():
+        yield variance(c, Kind.VARIANCE, stated.values, c.tolerances.root, name)
+
+
+class Coordinates:
+    """Unit axes as `along` @ Q + `rest`, for the true axes Q. `images` is the rest times C."""
+
+    def __init__(self, c: Comparison, axes: Axes) -> None:
+        self.values, Q = c.pairs.values, c.pairs.axes
+        self.along = axes.units @ Q.T
+        self.rest = axes.units - self.along @ Q
+        weighted = self.along * np.sqrt(self.values)
+        self.covariances: Array = weighted @ weighted.T  # of the projections: VCVᵀ
+        self.images: Any = 0.0
+        if not c.pairs.complete:
+            self.images = axes.images - (axes.images @ Q.T) @ Q
+            self.covariances += self.rest @ self.images.T
+
+
+def of_axes(c: Comparison, axes: Axes) -> Iterator[Measurement]:
+    coordinates, tolerances = Coordinates(c, axes), c.tolerances
+    root = tolerances.root + tolerances.axis
+    yield variance(c, Kind.ALONG_AXES, coordinates.covariances.diagonal(), root + tolerances.turn)
+    yield correlation(c, coordinates, root)
+    yield residual(c, coordinates)
+
+
+def correlation(c: Comparison, coordinates: Coordinates, root: Array) -> Measurement:
+    """vᵢᵀCvⱼ/σᵢσⱼ. Each component answers for its worst pair with an earlier one."""
+    over_sigma = np.where(c.tolerances.null, 0, reciprocal(np.sqrt(c.true.values)))
+    errors = np.tril(np.abs(coordinates.covariances) * over_sigma * over_sigma[:, None], -1)
+    widening = root + root[:, None] * (1 + root)
+    worst = np.arange(c.k), (errors / (c.tolerances.base + widening)).argmax(axis=1)
+    return measured(c, Kind.CORRELATION, errors[worst], widening[worst])
+
+
+def residual(c: Comparison, coordinates: Coordinates) -> Measurement:
+    """‖Cv − λv‖/λ, less its part along the larger true components."""
+    over_true = reciprocal(c.true.values)[:, None]
+    along_smaller = np.triu((coordinates.values * over_true - 1) * coordinates.along)
+    beyond = coordinates.images * over_true - coordinates.rest
+    errors = np.hypot(np.linalg.norm(along_smaller, axis=1), np.linalg.norm(beyond, axis=1))
+    return measured(c, Kind.RESIDUAL, errors, c.tolerances.root + c.tolerances.turn)
+
+
+def axes_of_scores(c: Comparison) -> Axes:
+    """The axes that scores alone imply, each accurate at its own size.
+
+    If z = Av, then v has the coordinate qⱼᵀAᵀz/nλⱼ. Below z's own λ that would enlarge its errors, so λ is
+    divided by instead. Then z − Av is the residual (AAᵀz/n − λz)/λ, less its part along the larger
+    components.
+    """
+    values, Q, own = c.pairs.values, c.pairs.axes, c.true.values[:, None]
+    images = c.covariance.back_project(of_order_one(c.candidate.scores))
+    along = images @ Q.T
+    rows = (along * reciprocal(np.maximum(values, own))) @ Q
+    if not c.pairs.complete:
+        rows += (images - along @ Q) * reciprocal(own)
+    rows = of_order_one(rows.T).T
+    return Axes(c.covariance, rows * reciprocal(np.linalg.norm(rows, axis=1))[:, None], implied=True)
