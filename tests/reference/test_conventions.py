@@ -71,3 +71,27 @@ def test_a_bad_ddof_is_refused(ddof):
 def test_bad_digits_are_refused(digits):
     with pytest.raises((ValueError, TypeError), match="digits"):
         conventions.check_digits(digits)
+
+
+def test_a_centre_or_a_scale_is_a_flag_or_an_exact_vector():
+    assert conventions.check_center(np.True_, 2) is True
+    assert conventions.check_scale(False, 2) is False
+    assert conventions.check_center([2**53 + 1, 0.1], 2) == (2**53 + 1, Fraction(0.1))
+    assert conventions.check_scale(np.array([3, 0.5], np.float32), 2) == (3, Fraction(1, 2))
+
+
+@pytest.mark.parametrize(
+    ("scale", "error", "cause"),
+    [
+        (2, TypeError, "True, False, or a vector"),
+        ("no", TypeError, "True, False, or a vector"),
+        (None, TypeError, "True, False, or a vector"),
+        ([1, 2, 3], ValueError, r"2 columns, but it has the shape \(3,\)"),
+        ([1, np.nan], ValueError, "NaN .* at entry 1"),
+        (["1", 2], TypeError, "text .* at entry 0"),
+        ([1, 0], ValueError, "positive, but its entry 1"),
+    ],
+)
+def test_a_bad_scale_is_refused_with_its_cause(scale, error, cause):
+    with pytest.raises(error, match=cause):
+        conventions.check_scale(scale, 2)
