@@ -14,7 +14,7 @@ columns of V. Norms are 2-norms, bounded by Frobenius norms. Each step names the
 
 import math
 import sys
-from collections.abc import Iterator
+from functools import reduce
 from itertools import pairwise
 from typing import Any, NamedTuple
 
@@ -50,7 +50,7 @@ class Enclosure(NamedTuple):
 
 
 def confirm(X: Any, truth: Any, witness: Any) -> None:
-    """Raise ValueError unless every claim of `truth` is true of X. `witness` is a finer result, uncut."""
+    """Raise ValueError unless every claim of `truth` is true of X. `witness` has all the components."""
     require(truth.digits >= 1 and truth.ddof < truth.n, "the digits and ddof")
     table, tolerance = Table(X), fmpq(1, 10**truth.digits)
     require((truth.n, len(truth.precise.mean)) == (table.n, table.d), "the shape of X")
@@ -81,20 +81,21 @@ def confirm(X: Any, truth: Any, witness: Any) -> None:
 def read(table: Table, truth: Any) -> Data:
     """The scatter of X, under the options that `truth` records."""
 
-    def blocks() -> Iterator[Array]:
-        return map(rationals, table.blocks(BLOCK_ROWS))
-
     n, d = table.n, table.d
-    sums, squares = sum(np.array([rows.sum(axis=0), (rows * rows).sum(axis=0)]) for rows in blocks())
+    sums, squares = np.zeros((2, d), object)
+    for rows in map(rationals, table.blocks(BLOCK_ROWS)):
+        sums += rows.sum(axis=0)
+        squares += (rows * rows).sum(axis=0)
     mean, variance = sums / n, (squares - sums * sums / n) / (n - truth.ddof)
     centre = mean if truth.center is True else rationals(truth.center or [0] * d)
     squared_scale = variance if _scaling(truth) is True else rationals(_scaling(truth) or [1] * d) ** 2
     require(squared_scale > 0, "that there is a scale for each column")
+    blocks = (rationals(rows) - centre for rows in table.blocks(BLOCK_ROWS))
     if n >= d:
-        gram = sum(times(centred.T, centred) for centred in (rows - centre for rows in blocks()))
+        gram = reduce(np.add, (times(centred.T, centred) for centred in blocks))
         factors = [gram]
     else:
-        centred = np.concatenate(list(blocks())) - centre
+        centred = np.concatenate(list(blocks))
         gram, factors = times(centred, centred.T), [centred.T, centred]
     trace = ((squares - 2 * centre * sums + n * centre * centre) / squared_scale).sum()
     return Data(centre, squared_scale, factors, trace, matrix(gram).rank())  # scaling keeps the rank
@@ -110,8 +111,8 @@ def enclose(data: Data, witness: Any, divisor: int) -> Enclosure:
     eta = norm(times(V.T, V) - np.eye(r, dtype=int))
     require(eta < 1, "the witness: its axes are not orthonormal")
 
-    # Scales may be irrational. Rounding their reciprocals up by a part ε = 2^−bits puts HSH for S, with
-    # I ⪯ H ⪯ (1 + ε)I. That changes SV by at most 3ε‖S‖‖V‖ ≤ 6ε·tr S.
+    # Scales may be irrational. Rounding their reciprocals up by a part θ = 2^−bits puts HSH for S, with
+    # I ⪯ H ⪯ (1 + θ)I. That changes SV by at most 3θ‖S‖‖V‖ ≤ 6θ·tr S.
     bits = math.ceil(witness.digits * math.log2(10))
     reciprocals = np.array([[root_above(1 / square, bits)] for square in data.squared_scale])
     image = reciprocals * V
@@ -204,7 +205,7 @@ def rationals(numbers: Any) -> Any:
 
 
 def matrix(entries: Array) -> fmpq_mat:
-    return fmpq_mat(*entries.shape, entries.ravel().tolist())
+    return fmpq_mat(entries.shape[0], entries.shape[1], entries.ravel().tolist())
 
 
 def times(A: Array, B: Array) -> Array:

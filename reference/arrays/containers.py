@@ -187,8 +187,8 @@ def _packed(entries: Sequence[Any], types: set[type] | None = None) -> Array:
         ]
         types = set(map(type, entries))
     dtype: Any = object
-    if len(types) == 1 and issubclass(only := next(iter(types)), np.number | np.bool_):
-        dtype = object if only is np.timedelta64 else only
+    if len(types) == 1 and np.timedelta64 not in types and isinstance(entries[0], np.number | np.bool_):
+        dtype = type(entries[0])
     elif _are_plain(types):
         dtype = np.int64 if all(issubclass(kind, _INTEGERS) for kind in types) else np.float64
     try:
@@ -196,7 +196,7 @@ def _packed(entries: Sequence[Any], types: set[type] | None = None) -> Array:
     except OverflowError:
         return np.fromiter(entries, object, len(entries))
     if dtype is np.float64 and any(issubclass(kind, _INTEGERS) for kind in types):
-        large = np.flatnonzero(abs(array) >= _LAST_WHOLE_FLOAT)
+        large = np.flatnonzero(abs(array) >= _LAST_WHOLE_FLOAT).tolist()
         if any(isinstance(entries[index], _INTEGERS) for index in large):
             return np.fromiter(entries, object, len(entries))
     return array

@@ -30,21 +30,23 @@ def exact(number: Any) -> Fraction:
     """The rational number that `number` is. A float is the binary number that it holds."""
     if type(number) is Fraction and type(number.numerator) is type(number.denominator) is int:
         return number
-    if isinstance(number, Rational):  # whose parts may be NumPy integers, which wrap around
-        return Fraction(int(number.numerator), int(number.denominator))
-    if problem := problem_with(number, leeway=20):  # results and their errors range wider than data
-        raise problem[0](f"expected a finite real number, not {problem[1]}")
-    if hasattr(number, "_mpf_"):
-        negative, mantissa, exponent, _ = number._mpf_
-        return (-1 if negative else 1) * int(mantissa) * Fraction(2) ** int(exponent)
-    return Fraction(*(int(number) if isinstance(number, np.bool_) else number).as_integer_ratio())
+    return Fraction(*ratio_of(number))
 
 
 def ratio_of(number: Any) -> tuple[int, int]:
-    """The numerator and denominator of `exact(number)`, sooner for the commonest types."""
+    """A numerator and a positive denominator of `number`, which may have a common factor."""
     if type(number) is int or (type(number) is float and math.isfinite(number)):
         return number.as_integer_ratio()
-    return exact(number).as_integer_ratio()
+    if isinstance(number, Rational):  # whose parts may be NumPy integers, which wrap around
+        return int(number.numerator), int(number.denominator)
+    if problem := problem_with(number, leeway=20):  # results and their errors range wider than data
+        raise problem[0](f"expected a finite real number, not {problem[1]}")
+    if hasattr(number, "_mpf_"):
+        negative, mantissa, exponent, _ = map(int, number._mpf_)
+        numerator = -mantissa if negative else mantissa
+        return numerator << max(exponent, 0), 1 << max(-exponent, 0)
+    numerator, denominator = (int(number) if isinstance(number, np.bool_) else number).as_integer_ratio()
+    return numerator, denominator
 
 
 def fractions_of(values: NDArray[Any]) -> NDArray[Any]:

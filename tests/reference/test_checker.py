@@ -79,9 +79,13 @@ def test_true_claims():
     checker.confirm(*case(scale=(2, F(1, 3), 10**60)))
     checker.confirm(*case(k=2, wide=True, digits=1))
     checker.confirm(*case((7, 0, 0), clusters=(range(1), range(1, 6)), wide=True))
-    checker.confirm(*case((0, 0, 0), clusters=(range(3),)))
     checker.confirm(*case((5, 5, 3), k=1, clusters=(range(2),)))
     checker.confirm(*changed(case(), center=tuple(MEAN)))
+    X, truth, witness = changed(case(), n=8, ddof=4)
+    checker.confirm(np.vstack([X, MEAN, MEAN, MEAN]), truth, witness)
+    X, truth, witness = case((0, 0, 0), clusters=(range(3),))
+    truth.error.components *= 0
+    checker.confirm(X, truth, witness)
 
 
 def test_options():
@@ -163,6 +167,10 @@ def test_the_views_are_within_one_ulp():
     checker.confirm(*changed(case(), mean=np.array([5 + math.ulp(5), -7 / 3, 0])))
     refused(changed(case(), mean=np.array([5.0])), "the length of mean")
     refused(changed(case(), mean=np.zeros(4)), "the length of mean")
+    for length in 1, 4:
+        X, truth, witness = case()
+        truth.error.mean = np.full(length, TINY)
+        refused((X, truth, witness), "the length of mean")
 
     def far_view(part):
         X, truth, witness = case()
@@ -194,6 +202,7 @@ def test_the_count_for_a_share():
     is_sharp(lambda part: asking(F(74, 83) / (1 - part / 10**14)), "that the components retain")
     is_sharp(lambda part: asking(F(49, 83) / (1 - (2 - part) / 10**15)), "that fewer do not")
     refused(asking(F(74, 83) / (1 - F(1, 10**14))), "that the components retain")
+    refused(changed(case(k=3), share=F(3, 4)), "that fewer do not")
 
 
 def test_clusters():
@@ -210,6 +219,16 @@ def test_clusters():
         refused(case(k=2, clusters=tuple(range(*ends) for ends in clusters)), "that the clusters cover")
     refused(case(k=1, clusters=(range(1), range(1, 2), range(2, 3))), "that the clusters cover")
     refused(case(k=2, clusters=(range(2), range(2, 1), range(1, 2))), "that the clusters cover")
+
+
+def test_each_eigenvalue_is_compared_with_the_one_before_it():
+    def confirm(values, clusters):
+        values = checker.rationals(values)
+        checker.confirm_clusters(clusters, 4, SimpleNamespace(lower=values, upper=values), fmpq(1, 100))
+
+    confirm([9, 7, 5, 5], (range(1), range(1, 2), range(2, 4)))
+    with pytest.raises(ValueError, match="the gap after"):
+        confirm([9, 7, 5, 5], (range(1), range(1, 2), range(2, 3), range(3, 4)))
 
 
 def test_the_bound_on_an_axis_is_sharp():
@@ -245,6 +264,10 @@ def test_the_form_of_the_axes():
         refused((X, truth, witness), r"the digits of components\[2\]")
     for view in floats(AXES[:1]), floats(AXES[[0, 1, 2, 2]]):
         refused(changed(case(), components=view), "the shape of components")
+    for columns in [0, 1], [0, 1, 2, 2]:
+        X, truth, witness = case()
+        truth.precise.components = AXES[:, columns]
+        refused((X, truth, witness), "the shape of components")
     for count in 1, 4:
         X, truth, witness = case()
         truth.error.components = np.full(count, TINY)
@@ -266,6 +289,8 @@ def test_a_bad_witness_confirms_nothing():
     refused(witnessed([49, 25, 25], AXES[[0, 1, 1]]), "the witness: its axes")
     refused(witnessed([49, 25, 0], AXES * np.array([[1], [1], [0]])), "the witness: its axes")
     refused(witnessed([49 + F(9, 2) * (1 + HAIR), 25, 9], AXES), "the witness: its residuals")
+    residual = 3 - F(4 * 83, 2**266)  # which makes τ₃ = 2ρ exactly, for 80 digits are 266 bits
+    refused(witnessed([49, 25, 9 - residual], AXES), "the witness: its residuals")
     refused(witnessed([49 + F(9, 2) * (1 - HAIR), 25, 9], AXES), "the bound on")
 
 
@@ -298,7 +323,7 @@ def test_the_enclosure_is_the_one_that_the_theorems_give():
 
 
 def test_roots_are_rounded_up():
-    for x in fmpq(1), fmpq(2), fmpq(4), fmpq(17), fmpq(1, 3), fmpq(2, 10**41), fmpq(10**41 + 1, 7):
+    for x in [fmpq(2, 10**41), fmpq(10**41 + 1, 7), *(fmpq(p, q) for p in range(1, 20) for q in (1, 3, 7))]:
         for bits in 0, 1, 9, 70:
             assert x <= checker.root_above(x, bits) ** 2 <= x * (1 + fmpq(1, 2**bits)) ** 2
     assert checker.root_above(fmpq(9, 4), 5) == fmpq(3, 2)

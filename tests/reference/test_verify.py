@@ -99,4 +99,4 @@ def test_the_checker_is_short_stands_alone_and_cites_theorems_that_exist():
     cited = re.findall(r"\(`(\w+)`\)", checker.__doc__)
     stated = {path.stem for path in Path(checker.__file__).parents[1].glob("theorems/consequences/*.py")}
     assert len(cited) == 4
-    assert set(cited) <= stated | {"kahan_residual_bound"}
+    assert set(cited) <= stated

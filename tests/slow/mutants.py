@@ -4,12 +4,15 @@ import ast
 import difflib
 import multiprocessing
 import os
+import re
 import sys
 from dataclasses import dataclass
 from importlib.machinery import SourceFileLoader
 from pathlib import Path
+from random import Random
 
 from cosmic_ray import plugins
+from cosmic_ray.ast import ast_nodes, get_ast
 from cosmic_ray.mutating import mutate_code
 
 PACKAGES = ("reference", "theorems", "tests")
@@ -26,30 +29,51 @@ class Mutant:
         return f"line {self.number}: {self.after or f'without {self.before}'}"
 
 
-def mutants_of(path):
-    """Every distinct mutant that compiles and differs in more than an annotation."""
+def mutants_of(path, operators="", most=None):
+    """The distinct mutants that compile and differ in more than an annotation.
+
+    `operators` is a pattern for their names. With `most`, they are a seeded sample of no more than that.
+    """
     source = Path(path).read_text(encoding="utf-8")
+    nodes = list(ast_nodes(get_ast(source)))
+    chosen = [plugins.get_operator(name) for name in plugins.operator_names() if re.search(operators, name)]
+    places = [
+        (operator, occurrence)
+        for operator in (kind() for kind in chosen if not kind.arguments())
+        for occurrence, _ in enumerate(place for node in nodes for place in operator.mutation_positions(node))
+    ]
+    if most is not None:
+        places = Random(0).sample(places, min(most, len(places)))
     seen, mutants = {_meaning(source)}, []
-    for name in plugins.operator_names():
-        operator = plugins.get_operator(name)
-        occurrence = 0
-        while not operator.arguments() and (mutated := mutate_code(source, operator(), occurrence)):
-            occurrence += 1
-            if (meaning := _meaning(mutated)) is not None and meaning not in seen:
-                seen.add(meaning)
-                mutants.append(Mutant(mutated, *_change(source, mutated)))
+    for operator, occurrence in places:
+        mutated = mutate_code(source, operator, occurrence)
+        if (meaning := _meaning(mutated)) is not None and meaning not in seen:
+            seen.add(meaning)
+            mutants.append(Mutant(mutated, *_change(source, mutated)))
     return sorted(mutants, key=lambda mutant: mutant.number)
 
 
 def survivors(path, mutants, judge, seconds=120):
-    """The mutants for which `judge()` returns true. One that makes it raise, crash or hang is killed.
+    """The mutants for which `judge()` returns true. One that makes it raise, crash or hang is killed."""
+    original = Path(path).read_text(encoding="utf-8")
+    assert judged(path, original, judge, seconds), "the judge rejects the file as it is"
+    return [mutant for mutant in mutants if judged(path, mutant.source, judge, seconds)]
 
-    Each is judged in a process of its own, in which the project is imported afresh. So the judge must do its
+
+def judged(path, source, judge, seconds):
+    """What `judge()` returns with `source` in the place of the file, or None if it raises, crashes or hangs.
+
+    It runs in a process of its own, in which the project is imported afresh. So the judge must do its
     importing when it is called.
     """
-    original = Path(path).read_text(encoding="utf-8")
-    assert _passes(path, original, judge, seconds), "the judge rejects the file as it is"
-    return [mutant for mutant in mutants if _passes(path, mutant.source, judge, seconds)]
+    context = multiprocessing.get_context("fork")
+    answers = context.SimpleQueue()
+    child = context.Process(target=_judge_with, args=(path, source, judge, answers))
+    child.start()
+    child.join(seconds)
+    child.kill()
+    child.join()
+    return answers.get() if child.exitcode == 0 else None
 
 
 def _change(source, mutated):
@@ -71,16 +95,7 @@ def _meaning(source):
     return ast.dump(tree)
 
 
-def _passes(path, source, judge, seconds):
-    child = multiprocessing.get_context("fork").Process(target=_judge_with, args=(path, source, judge))
-    child.start()
-    child.join(seconds)
-    child.kill()
-    child.join()
-    return child.exitcode == 0
-
-
-def _judge_with(path, source, judge):
+def _judge_with(path, source, judge, answers):
     get_code, target = SourceFileLoader.get_code, Path(path).resolve()
 
     def mutated(loader, name):
@@ -91,6 +106,7 @@ def _judge_with(path, source, judge):
     for name in [name for name in sys.modules if name.partition(".")[0] in PACKAGES]:
         del sys.modules[name]
     try:
-        os._exit(0 if judge() else 1)
+        answers.put(judge())
+        os._exit(0)
     finally:
         os._exit(1)
