@@ -9,7 +9,8 @@ columns of V. Norms are 2-norms, bounded by Frobenius norms. Each step names the
 2. M = UᵀSU has ‖SU − UM‖ ≤ ρ and ‖M − T‖ ≤ ρ. So r eigenvalues of S match those of M within ρ
    (`kahan_residual_bound`), and the τᵢ within 2ρ (`weyl`). If τᵣ > 2ρ they are positive, so they are λ₁ … λᵣ.
 3. If δ = τₖ − λₖ₊₁ > 0, the projectors on the first k columns of U and on the first k eigenvectors differ by
-   at most ρ/δ (`davis_kahan`). The projector on a cluster is the difference of two of these.
+   ‖sin Θ‖ (`sines_between_planes`), which is at most ρ/δ (`davis_kahan`). The projector on a cluster is the
+   difference of two of these.
 """
 
 import math
@@ -80,7 +81,6 @@ def confirm(X: Any, truth: Any, witness: Any) -> None:
 
 def read(table: Table, truth: Any) -> Data:
     """The scatter of X, under the options that `truth` records."""
-
     n, d = table.n, table.d
     sums, squares = np.zeros((2, d), object)
     for rows in map(rationals, table.blocks(BLOCK_ROWS)):
@@ -105,9 +105,9 @@ def enclose(data: Data, witness: Any, divisor: int) -> Enclosure:
     """Steps 1 and 2."""
     r, d = data.rank, len(data.centre)
     tau = rationals(witness.precise.explained_variance[:r]) * divisor
-    require(len(tau) == r, "the witness: it has too few components")
     order = np.argsort(-tau)
     tau, V = tau[order], rationals(witness.precise.components[order]).T
+    require(V.shape == (d, r), "the witness: it has the wrong shape")
     eta = norm(times(V.T, V) - np.eye(r, dtype=int))
     require(eta < 1, "the witness: its axes are not orthonormal")
 

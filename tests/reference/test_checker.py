@@ -285,7 +285,8 @@ def test_a_bad_witness_confirms_nothing():
         return X, truth, witness
 
     checker.confirm(*witnessed([9, 49, 25], AXES[[2, 0, 1]]))
-    refused(witnessed([49, 25], AXES[:2]), "the witness: it has too few")
+    refused(witnessed([49, 25], AXES[:2]), "the witness: it has the wrong shape")
+    refused(witnessed([49, 25, 9], AXES[:, [0, 1, 2, 2]]), "the witness: it has the wrong shape")
     refused(witnessed([49, 25, 25], AXES[[0, 1, 1]]), "the witness: its axes")
     refused(witnessed([49, 25, 0], AXES * np.array([[1], [1], [0]])), "the witness: its axes")
     refused(witnessed([49 + F(9, 2) * (1 + HAIR), 25, 9], AXES), "the witness: its residuals")

@@ -98,5 +98,5 @@ def test_the_checker_is_short_stands_alone_and_cites_theorems_that_exist():
     assert {name for name in imported if "reference" in name} == {"reference.arrays", "reference.conventions"}
     cited = re.findall(r"\(`(\w+)`\)", checker.__doc__)
     stated = {path.stem for path in Path(checker.__file__).parents[1].glob("theorems/consequences/*.py")}
-    assert len(cited) == 4
+    assert len(cited) == 5
     assert set(cited) <= stated
