@@ -11,6 +11,7 @@ from reference.certified.result import Truth
 from reference.certified.scatter import Progress, Scatter
 from reference.checker import _scaling, confirm
 
+MOST_ENTRIES = 5_000_000  # of all the axes, for each of which the checker needs about 2 kB
 _SPARE_DIGITS = 25  # for the size of the matrix, and for bounds that are nearly attained
 
 
@@ -28,7 +29,13 @@ def verify(X: Any, truth: Truth, *, progress: Progress | None = None) -> None:
 
 def witness_for(X: Any, truth: Truth, progress: Progress | None = None) -> Truth:
     """All the components of X, to so many digits that their own errors hide none of the errors of `truth`."""
-    scatter, d = Scatter.of(X, progress=progress), len(truth.precise.mean)
+    d = len(truth.precise.mean)
+    if (entries := min(truth.n, d) * d) > MOST_ENTRIES:
+        raise ValueError(
+            f"cannot confirm a PCA of {truth.n:,} × {d:,}: all its axes have {entries:,} entries, "
+            f"past the checker's limit of {MOST_ENTRIES:,}"
+        )
+    scatter = Scatter.of(X, progress=progress)
     if (scatter.n, scatter.d) != (truth.n, d):
         raise ValueError(
             f"cannot confirm the shape of X: it is {scatter.n:,} × {scatter.d:,}, not {truth.n:,} × {d:,}"

@@ -80,7 +80,7 @@ def test_a_solver_that_is_wrong_twice_in_the_same_way_is_no_witness(monkeypatch)
         reference.verify(X, doubling(X, center=False))
 
 
-def test_what_cannot_be_verified_is_named():
+def test_what_cannot_be_verified_is_named(monkeypatch):
     with pytest.raises(TypeError, match="the rows themselves"):
         reference.verify(reference.Scatter.of(X), reference.pca(X))
     with pytest.raises(TypeError, match="not a Candidate"):
@@ -88,6 +88,9 @@ def test_what_cannot_be_verified_is_named():
     truth = reference.pca(X)
     truth.error.components[0] = Fraction(1, 10**10_000)
     with pytest.raises(ValueError, match=r"without a witness of 10,\d+ digits"):
+        reference.verify(X, truth)
+    monkeypatch.setattr("reference.witness.MOST_ENTRIES", 15)
+    with pytest.raises(ValueError, match="16 entries, past the checker's limit of 15"):
         reference.verify(X, truth)
 
 
