@@ -7,7 +7,7 @@ import pytest
 from scipy import sparse
 
 from reference.arrays import fractions_of
-from reference.oracle.computed.deviations import Deviations
+from reference.oracle.truth.computed.deviations import Deviations
 
 FORMATS = "csr", "csc", "coo", "lil", "dok", "bsr", "dia"
 RANDOM = np.random.default_rng(0)
@@ -28,8 +28,9 @@ def assert_centred_exactly(X, dense):
     assert (np.abs(deviations.transpose_times(np.eye(n)).T - D) <= rounding).all()
     assert (np.abs(deviations.sd - sd) <= rounding).all()
     assert np.allclose(deviations.mean, (mean / units).astype(float), rtol=1e-15, atol=0)
-    weights = 1 / np.where(sd > 0, sd, 1) ** 2
-    assert np.allclose(deviations.squares_times(weights), D**2 @ weights, rtol=1e-13)
+    assert (np.abs(deviations.deviations(dense) - D) <= rounding).all()
+    gain = 1 / np.where(sd > 0, sd, 1)
+    assert np.allclose(deviations.row_lengths(sd, gain), np.linalg.norm((D + sd) * gain, axis=1), rtol=1e-13)
 
 
 @pytest.mark.parametrize("kind", ["array", "matrix"])

@@ -4,8 +4,8 @@ import numpy as np
 import pytest
 from scipy.sparse.linalg import aslinearoperator
 
-from reference.oracle.computed import lanczos
-from reference.oracle.computed.lanczos import FINEST, Unconverged, leading
+from reference.oracle.truth.computed import lanczos
+from reference.oracle.truth.computed.lanczos import EPSILON, Unconverged, leading
 
 SIDE, COUNT = 60, 8
 STEPS = np.arange(SIDE)
@@ -28,10 +28,10 @@ def planted(roots, n, d, rotated=True):
     return (U * roots) @ V.T, V.T
 
 
-def solved(A, guess, tolerance=FINEST, count=COUNT):
+def solved(A, guess, epsilon=EPSILON, count=COUNT):
     """The pairs, and the number of products that they took."""
     products = []
-    return leading(aslinearoperator(A), count, guess, tolerance, lambda: products.append(1)), len(products)
+    return leading(aslinearoperator(A), count, guess, epsilon, lambda: products.append(1)), len(products)
 
 
 def assert_right(pairs, A, roots):
@@ -49,8 +49,8 @@ def test_each_value_is_within_its_error_whatever_is_guessed(name, shape):
     A, axes = planted(SPECTRA[name], *shape)
     skipping, nonsense = np.delete(axes, 2, axis=0)[:COUNT], np.ones((COUNT, shape[1]))
     for guess in axes[:0], axes[:COUNT], skipping, axes[-COUNT:], nonsense, 0 * nonsense:
-        for tolerance in FINEST, 1e-7:
-            assert_right(solved(A, guess, tolerance)[0], A, SPECTRA[name])
+        for epsilon in EPSILON, 2.0**-23:
+            assert_right(solved(A, guess, epsilon)[0], A, SPECTRA[name])
 
 
 @pytest.mark.parametrize("skipped", [0, 4, COUNT - 1])

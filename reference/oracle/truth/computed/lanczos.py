@@ -20,12 +20,12 @@ from scipy.sparse.linalg import ArpackError, LinearOperator, eigsh
 from reference.arrays import Array
 from reference.certified.standardised import reciprocal
 
-FINEST = 8 * 2.0**-52  # the least tolerance that float64 can meet
-NOISE = 10 * 2.0**-52  # what the rounding of the products does to a singular value, beside the largest
+EPSILON = 2.0**-52
 
+_FINEST = 8 * EPSILON  # the least tolerance that float64 can meet
+_NOISE = 10 * EPSILON  # what the rounding of the products does to a singular value, beside the largest
 _SHARP = 1e-4  # a run's eigenvalues down to this share of its largest lose at most four digits, and are kept
 _OWN_SIZE = 1e-4  # a short cut must leave each eigenvalue right to this share of itself
-_SLACK = 100  # a guess's residual may be this many times the tolerance, for its sums over the rows round too
 _SPARE_VECTORS = 30  # the least by which the Lanczos basis exceeds the vectors that are wanted
 _MOST_RESTARTS = 300
 
@@ -51,28 +51,29 @@ class Pairs(NamedTuple):
 
 
 def leading(
-    A: LinearOperator, count: int, guess: Array, tolerance: float, on_product: Callable[[], object]
+    A: LinearOperator, count: int, guess: Array, epsilon: float, on_product: Callable[[], object]
 ) -> Pairs:
     """The `count` largest eigenpairs of AᵀA.
 
-    Two short cuts are tried: the rows of `guess`, which may be none, and a `tolerance` above FINEST.
+    Two short cuts are tried: the rows of `guess`, which may be none, and stopping once the
+    pairs are well beyond an arithmetic whose `epsilon` is coarser than float64's.
     """
     if A.shape[0] < A.shape[1]:
         # AAᵀ is the smaller. If AAᵀu = λu, then Aᵀu is an axis, but for errors along the larger axes.
-        pairs = leading(A.T, count, _rows_times(guess, A.T), tolerance, on_product)
+        pairs = leading(A.T, count, _rows_times(guess, A.T), epsilon, on_product)
         return pairs._replace(vectors=_orthonormal(_rows_times(pairs.vectors, A)))
 
     if is_direct(A.shape, count):
         _, roots, vectors = svd(A @ np.eye(A.shape[1]), full_matrices=False, overwrite_a=True)
         pairs = Pairs(
-            roots[:count] ** 2, vectors[:count], FINEST * math.sqrt(len(roots)) * roots[:count] ** 2
+            roots[:count] ** 2, vectors[:count], _FINEST * math.sqrt(len(roots)) * roots[:count] ** 2
         )
     else:
-        pairs = _Solver(A, tolerance, on_product).leading(count, guess)
-        took_short_cut = len(guess) > 0 or tolerance > FINEST
+        pairs = _Solver(A, epsilon, on_product).leading(count, guess)
+        took_short_cut = len(guess) > 0 or epsilon > EPSILON
         if took_short_cut and (pairs.errors > _OWN_SIZE * pairs.values).any():
-            pairs = _Solver(A, FINEST, on_product).leading(count, guess[:0])
-    noise = NOISE * math.sqrt(pairs.values[0])
+            pairs = _Solver(A, EPSILON, on_product).leading(count, guess[:0])
+    noise = _NOISE * math.sqrt(pairs.values[0])
     return pairs._replace(errors=pairs.errors + noise * (2 * np.sqrt(pairs.values) + noise))
 
 
@@ -88,8 +89,12 @@ def basis_size(wanted: int) -> int:
 @dataclass(frozen=True)
 class _Solver:
     A: LinearOperator  # with at least as many rows as columns
-    tolerance: float
+    epsilon: float
     on_product: Callable[[], object]
+
+    @property
+    def tolerance(self) -> float:
+        return max(self.epsilon / 16, _FINEST)
 
     def leading(self, count: int, guess: Array) -> Pairs:
         side, random = self.A.shape[1], np.random.default_rng(0)
@@ -103,7 +108,7 @@ class _Solver:
             missing = count - len(found.values)
             if not missing and np.min(found.values + found.errors) >= largest_left:
                 break
-            if largest_left <= NOISE**2 * found.values[0]:  # the rank is reached, so any other axes will do
+            if largest_left <= _NOISE**2 * found.values[0]:  # the rank is reached, so any other axes will do
                 others = self._measured(random.standard_normal((missing, side)), found)
                 found = found.merged(others, count)
                 break
@@ -114,10 +119,11 @@ class _Solver:
         return found._replace(errors=found.errors + np.cumsum(left_behind) + unseen)
 
     def _confirmed(self, guess: Array) -> Pairs:
-        """The guess's vectors that are eigenvectors."""
+        """The guess's vectors that are eigenvectors, to within a tenth of what the oracle allows."""
+        roundings = math.sqrt(self.A.shape[0]) + math.sqrt(self.A.shape[1])
         pairs = self._measured(guess, Pairs(np.empty(0), guess[:0], np.empty(0)))
-        beside_largest = _SLACK * self.tolerance * pairs.values.max(initial=0)
-        return pairs.select(pairs.errors < np.minimum(beside_largest, _OWN_SIZE / 2 * pairs.values))
+        beside_largest = roundings * self.epsilon * pairs.values.max(initial=0)
+        return pairs.select(pairs.errors < np.minimum(beside_largest, _OWN_SIZE / 4 * pairs.values))
 
     def _run(self, found: Pairs, wanted: int, start: Array) -> Pairs:
         """At most `wanted` of the largest pairs that are orthogonal to those found."""

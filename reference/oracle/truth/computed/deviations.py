@@ -10,16 +10,21 @@ from typing import Any
 import numpy as np
 from scipy import sparse
 
-from reference.arrays import Array, Table, as_matrix, fits_float64, fractions_of
+from reference.arrays import Array, Table, as_matrix, fits_float64, fractions_of, names_of, precision_of
 
 _MOST = 2.0**1022  # so that the difference of two entries is finite
 
 
 class Deviations:
-    """D = X − mean, with column j in the unit 2^`exponents[j]`, as are `mean` and `sd` (divisor n)."""
+    """D = X − mean, with column j in the unit 2^`exponents[j]`, as are `mean` and `sd` (divisor n).
+
+    `remainder` is what `mean` lost in being rounded, where that matters.
+    """
 
     def __init__(self, X: Any) -> None:
-        self.n, self.d = X.shape if sparse.issparse(X) else (X := as_matrix(X)).shape
+        self.names, self.precision = names_of(X), precision_of(X)
+        X = X if sparse.issparse(X) else as_matrix(X)
+        self.n, self.d = X.shape
         if sparse.issparse(X):
             thin = _checked_columns(X)
             is_full = np.diff(thin.indptr) > self.n / 2
@@ -47,11 +52,28 @@ class Deviations:
         of_thin = self._thin.T @ vectors - np.multiply.outer(self._thin_mean, vectors.sum(axis=0))
         return self._interleaved(self._full.T @ vectors, of_thin)
 
-    def squares_times(self, weights: Array) -> Array:
-        """Σⱼ weightsⱼ·Dᵢⱼ² for each row i."""
-        of_thin, mean = weights[~self._is_full], self._thin_mean
-        thin = self._thin.power(2) @ of_thin - 2 * (self._thin @ (mean * of_thin)) + mean**2 @ of_thin
-        return np.asarray(thin + np.einsum("ij,ij,j->i", self._full, self._full, weights[self._is_full]))
+    def row_lengths(self, displacement: Array, gain: Array) -> Array:
+        """The length of each row of (D + displacement)·gain."""
+        is_full, thin = self._is_full, self._thin
+        weights, zero = (
+            gain[~is_full] ** 2,
+            displacement[~is_full] - self._thin_mean,
+        )  # what an entry 0 becomes
+        squares = thin.power(2) @ weights + 2 * (thin @ (zero * weights)) + zero**2 @ weights
+        for column, added, factor in zip(self._full.T, displacement[is_full], gain[is_full], strict=True):
+            squares += ((column + added) * factor) ** 2
+        return np.asarray(np.sqrt(np.maximum(squares, 0)))
+
+    def deviations(self, rows: Array) -> Array:
+        """Any dense rows less the mean, in each column's unit."""
+        if fits_float64(rows):
+            return np.asarray(np.ldexp(rows.astype(np.float64), -self.exponents) - self.mean - self.remainder)
+        exact = (
+            fractions_of(rows) / _units(self.exponents)
+            - fractions_of(self.mean)
+            - fractions_of(self.remainder)
+        )
+        return np.asarray(exact, np.float64)
 
     def _interleaved(self, of_full: Array, of_thin: Array) -> Array:
         """What belongs to each kind of column, in the order of X's columns."""
@@ -79,7 +101,7 @@ def _centred(columns: Array) -> tuple[Array, Array, Array, Array, Array]:
     exponents = np.frexp(sizes)[1]
     np.ldexp(floats, -exponents, out=floats)
     # Near a far mean the first subtraction is exact, and the second takes out the error of the first mean.
-    exact_mean = fractions_of(origin) * np.array([Fraction(2) ** -e for e in exponents.tolist()], object)
+    exact_mean = fractions_of(origin) / _units(exponents)
     for _ in range(2):
         rest = floats.mean(axis=0)
         floats -= rest
@@ -125,3 +147,7 @@ def _uncentred(columns: Any) -> tuple[Any, Array, Array, Array, Array]:
     floats = sparse.csc_array((entries, columns.indices, columns.indptr), shape=(n, d))
     # Products are fastest when the vector that they index at random is the shorter one.
     return floats.tocsr() if n > d else floats, exponents, mean, np.zeros(d), sd
+
+
+def _units(exponents: Array) -> Array:
+    return np.array([Fraction(2) ** exponent for exponent in exponents.tolist()], object)

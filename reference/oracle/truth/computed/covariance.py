@@ -1,0 +1,112 @@
+"""The covariance of large data, which is never formed."""
+
+import itertools
+from typing import Any
+
+import numpy as np
+from scipy.sparse.linalg import LinearOperator
+
+from reference.arrays import Array
+from reference.certified.scatter import Progress
+from reference.oracle.truth.computed import lanczos
+from reference.oracle.truth.computed.deviations import Deviations
+from reference.oracle.truth.covariance import Covariance, Eigenpairs, Treatment
+
+_REAL = 200  # a component this many times the rounding that might have made it is no accident
+
+
+class Undecided(Exception):
+    """The true components were not found, so nothing can be judged."""
+
+    def __init__(self, detail: str, remedy: str) -> None:
+        super().__init__(detail)
+        self.detail, self.remedy = detail, remedy
+
+
+class ComputedCovariance(Covariance):
+    """`epsilon` is of the candidate's arithmetic. The solver stops once it is well beyond that."""
+
+    proven = False
+
+    def __init__(
+        self, data: Deviations, center: Any, scale: Any, epsilon: float, progress: Progress | None
+    ) -> None:
+        super().__init__(data.n, data, data.precision, center, scale, data.names)
+        self._data, self._epsilon, self._progress = data, epsilon, progress
+        self._pairs = Eigenpairs(np.empty(0), np.empty((0, self.d)), np.empty(0), complete=False)
+        self._treated: dict[tuple[Treatment, Treatment], Covariance] = {}
+        self._products = itertools.count(1)
+
+    def leading(self, count: int, hint: Array | None = None) -> Eigenpairs:
+        if count > len(self._pairs.values):
+            guess = hint if hint is not None and not len(self._pairs.values) else self._pairs.axes
+            self._pairs = self._solved(count, guess)
+        return self._pairs
+
+    def _solved(self, count: int, guess: Array) -> Eigenpairs:
+        def times(vectors: Array) -> Array:
+            return self.project(vectors.T)
+
+        def transpose_times(vectors: Array) -> Array:
+            return self._scores_times(vectors).T
+
+        A = LinearOperator((self.n, self.d), times, transpose_times, times, float, transpose_times)
+        found = min(count, self.n, self.d)
+        try:
+            values, axes, errors = lanczos.leading(A, found, guess[:found], self._epsilon, self._report)
+        except lanczos.Unconverged as error:
+            detail = f"X is too large to certify, and the iteration for its true components failed: {error}"
+            raise Undecided(detail, "Check the same code on fewer rows or columns.") from None
+        beyond = (0, count - found)  # more components than rows, so of no variance
+        axes = np.pad(axes, (beyond, (0, 0)))
+        return Eigenpairs(
+            np.pad(values / self.n, beyond), axes, np.pad(errors / self.n, beyond), complete=False
+        )
+
+    def _report(self) -> None:
+        """How many products the solver will need is not known, so the total stays ahead."""
+        if self._progress:
+            done = next(self._products)
+            self._progress("finding the true components", done, done + 100)
+
+    def refined(self, count: int) -> Eigenpairs:
+        """The same pairs, if those that are too small to be clear are null."""
+        pairs = self.leading(count)
+        unclear = np.flatnonzero(pairs.unclear(count))
+        rounding = lanczos.EPSILON * (np.sqrt(self.top) + np.abs(pairs.axes[unclear]) @ self.offset)
+        is_real = np.sqrt(pairs.values[unclear]) > _REAL * rounding
+        is_hidden = (self.spread > 0) & (self.spread <= _REAL * lanczos.EPSILON * np.sqrt(self.top))
+        if len(unclear) and (is_real.any() or is_hidden.any()):
+            detail = f"X is too large to certify, and component {unclear[0] + 1} is too small to compute in float64"
+            raise Undecided(detail, "Keep fewer components, or scale the columns.")
+        return pairs
+
+    def times(self, rows: Array) -> Array:
+        return self.back_project(self.project(rows))
+
+    def project(self, axes: Array) -> Array:
+        weighted = axes * self.gain
+        projections = self._data.times(weighted.T)
+        if self.center is not True:
+            projections += weighted @ self.displacement
+        return projections
+
+    def back_project(self, scores: Array) -> Array:
+        return self._scores_times(scores) / self.n
+
+    def _scores_times(self, scores: Array) -> Array:
+        """scores.T @ A."""
+        products = self._data.transpose_times(scores).T
+        if self.center is not True:
+            products += np.multiply.outer(scores.sum(axis=0), self.displacement)
+        return np.asarray(products * self.gain)
+
+    def row_lengths(self) -> Array:
+        return self._data.row_lengths(self.displacement, self.gain)
+
+    def treated(self, center: Treatment, scale: Treatment) -> Covariance:
+        if (center, scale) not in self._treated:
+            self._treated[center, scale] = ComputedCovariance(
+                self._data, center, scale, self._epsilon, self._progress
+            )
+        return self._treated[center, scale]
