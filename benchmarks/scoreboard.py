@@ -3,20 +3,23 @@
 It needs the packages of `tox -e libraries`, and adds R if Rscript is there.
 """
 
+import json
 import re
 import warnings
-from dataclasses import replace
 from functools import partial
 from importlib.metadata import version
 from pathlib import Path
 
-import numpy as np
+from scipy import sparse
 
 import reference
+from benchmarks.confirmation import confirmed
 from benchmarks.timing import print_table
-from reference.oracle import Candidate, Unsupported
+from reference import Unsupported
+from reference.cli.programs import Program
 
 BOTH = ("float64", "float32")
+ML_PCA = Path(__file__).parent / "ml-pca"
 _INTRODUCTION = """# Scoreboard
 
 Made by `python -m benchmarks.scoreboard > docs/scoreboard.md`, from the [recipes](recipes.md).
@@ -61,61 +64,44 @@ def libraries():
     def scaled(X, k):
         return make_pipeline(StandardScaler(), PCA(k, svd_solver="full")).fit(X)
 
-    ours, theirs = f"scikit-learn {version('scikit-learn')}", f"statsmodels {version('statsmodels')}"
+    def sparse_scanpy(X, k):
+        return recipe["scanpy_pca"](sparse.csr_matrix(X), k)
+
+    dask_ml = partial(recipe["dask_ml_pca"], random_state=0)
+    learn, stats = f"scikit-learn {version('scikit-learn')}", f"statsmodels {version('statsmodels')}"
     return {
-        f"{ours} PCA()": (pca, BOTH, True),  # it picks the randomized solver for large square data
-        f"{ours} full": (partial(pca, svd_solver="full"), BOTH, False),
-        f"{ours} covariance_eigh": (partial(pca, svd_solver="covariance_eigh"), BOTH, False),
-        f"{ours} arpack": (arpack, BOTH, False),
-        f"{ours} randomized": (partial(pca, svd_solver="randomized"), BOTH, True),
-        f"{ours} full, whiten": (partial(pca, svd_solver="full", whiten=True), BOTH, False),
-        f"{ours} StandardScaler, full": (scaled, BOTH, False),
-        f"{ours} IncrementalPCA": (lambda X, k: IncrementalPCA(k).fit(X), BOTH, True),
-        f"{ours} TruncatedSVD": (truncated, BOTH, True),
-        f"{theirs} unscaled": (recipe["statsmodels_pca"], ("float64",), False),
-        f"{theirs} standardised": (partial(recipe["statsmodels_pca"], standardize=True), ("float64",), False),
+        f"{learn} PCA()": (pca, BOTH, True),  # it picks the randomized solver for large square data
+        f"{learn} full": (partial(pca, svd_solver="full"), BOTH, False),
+        f"{learn} covariance_eigh": (partial(pca, svd_solver="covariance_eigh"), BOTH, False),
+        f"{learn} arpack": (arpack, BOTH, False),
+        f"{learn} randomized": (partial(pca, svd_solver="randomized"), BOTH, True),
+        f"{learn} full, whiten": (partial(pca, svd_solver="full", whiten=True), BOTH, False),
+        f"{learn} StandardScaler, full": (scaled, BOTH, False),
+        f"{learn} IncrementalPCA": (lambda X, k: IncrementalPCA(k).fit(X), BOTH, True),
+        f"{learn} TruncatedSVD": (truncated, BOTH, True),
+        f"{stats} unscaled": (recipe["statsmodels_pca"], ("float64",), False),
+        f"{stats} standardised": (partial(recipe["statsmodels_pca"], standardize=True), ("float64",), False),
         f"faiss {version('faiss-cpu')}": (recipe["faiss_pca"], ("float32",), False),
         f"OpenCV {version('opencv-python-headless')}": (recipe["opencv_pca"], BOTH, False),
         f"PyTorch {version('torch')} svd": (recipe["torch_svd"], BOTH, False),
         f"PyTorch {version('torch')} pca_lowrank": (recipe["torch_lowrank"], BOTH, True),
+        f"scanpy {version('scanpy')} dense": (recipe["scanpy_pca"], BOTH, False),
+        f"scanpy {version('scanpy')} sparse": (sparse_scanpy, BOTH, False),
+        f"dask-ml {version('dask-ml')} PCA()": (dask_ml, BOTH, True),
+        f"dask-ml {version('dask-ml')} full": (partial(dask_ml, svd_solver="full"), BOTH, False),
     }
 
 
-def confirmed(fit, failure):
-    """Whether the failure shows without the oracle, beside the minimal reference at 40 digits.
+def programs():
+    """The rows for other languages, run as `pca-reference audit --command` runs them, in float64."""
+    from tests.slow.test_r import r_fits
 
-    The error must be over 1,000 roundings of the largest variance, of a unit axis, or of the largest score.
-    """
-    X, k = failure.X, failure.k
-    try:
-        fitted = fit(X.copy(), k)
-    except Exception:
-        return failure.fault == "crashed"
-    given = Candidate.of(fitted)
-    if hasattr(fitted, "transform") and failure.fault in ("wrong_scores", "not_finite"):
-        given = replace(given, scores=fitted.transform(X))
-    V, A = np.asarray(given.components, float), X.astype(float)
-    shares = given.explained_variance_ratio  # 0/0 where the variances are lost
-    given = replace(given, explained_variance_ratio=None)
-    if len(V) != k or not all(np.isfinite(np.asarray(output)).all() for output in given.outputs.values()):
-        return failure.fault in ("wrong_shape", "not_finite")
-    if given.scale:
-        A = (A - A[0]) / np.where(
-            (A[0] == A).all(axis=0), 1, (A - A[0]).std(axis=0, ddof=given.scale_ddof or 0)
-        )
-    truth = reference.minimal.by_svd(A, k, digits=40, center=given.center)
-    true, A = truth.singular_values.astype(float) ** 2, A - truth.mean.astype(float)
-    if given.singular_values is None:
-        squares = np.asarray(given.explained_variance, float).ravel() * (len(X) - given.ddof)
-    else:
-        squares = np.asarray(given.singular_values, float) ** 2
-    errors = [(squares - true) / true[0], V @ V.T - np.eye(k), (V @ A.T @ A - true[:, None] * V) / true[0]]
-    if shares is not None and true[0]:
-        errors.append(shares - truth.explained_variance_ratio.astype(float))
-    if given.scores is not None:
-        scores = np.asarray(given.scores) * (np.sqrt(true / (len(X) - 1)) if given.whiten else 1)
-        errors += [(scores - A @ V.T) / np.abs(A).max(), np.abs(given.scores) > 1000 if given.whiten else 0]
-    return any((np.abs(error) > 1000 * np.finfo(X.dtype).eps).any() for error in errors)
+    rows = {label: (fit, ("float64",), False) for label, fit in r_fits().items()}
+    package = json.loads((ML_PCA / "node_modules" / "ml-pca" / "package.json").read_text(encoding="utf-8"))
+    for method in "SVD", "covarianceMatrix", "NIPALS":
+        fit = Program(["node", str(ML_PCA / "pca.js"), method])
+        rows[f"ml-pca {package['version']} {method}"] = fit, ("float64",), method == "NIPALS"
+    return rows
 
 
 def _is_approximation(failure, approximate):

@@ -10,17 +10,9 @@ from reference.arrays import Array
 from reference.certified.scatter import Progress
 from reference.oracle.truth.computed import lanczos
 from reference.oracle.truth.computed.deviations import Deviations
-from reference.oracle.truth.covariance import Covariance, Eigenpairs, Treatment
+from reference.oracle.truth.covariance import Covariance, Eigenpairs, Treatment, Undecided
 
 _REAL = 200  # a component this many times the rounding that might have made it is no accident
-
-
-class Undecided(Exception):
-    """The true components were not found, so nothing can be judged."""
-
-    def __init__(self, detail: str, remedy: str) -> None:
-        super().__init__(detail)
-        self.detail, self.remedy = detail, remedy
 
 
 class ComputedCovariance(Covariance):

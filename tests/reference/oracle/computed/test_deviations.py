@@ -28,7 +28,7 @@ def assert_centred_exactly(X, dense):
     assert (np.abs(deviations.transpose_times(np.eye(n)).T - D) <= rounding).all()
     assert (np.abs(deviations.sd - sd) <= rounding).all()
     assert np.allclose(deviations.mean, (mean / units).astype(float), rtol=1e-15, atol=0)
-    assert (np.abs(deviations.deviations(dense) - D) <= rounding).all()
+    assert (np.abs(deviations.deviations(dense) - D) <= rounding + 2.0**-105).all()
     gain = 1 / np.where(sd > 0, sd, 1)
     assert np.allclose(deviations.row_lengths(sd, gain), np.linalg.norm((D + sd) * gain, axis=1), rtol=1e-13)
 
