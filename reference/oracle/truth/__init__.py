@@ -1,13 +1,31 @@
-"""What is true of X: `covariance` is all that a measurement may ask, and `exact` answers from the scatter."""
+"""What is true of X. `covariance` is all that a measurement may ask, and there are two ways to answer.
 
+exact       from the exact scatter
+computed    from products with X, where the scatter would cost too much
+"""
+
+from contextlib import suppress
+from numbers import Integral
 from typing import Any
 
+import numpy as np
+from scipy import sparse
+
 from reference.arrays import Array
-from reference.certified.scatter import Progress
+from reference.certified.scatter import MOST_KEPT_ENTRIES, MOST_SIDE, Progress
+from reference.oracle.truth.computed import lanczos
+from reference.oracle.truth.computed.covariance import ComputedCovariance
+from reference.oracle.truth.computed.deviations import Deviations
 from reference.oracle.truth.covariance import Covariance, Eigenpairs, Treatment, Undecided
 from reference.oracle.truth.exact import Data, ExactCovariance
 
 __all__ = ["Covariance", "Eigenpairs", "Treatment", "Undecided", "covariance_of"]
+
+# Costs are in multiply-adds of the exact scatter, of which one core does about five billion a second.
+_AFFORDABLE = 2e10  # a proof is worth this much, however quick the other way is
+_READING_AN_ENTRY = 100
+_PRODUCT_WITH_AN_ENTRY = 15  # by X and then by Xᵀ
+_PRODUCTS_A_VECTOR = 10  # for each vector of the Lanczos basis: about 2 if the variances fall quickly, or 20
 
 
 def covariance_of(
@@ -19,5 +37,39 @@ def covariance_of(
     hint: Array | None = None,
     precision: str | None = None,
 ) -> Covariance:
-    """The truth to judge k components of X by, given as the axes `hint`, in the format `precision`."""
+    """The truth by which to judge k components of X, whose axes are `hint` and format is `precision`."""
+    shape, count = getattr(X, "shape", ()), k + 1  # the next one gives the last its gap
+    is_sized = len(shape) == 2 and all(isinstance(size, Integral) for size in shape)
+    if is_sized and _is_better_computed(X, count):
+        epsilon = float(np.finfo(np.float64 if precision in (None, "float64") else np.float32).eps)
+        computed = ComputedCovariance(Deviations(X), center, scale, epsilon, progress)
+        if not _can_certify(*shape):
+            computed.leading(count, hint)
+            return computed
+        with suppress(Undecided):  # the slow way always decides
+            computed.leading(count, hint)
+            computed.refined(count)
+            return computed
     return ExactCovariance(Data(X, progress), center, scale)
+
+
+def _can_certify(n: int, d: int) -> bool:
+    return min(n, d) <= MOST_SIDE and (n >= d or n * d <= MOST_KEPT_ENTRIES)
+
+
+def _is_better_computed(X: Any, count: int) -> bool:
+    """Dense data that can be certified always are, for products with them would save little."""
+    n, d = map(int, X.shape)
+    stays_sparse = sparse.issparse(X) and not lanczos.is_direct((n, d), count)
+    fits_in_memory = ((n + d) * count if stays_sparse else n * d) <= MOST_KEPT_ENTRIES
+    if not (fits_in_memory or _can_certify(n, d)):
+        raise ValueError(
+            f"X is {n:,} × {d:,}, past the limit for certifying, and computing its components would hold over "
+            f"{MOST_KEPT_ENTRIES:,} numbers: check fewer components, with X as a SciPy sparse matrix"
+        )
+    if not (fits_in_memory and stays_sparse and _can_certify(n, d)):
+        return not _can_certify(n, d)
+    basis = lanczos.basis_size(count)
+    one_product = _PRODUCT_WITH_AN_ENTRY * (X.nnz + n + d + min(n, d) * basis)
+    exact = n * d * (min(n, d) + _READING_AN_ENTRY)
+    return bool(exact > max(_AFFORDABLE, _PRODUCTS_A_VECTOR * basis * one_product))

@@ -31,7 +31,9 @@ class ComputedCovariance(Covariance):
 
     def leading(self, count: int, hint: Array | None = None) -> Eigenpairs:
         if count > len(self._pairs.values):
-            guess = hint if hint is not None and not len(self._pairs.values) else self._pairs.axes
+            guess = self._pairs.axes  # none at first
+            if hint is not None and hint.shape[1:] == (self.d,) and np.isfinite(hint).all():
+                guess = hint
             self._pairs = self._solved(count, guess)
         return self._pairs
 
