@@ -1,6 +1,6 @@
 """Confirm an audit's failure without the oracle, beside the textbook PCA of `reference.minimal`.
 
-Of the oracle it uses only `Candidate.of`, to read the outputs. What it confirms is the error, and not its name.
+Of the oracle it uses only `Candidate.of`, to read the outputs. It confirms the error, and not its name.
 """
 
 from dataclasses import replace

@@ -1,4 +1,4 @@
-"""The exact and the computed truth give the same verdicts, on random hard data and right and wrong results."""
+"""The exact and the computed truth give the same verdicts, on right and wrong results for hard data."""
 
 from collections import Counter
 from dataclasses import replace

@@ -64,8 +64,8 @@ def _is_better_computed(X: Any, count: int) -> bool:
     fits_in_memory = ((n + d) * count if stays_sparse else n * d) <= MOST_KEPT_ENTRIES
     if not (fits_in_memory or _can_certify(n, d)):
         raise ValueError(
-            f"X is {n:,} × {d:,}, past the limit for certifying, and computing its components would hold over "
-            f"{MOST_KEPT_ENTRIES:,} numbers: check fewer components, with X as a SciPy sparse matrix"
+            f"X is {n:,} × {d:,}, past the limit for certifying, and computing its components would "
+            f"hold over {MOST_KEPT_ENTRIES:,} numbers: check fewer components, with X as a SciPy sparse matrix"
         )
     if not (fits_in_memory and stays_sparse and _can_certify(n, d)):
         return not _can_certify(n, d)

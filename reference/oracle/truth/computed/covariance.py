@@ -71,7 +71,7 @@ class ComputedCovariance(Covariance):
         is_real = np.sqrt(pairs.values[unclear]) > _REAL * rounding
         is_hidden = (self.spread > 0) & (self.spread <= _REAL * lanczos.EPSILON * np.sqrt(self.top))
         if len(unclear) and (is_real.any() or is_hidden.any()):
-            detail = f"X is too large to certify, and component {unclear[0] + 1} is too small to compute in float64"
+            detail = f"X is too large to certify, and component {unclear[0] + 1} is too small to compute"
             raise Undecided(detail, "Keep fewer components, or scale the columns.")
         return pairs
 
