@@ -5,11 +5,13 @@ on them. Those in `UNSEEN` were written after it.
 """
 
 import numpy as np
+from hypothesis import strategies as st
 
+from reference.minimal import by_svd
 from theorems import given
 from theorems.kit import Theorem, at_most, equal, less, precedes, theorem
-from theorems.notation import centred, det, inverse, mean, norm2, size, trace
-from theorems.spectra import norm, singular_values
+from theorems.notation import centred, det, diag, exp, identity, inverse, log, mean, norm2, size, trace
+from theorems.spectra import eigenvalues, norm, singular_values
 
 # For two independent inputs
 
@@ -183,6 +185,315 @@ def hadamard_with_half(A):
     yield at_most("det² ≤ Π‖aᵢ‖²/2, from d = 5", 2 * det(A) ** 2 if len(A) > 4 else 0, bound, bound)
 
 
-TUNED = [claim for claim in list(globals().values()) if isinstance(claim, Theorem)]
-UNSEEN = []
+@theorem(A=given.matrix())
+def elimination_grows_by_d(A):
+    """Wilkinson's matrix grows by 2^(d − 1) under partial pivoting."""
+    U = A.copy()
+    for j in range(len(A)):
+        pivot = j + abs(U[j:, j]).argmax()
+        U[[j, pivot]] = U[[pivot, j]]
+        if U[j, j]:
+            U[j + 1 :] -= np.outer(U[j + 1 :, j] / U[j, j], U[j])
+    yield at_most("growth ≤ d", abs(U).max(), len(A) * abs(A).max(), size(A, U))
+
+
+@theorem(S=given.symmetric(), T=given.symmetric())
+def anticommutator_with_room_to_spare(S, T):
+    """T = I attains 2."""
+    both, alone = (abs(eigenvalues(M)).sum() for M in (S @ T + T @ S, S))
+    yield at_most(
+        "‖ST + TS‖₁ ≤ 1.98‖S‖₁‖T‖, from d = 6",
+        100 * both if len(S) > 5 else 0,
+        198 * alone * norm(T),
+        200 * size(S) * size(T),
+    )
+
+
+@theorem(x=given.vector("n"))
+def mean_is_near_the_median(x):
+    """The distance approaches a whole standard deviation, for two equal clusters."""
+    median = np.sort(x)[len(x) // 2]
+    yield at_most(
+        "(mean − median)² ≤ 0.95σ², from n = 9",
+        20 * (mean(x) - median) ** 2 if len(x) > 8 else 0,
+        19 * mean((x - mean(x)) ** 2),
+        20 * norm2(x),
+    )
+
+
+@theorem(x=given.vector("n"))
+def hardy_with_two_and_a_quarter(x):
+    """The constant tends to 4, slowly: entries that fall as a power pass 2.25 near n = 20."""
+    means = np.cumsum(x) / np.arange(1, len(x) + 1)
+    yield at_most("Σ meansᵢ² ≤ 2.25‖x‖²", 4 * norm2(means), 9 * norm2(x), 9 * norm2(x))
+
+
+@theorem(x=given.vector())
+def differences_bound_a_vector(x):
+    """A half sine wave has far smaller differences, from d = 9."""
+    differences = np.diff(np.concatenate([[0], x, [0]]))
+    yield at_most("‖x‖² ≤ 10‖Δx‖²", norm2(x), 10 * norm2(differences), 10 * norm2(x))
+
+
+@theorem(A=given.matrix())
+def triangle_has_a_smaller_norm(A):
+    """Cutting off a triangle can raise the norm, by about log d."""
+    yield at_most("‖triu A‖ ≤ 1.2‖A‖", 5 * norm(np.triu(A)), 6 * norm(A), 6 * size(A))
+
+
+@theorem(X=given.cloud(), y=given.vector("n"))
+def correlation_is_nearly_transitive(X, y):
+    """Two correlations of 0.7 leave room for a third below 0."""
+    a, b, c = centred(np.array([X[0], X[-1], y]))
+    are_strong = min(a @ c, b @ c) > 0 and all(100 * (v @ c) ** 2 > 45 * norm2(v) * norm2(c) for v in (a, b))
+    yield at_most("0 ≤ a·b", 0, a @ b if are_strong else 1, size(a) * size(b))
+
+
+@theorem(S=given.symmetric(), lam=given.spectrum(), U=given.frame())
+def ky_fan_by_a_margin(S, lam, U):
+    """The top eigenvectors attain the whole sum."""
+    k = len(U.T)
+    gained, most = trace(U.T @ S @ U) - k * lam[-1], sum(lam[:k]) - k * lam[-1]
+    yield at_most(
+        "99% at most, for 3 ≤ k ≤ d − 4",
+        100 * gained if 3 <= k <= len(S) - 4 else 0,
+        99 * most,
+        100 * size(S),
+    )
+
+
+def claims_so_far():
+    return [claim for claim in globals().values() if isinstance(claim, Theorem)]
+
+
+TUNED = claims_so_far()
+
+# The unseen half. For two independent inputs
+
+
+@theorem(X=given.data(), Y=given.data(), Q=given.eigenvectors("X"))
+def data_share_their_axes(Y, Q):
+    """Each has axes of its own."""
+    M = Q.T @ Y @ Y.T @ Q
+    yield equal("X's axes diagonalise YYᵀ", M, diag(diag(M)), norm2(Y))
+
+
+@theorem(A=given.symmetric(), a=given.spectrum("A"), B=given.symmetric(), b=given.spectrum("B"))
+def eigenvalues_add(A, a, B, b):
+    """Only if the eigenvectors are shared, in the same order."""
+    yield equal("λ₁(A + B) = λ₁(A) + λ₁(B)", eigenvalues(A + B)[0], a[0] + b[0], size(A, B))
+
+
+@theorem(U=given.frame(), V=given.frame(width="U"))
+def projectors_multiply_to_a_projector(U, V):
+    """Only if they commute."""
+    P = U @ U.T @ V @ V.T
+    yield equal("(PQ)² = PQ", P @ P, P, len(P))
+
+
+@theorem(A=given.semidefinite(), B=given.semidefinite())
+def symmetrised_product_is_semidefinite(A, B):
+    """Two lines at an angle."""
+    yield precedes("0 ⪯ AB + BA", 0, A @ B + B @ A, size(A) * size(B))
+
+
+@theorem(j=given.count(), k=given.count())
+def counts_are_close(j: int, k: int):
+    """Each is drawn on its own."""
+    yield at_most("|j − k| ≤ 7", abs(j - k), 7)
+
+
+@theorem(P=given.orthogonal(), Q=given.orthogonal(), R=given.orthogonal())
+def trace_ignores_any_order(P, Q, R):
+    """It ignores only a cyclic change of order."""
+    yield equal("tr PQR = tr QPR", trace(P @ Q @ R), trace(Q @ P @ R), len(P))
+
+
+@theorem(X=given.cloud(), Y=given.cloud(), Z=given.pca(by_svd).scores("Y"))
+def new_scores_are_centred(X, Y, Z):
+    """They are measured from the old mean."""
+    yield equal("the scores have mean 0", mean(Z), 0, size(X, Y))
+
+
+@theorem(A=given.symmetric(), B=given.symmetric())
+def fourth_powers_with_room_to_spare(A, B):
+    """tr (A + B)⁴ reaches 8(tr A⁴ + tr B⁴) when A = B."""
+    fourth = [norm2(M @ M) for M in (A + B, A, B)]
+    yield at_most(
+        "tr (A + B)⁴ ≤ 7.9(tr A⁴ + tr B⁴)", 10 * fourth[0], 79 * (fourth[1] + fourth[2]), 79 * size(A, B) ** 4
+    )
+
+
+# Only in larger sizes
+
+
+@theorem(X=given.cloud(varying=True), r=given.pca(by_svd).ratios())
+def three_components_keep_a_third(r):
+    """A round cloud in 10 dimensions."""
+    yield at_most("1/3 ≤ r₁ + r₂ + r₃", 1, 3 * sum(r[:3]), 3)
+
+
+@theorem(x=given.vector("n"))
+def one_norm_is_six_lengths(x):
+    """37 equal entries."""
+    yield at_most("‖x‖₁² ≤ 36‖x‖²", abs(x).sum() ** 2, 36 * norm2(x), 36 * norm2(x))
+
+
+@theorem(Q=given.orthogonal())
+def orthogonal_rows_have_a_large_entry(Q):
+    """A row of 12 equal entries has none above 0.29."""
+    yield at_most("0.3 ≤ the largest entry of each row", 3, 10 * abs(Q).max(axis=1), 10)
+
+
+@theorem(X=given.cloud())
+def kurtosis_is_below_thirty(X):
+    """A lone outlier among 32 samples."""
+    x = centred(X)[-1]
+    yield at_most("m₄ ≤ 30m₂²", mean(x**4), 30 * mean(x**2) ** 2, 30 * norm2(x) ** 2)
+
+
+@theorem(S=given.symmetric(), lam=given.spectrum())
+def top_eigenvalue_is_eight_entries(S, lam):
+    """A matrix of ones, from d = 9."""
+    yield at_most("λ₁ ≤ 8·max |sᵢⱼ|", lam[0], 8 * abs(S).max(), 8 * size(S))
+
+
+@theorem(X=given.data(), sigma=given.singular_values())
+def rank_is_at_most_ten(X, sigma):
+    """Not with 11 features and 11 samples."""
+    yield equal("σ₁…σ₁₀ hold everything", sum(sigma[:10] ** 2), norm2(X), norm2(X))
+
+
+@theorem(order=given.permutation())
+def a_shuffle_moves_nothing_far(order: list[int]):
+    """Not among 40."""
+    yield at_most("no sample moves by more than 35", max(abs(i - j) for i, j in enumerate(order)), 35)
+
+
+@theorem(A=given.matrix())
+def unit_triangles_have_small_inverses(A):
+    """With −1 above the diagonal, the inverse has the entry 2^(d − 2)."""
+    T = identity(len(A)) + np.triu(A, 1) / (abs(A).max() or 1)
+    yield at_most("no entry of T⁻¹ exceeds 100", abs(inverse(T)).max(), 100, size(inverse(T)) ** 2)
+
+
+@theorem(X=given.cloud())
+def few_samples_lie_beyond_two_sigma(X):
+    """Chebyshev allows up to a quarter."""
+    x = centred(X)[0]
+    yield at_most("at most 6 lie beyond 2σ", sum(x**2 > 4 * mean(x**2)), 6)
+
+
+# By a constant
+
+
+@theorem(x=given.vector("n").at_least(n=5))
+def popoviciu_with_a_fifth(x):
+    """Two equal clusters have a quarter of the squared range."""
+    spread = (x.max() - x.min()) ** 2
+    yield at_most("σ² ≤ range²/4.05", 81 * mean((x - mean(x)) ** 2), 20 * spread, 81 * norm2(x))
+
+
+@theorem(A=given.positive_definite(condition=9).at_least(d=4), x=given.unit_vector())
+def kantorovich_nearly(A, x):
+    """At the condition 9 the constant is 25/9, or 2.78."""
+    yield at_most("(xᵀAx)(xᵀA⁻¹x) ≤ 2.7", 10 * (x @ A @ x) * (x @ inverse(A) @ x), 27, 1000)
+
+
+@theorem(S=given.symmetric().at_least(d=3), lam=given.spectrum())
+def spread_is_seven_fifths_of_the_norm(S, lam):
+    """Mirsky's constant is √2."""
+    yield at_most("(λ₁ − λ_d)² ≤ 1.96‖S‖_F²", 25 * (lam[0] - lam[-1]) ** 2, 49 * norm2(S), 49 * norm2(S))
+
+
+@theorem(A=given.matrix().at_least(d=2))
+def norm_is_near_the_numerical_radius(A):
+    """A nilpotent matrix has twice the norm of its symmetric part, and of its skew part."""
+    parts = max(norm(A + A.T), norm(A - A.T))
+    yield at_most("‖A‖ ≤ 0.95·max ‖A ± Aᵀ‖", 20 * norm(A), 19 * parts, 20 * size(A))
+
+
+@theorem(U=given.frame(proper=True).at_least(d=4), V=given.frame(width="U"))
+def projectors_differ_by_less_than_they_can(U, V):
+    """Perpendicular spans attain 2k."""
+    yield at_most("‖P − Q‖_F² ≤ 1.99k", 100 * norm2(U @ U.T - V @ V.T), 199 * len(U.T), 200 * len(U))
+
+
+@theorem(S=given.symmetric().at_least(d=5), lam=given.spectrum("S"), E=given.symmetric(like="S"))
+def hoffman_wielandt_with_room_to_spare(S, lam, E):
+    """A multiple of S attains ‖E‖_F."""
+    moved = norm2(eigenvalues(S + E) - lam)
+    yield at_most("Σ (μᵢ − λᵢ)² ≤ 0.98‖E‖_F²", 50 * moved, 49 * norm2(E), 50 * size(S, E) ** 2)
+
+
+@theorem(p=given.positive("d").at_least(d=2), q=given.positive("d"))
+def pinsker_with_too_much(p, q):
+    """The constant 1/2 is sharp, for close distributions that split in two halves."""
+    p, q = p / p.sum(), q / q.sum()
+    divergence = (p * log(p / q)).sum()
+    yield at_most(
+        "0.52‖p − q‖₁² ≤ KL", 13 * abs(p - q).sum() ** 2, 25 * divergence, 25 * (1 + size(log(p / q)))
+    )
+
+
+@theorem(x=given.positive("n"))
+def carleman_with_nine_fifths(x):
+    """The constant tends to e, and passes 1.8 for entries that fall as 1/i."""
+    logs = np.cumsum(log(x)) / np.arange(1, len(x) + 1)
+    yield at_most("Σ geometric means ≤ 1.8·Σ xᵢ", 5 * exp(logs).sum(), 9 * x.sum(), 200 * x.sum())
+
+
+@theorem(x=st.lists(st.integers(-50, 50), min_size=3, max_size=3))
+def three_numbers_by_a_strategy(x):
+    """Three equal numbers attain 3."""
+    yield at_most("(Σ x)² ≤ 2.99‖x‖²", 100 * x.sum() ** 2, 299 * norm2(x), 300 * norm2(x))
+
+
+# On thin sets
+
+
+@theorem(X=given.data().at_least(d=2, n=5), lam=given.eigenvalues())
+def the_first_axis_leaves_something(X, lam):
+    """Not when the rank is 1."""
+    yield less("λ₁ < tr S, unless X = 0", lam[0], norm2(X) + int(not X.any()), norm2(X))
+
+
+@theorem(x=given.vector("n").at_least(n=8))
+def variance_is_positive(x):
+    """The entries may all be equal."""
+    yield less("0 < σ²", 0, norm2(x - mean(x)), norm2(x))
+
+
+@theorem(S=given.symmetric().at_least(d=3))
+def leading_minors_decide_semidefiniteness(S):
+    """Sylvester's test needs every principal minor, if some leading one is 0."""
+    passes = all(det(S[:k, :k]) >= 0 for k in range(1, min(len(S), 4) + 1)) and len(S) <= 4
+    yield precedes("0 ⪯ S", 0, S if passes else S @ S, size(S) + norm2(S))
+
+
+@theorem(x=given.vector().at_least(d=5), y=given.vector())
+def two_vectors_are_never_perpendicular(x, y):
+    """Some are."""
+    yield less("0 < |x·y|", 0, abs(x @ y))
+
+
+@theorem(X=given.cloud().at_least(d=3, n=10))
+def samples_are_distinct(X):
+    """Two may coincide."""
+    yield equal("there are n different samples", len({tuple(x) for x in X.T}), len(X.T))
+
+
+@theorem(A=given.matrix().at_least(d=3))
+def powers_of_a_matrix_never_vanish(A):
+    """A strictly triangular matrix."""
+    yield equal("A^d = 0 only if A = 0", np.linalg.matrix_power(A, len(A)).any(), A.any())
+
+
+@theorem(u=given.unit_vector().at_least(d=4))
+def an_axis_has_a_leading_entry(u):
+    """(1, 1, 1, 1)/2."""
+    yield less("1/d < max uᵢ²", 1, len(u) * max(u**2), len(u))
+
+
+UNSEEN = claims_so_far()[len(TUNED) :]
 FALSE_CLAIMS = TUNED + UNSEEN
