@@ -181,8 +181,8 @@ class _Search:
         if trial.problem:
             return None if trial.declined else trial
         self._note(trial)
-        for step, height in self._climb.show(trial).items():
-            hypothesis.target(height, label=step)
+        for step, near in self._climb.show(trial).items():
+            hypothesis.target(near.apart, label=step)
         return None
 
     def _note(self, trial: Trial) -> None:

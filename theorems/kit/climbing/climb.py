@@ -3,7 +3,6 @@
 import time
 from collections.abc import Callable, Iterator, Mapping
 from dataclasses import dataclass, field
-from itertools import count
 from typing import Any
 
 import numpy as np
@@ -11,7 +10,7 @@ import numpy as np
 from reference.arithmetic import EXACT, FLOAT64, Arithmetic
 from theorems.kit.claims import Theorem
 from theorems.kit.climbing.moves import Moves
-from theorems.kit.climbing.nearness import may_be_equal, nearness
+from theorems.kit.climbing.nearness import ATTAINED, Nearness, may_be_equal, nearness
 from theorems.kit.climbing.points import Point, Space
 from theorems.kit.climbing.shrink import simplest
 from theorems.kit.sampling import Reach
@@ -21,7 +20,8 @@ from theorems.kit.trials import Trial, attempt
 _SURVEY = 0.3  # the share of the tries that go to looking around
 _SECONDS_A_TRY = 0.001  # of the processor. A slower body gets fewer tries, so that a run stays short.
 _PATIENCE = 40  # tries without progress, after which a climb is left for another
-_PROGRESS = 0.02  # the share of the way left to a violation that counts as progress
+_PROGRESS = 0.02
+_ROUNDING = 1e-9  # a smaller rise shows no direction
 
 
 def is_strict_only_exactly(step: Step) -> bool:
@@ -29,14 +29,32 @@ def is_strict_only_exactly(step: Step) -> bool:
     return step.relation == "<" and bool(np.any(step.scale))
 
 
+@dataclass(frozen=True)
+class _Goal:
+    """An inequality to break. Where its sides meet, as most do at d = 1, there is seldom a way further up.
+
+    So most climbs keep the sides apart, and only some walk `along` the examples where they meet.
+    """
+
+    step: str
+    along: bool
+
+    def height(self, steps: Mapping[str, Nearness]) -> float:
+        near = steps.get(self.step, Nearness())
+        return min(near.nearest, ATTAINED) if self.along else near.apart
+
+
 @dataclass(eq=False)
 class _Start:
-    """An example, and how high each inequality is there."""
-
     inputs: Mapping[str, Any]
-    heights: dict[str, float]
-    size: int  # the class of its sizes: each is twice as large as the one before
-    climbed: set[str] = field(default_factory=set)
+    steps: dict[str, Nearness]
+    dimension: int
+    used_for: set[_Goal] = field(default_factory=set)
+
+    @property
+    def size_class(self) -> int:
+        """Each is twice as large as the one before."""
+        return self.dimension.bit_length()
 
 
 class Climb:
@@ -59,21 +77,21 @@ class Climb:
         self._moves = Moves(self._space, reach, self._random)
         self._starts: list[_Start] = []
         self.nearest: dict[str, float] = {}  # for each inequality, in any example so far
-        self.tries = 0
+        self._tries = 0
 
-    def show(self, trial: Trial) -> dict[str, float]:
-        """Take note of a trial that held, and return the height of each inequality in it."""
-        heights: dict[str, float] = {}
+    def show(self, trial: Trial) -> dict[str, Nearness]:
+        """Take note of a trial that held, and return how near each inequality came in it."""
+        steps: dict[str, Nearness] = {}
         for verdict in trial.verdicts:
             step = verdict.step
             if step.relation != "=" and verdict.held and not verdict.is_empty:
                 near = nearness(step, trial.scene.dimension)
+                steps[step.name] = near.or_nearer(steps.get(step.name, near))
                 self.nearest[step.name] = max(self.nearest.get(step.name, 0.0), near.nearest)
-                heights[step.name] = max(heights.get(step.name, -1.0), near.height)
-        return heights
+        return steps
 
     def start_from(self, trial: Trial) -> None:
-        self._starts.append(_Start(trial.scene.inputs, self.show(trial), trial.scene.dimension.bit_length()))
+        self._starts.append(_Start(trial.scene.inputs, self.show(trial), trial.scene.dimension))
 
     @property
     def has_starts(self) -> bool:
@@ -85,10 +103,10 @@ class Climb:
         self._began = time.process_time()
         try:
             self._survey()
-            for step, start in self._promising():
+            for goal, start in self._promising():
                 if self._spent >= 1:
                     break
-                self._ascend(step, start)
+                self._ascend(goal, start)
         except _Refuted as refuted:
             return refuted.trial
         return None
@@ -102,7 +120,7 @@ class Climb:
 
     @property
     def _spent(self) -> float:
-        return max(self.tries, (time.process_time() - self._began) / _SECONDS_A_TRY) / max(self._most, 1)
+        return max(self._tries, (time.process_time() - self._began) / _SECONDS_A_TRY) / max(self._most, 1)
 
     def _survey(self) -> None:
         """Patterns, and changes to earlier examples. An equation is false on a thin set, if anywhere."""
@@ -115,45 +133,33 @@ class Climb:
             if trial := self._try(point):
                 self.start_from(trial)
 
-    def _promising(self) -> Iterator[tuple[str, _Start]]:
-        """For each inequality in turn, its highest unused start: of all, and then of each class of size."""
-        classes = [None, *sorted({start.size for start in self._starts}, reverse=True)]
-        for turn in count():
-            unused = [
-                (
-                    step,
-                    [start for start in self._starts if step in start.heights and step not in start.climbed],
-                )
-                for step in self.nearest
-            ]
-            if not any(starts for _, starts in unused):
-                return
-            for step, starts in unused:
-                if starts := [
-                    start for start in starts if classes[turn % len(classes)] in (None, start.size)
-                ]:
-                    highest = max(starts, key=lambda start: start.heights[step])
-                    highest.climbed.add(step)
-                    yield step, highest
+    def _promising(self) -> Iterator[tuple[_Goal, _Start]]:
+        """For each inequality in turn, its highest unused start: of all sizes, and then of each class."""
+        classes = sorted({start.size_class for start in self._starts}, reverse=True)
+        rounds = [(False, classes), *((False, [each]) for each in classes)]
+        rounds.insert(2, (True, classes))
+        for along, allowed in rounds * len(self._starts):
+            for goal in [_Goal(step, along) for step in self.nearest]:
+                unused = [s for s in self._starts if s.size_class in allowed and goal not in s.used_for]
+                if unused := [start for start in unused if goal.step in start.steps]:
+                    highest = max(unused, key=lambda start: (goal.height(start.steps), start.dimension))
+                    highest.used_for.add(goal)
+                    yield goal, highest
 
-    def _ascend(self, step: str, start: _Start) -> None:
+    def _ascend(self, goal: _Goal, start: _Start) -> None:
         """Keep each change that is no lower, and after one that is higher, go on in its direction."""
-        point, height = self._space.point(start.inputs), start.heights[step]
+        point, height = self._space.point(start.inputs), goal.height(start.steps)
         mark, idle, onwards = height, 0, None
         while idle < _PATIENCE and self._spent < 1:
             candidate, onwards = onwards or self._moves.near(point), None
             trial = self._try(candidate)
-            reached = self.show(trial).get(step, -1.0) if trial else -1.0
-            if reached >= height and trial:
-                onwards = self._moves.onwards(point, candidate) if reached > height + 1e-9 else None
+            if trial and (reached := goal.height(self.show(trial))) >= height:
+                onwards = self._moves.onwards(point, candidate) if reached > height + _ROUNDING else None
                 point, height = candidate, reached
-            if height - mark > _PROGRESS * max(1 - mark, 0.05) * min(max(abs(mark), 0.01) * 2, 1):
-                mark, idle = height, 0
-            else:
-                idle += 1
+            mark, idle = (height, 0) if _is_progress(mark, height) else (mark, idle + 1)
 
     def _try(self, point: Point) -> Trial | None:
-        self.tries += 1
+        self._tries += 1
         trial = attempt(self._theorem, self._space.inputs(point), FLOAT64)
         trial.scene.inputs = point
         for step in self._suspects(trial):
@@ -171,6 +177,11 @@ class Climb:
             for verdict in trial.verdicts:
                 if is_strict_only_exactly(verdict.step) and may_be_equal(verdict.step, trial.scene.dimension):
                     yield verdict.step.name
+
+
+def _is_progress(mark: float, height: float) -> bool:
+    """A rise by a share of the way to 1, or when the height is near 0, by a share of itself."""
+    return height - mark > _PROGRESS * min(max(1 - mark, 0.05), max(2 * abs(mark), 0.02))
 
 
 class _Refuted(Exception):

@@ -35,9 +35,8 @@ class Moves:
     def near(self, point: Point) -> Point:
         """The point after one change: to a size, to one input, or to one input by way of another."""
         random, names = self._random, self._space.arrays
-        if not names or random.random() < 0.1:
-            if resized := self._resized(point):
-                return resized
+        if random.random() < (0.1 if names else 1) and (resized := self._resized(point)):
+            return resized
         if not names:
             return point
         name = _pick(names, random)
@@ -144,6 +143,14 @@ def _turned(A: Array, random: Generator) -> Any:
     return R @ A @ R.T if _is_symmetric(A) else R @ A
 
 
+def _reordered(A: Array, random: Generator) -> Any:
+    """Transposed if it is square; or else reversed, sorted or shuffled along one axis."""
+    if not A.ndim or (A.shape == A.T.shape and A.ndim == 2 and random.random() < 0.6):
+        return A.T
+    axis = random.integers(A.ndim)
+    return _pick([np.flip(A, axis), np.sort(A, axis), random.permutation(A, axis)], random)
+
+
 def _diagonal(A: Array, random: Generator) -> Any:
     """Strengthen or weaken the diagonal against the rest."""
     diagonal, factor = A * np.eye(*A.shape), _pick([0, 0.5, 0.9, 1.1, 2], random)
@@ -213,6 +220,7 @@ _OF_ARRAYS: list[_Change] = [
     _power,
     _snapped,
     _shifted,
+    _reordered,
     _scaled,
     _pattern,
 ]

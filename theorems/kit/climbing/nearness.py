@@ -13,13 +13,13 @@ _ROUNDOFF = float(FLOAT64.roundoff)
 
 @dataclass(frozen=True)
 class Nearness:
-    """Of the nearest entry, and of the nearest whose sides do not meet.
+    """Of the nearest entry, and of the nearest whose sides do not meet. The default is the least there is."""
 
-    A climb follows the second. Where the sides meet, as most do at d = 1, there is seldom a way further up.
-    """
+    nearest: float = -1.0
+    apart: float = -1.0
 
-    nearest: float
-    height: float
+    def or_nearer(self, other: "Nearness") -> "Nearness":
+        return Nearness(max(self.nearest, other.nearest), max(self.apart, other.apart))
 
 
 def nearness(step: Step, dimension: int) -> Nearness:

@@ -11,7 +11,8 @@ from theorems.kit.climbing.points import Point, Space
 from theorems.kit.trials import Trial, attempt
 
 _FINEST = 2**53
-_PRECISIONS = (2, 12, 1000, 10**6, _FINEST)
+_DIVISIBLE = 5040  # by every number up to 10, so that simple fractions are hit exactly
+_PRECISIONS = (2, 12, _DIVISIBLE, 10**6, _FINEST)
 
 
 def simplest(theorem: Theorem, point: Point, step: str, tries: int, arithmetic: Arithmetic) -> Trial | None:
@@ -22,7 +23,8 @@ def simplest(theorem: Theorem, point: Point, step: str, tries: int, arithmetic: 
         trial = attempt(theorem, inputs, arithmetic)
         return trial if trial.problem and not trial.declined and trial.step == step else None
 
-    confirmed = failing(space.exact_inputs(point, _FINEST))
+    finest = _DIVISIBLE if arithmetic is EXACT else _FINEST
+    confirmed = failing(space.exact_inputs(point, finest))
     if not (confirmed and tries):
         return confirmed
 
@@ -32,7 +34,7 @@ def simplest(theorem: Theorem, point: Point, step: str, tries: int, arithmetic: 
             if (tries := tries - 1) < 0:
                 break
             if failing(
-                space.exact_inputs(candidate, _FINEST) if arithmetic is EXACT else space.inputs(candidate)
+                space.exact_inputs(candidate, finest) if arithmetic is EXACT else space.inputs(candidate)
             ):
                 return candidate
         return None
