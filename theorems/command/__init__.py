@@ -38,23 +38,21 @@ def _check(claims: list[kit.Claim], options: Namespace) -> list[kit.Result]:
     results, digits = [], options.digits or 50
     chosen = [options.arithmetic] if options.arithmetic else kit.ARITHMETICS
     total = sum(arithmetic in chosen for claim in claims for arithmetic in kit.arithmetics(claim))
-    settings = {
-        "examples": options.examples,
-        "digits": digits,
-        "seed": options.seed,
-        "size": options.size,
-        "jobs": options.jobs,
-    }
-    with progress_bar() as advance:
-        for result in run_all(options.targets or kit.CHAPTERS, only=chosen, **settings):
+    effort = {"examples": options.examples, "digits": digits, "seed": options.seed, "size": options.size}
+    waiting = {claim.name: claim for claim in claims if isinstance(claim, kit.Theorem)}
+    proofs = []
+    with progress_bar() as advance, redirect_stdout(sys.stderr):
+        for result in run_all(options.targets or kit.CHAPTERS, only=chosen, jobs=options.jobs, **effort):
             results.append(result)
+            if theorem := waiting.pop(result.name, None):  # here, while other processes go on sampling
+                proofs.append(kit.prove(theorem))
             advance(result.name, len(results), total)
     if not results:
         raise ValueError(f"nothing that was named can be checked in {options.arithmetic} arithmetic")
     if options.json:
-        print_json({"results": [report.as_json(result) for result in results]})
+        print_json(report.document(results, proofs))
     else:
-        print_lines(report.summary(claims, results, digits))
+        print_lines(report.summary(claims, results, digits, proofs))
     return results
 
 

@@ -12,7 +12,8 @@ from typing import Any
 import numpy as np
 
 from reference.console.words import join_command
-from theorems.kit import ARITHMETICS, Claim, Failure, Result, Theorem, Trial, Verdict, shown
+from theorems.kit import ARITHMETICS, Claim, Failure, Result, Theorem, Trial, Verdict, prove, shown
+from theorems.prover import Proof
 
 _TITLES = {
     "derivation": "The derivation",
@@ -24,25 +25,29 @@ _LEGEND = """\
 float64, mpmath: sampled. The examples run, and the worst ratio of error to allowance; over 1 fails.
 nearest: how near float64 climbed to breaking the slackest inequality. At 1 its two sides meet.
 exact: exact on samples, in rationals. The examples that ran to their end.{partial}
-refuted: false steps and dropped hypotheses, each refuted by an exact counterexample."""
-_PARTIAL = " * Others stopped at an irrational number."
+refuted: false steps and dropped hypotheses, each refuted by an exact counterexample.
+proved: the steps that the prover derived by algebra for every size, out of all. It assumes what each `given`
+  promises, the spectral theorem included: `explain NAME` lists that. In brackets, the steps that only
+  restate it. A step that is not proved may still be true."""
+_PARTIAL = " * Others met an irrational."
 _SHARP = 0.99  # an inequality that comes no nearer is named
-_WIDTHS = (11, 9, 19, 7, 9, 8)
+_WIDTHS = (11, 9, 19, 8, 9, 11)
 
 
-def summary(claims: Sequence[Claim], results: Sequence[Result], digits: int) -> str:
+def summary(claims: Sequence[Claim], results: Sequence[Result], digits: int, proofs: Sequence[Proof] = ()) -> str:
     """A table in reading order, what its columns mean, each failure, and a last line that sums up."""
     by_name = {claim.name: {r.arithmetic: r for r in results if r.name == claim.name} for claim in claims}
     claims = [claim for claim in claims if by_name[claim.name]]
     width = max(16, *(len(claim.name) for claim in claims)) + 3
-    columns = ["float64", "nearest", f"mpmath, {digits} digits", "exact ", "refuted"]
-    lines = []
+    columns = ["float64", "nearest", f"mpmath, {digits} digits", "exact ", "refuted", "proved    "]
+    lines, proved = [], {proof.name: proof for proof in proofs}
     for (chapter, kind), group in groupby(claims, key=lambda claim: (claim.chapter, type(claim))):
         headings = columns if kind is Theorem else ["", "", "", "", "refuted"]
         lines += ["", _row(_TITLES[chapter], headings, width)]
         for claim in group:
-            lines.append(_row(f"  {claim.name}", _cells(claim, by_name[claim.name]), width))
-            for remark in _remarks(claim, by_name[claim.name].values()):
+            proof = proved.get(claim.name) or prove(claim)
+            lines.append(_row(f"  {claim.name}", _cells(claim, by_name[claim.name], proof), width))
+            for remark in _remarks(claim, by_name[claim.name].values(), proof):
                 lines += _wrapped(remark, "      ")
     lines += ["", _LEGEND.format(partial=_PARTIAL if any(result.partial for result in results) else "")]
 
@@ -87,9 +92,19 @@ def steps(claim: Claim, result: Result, trial: Trial, digits: int) -> str:
     return "\n".join(lines)
 
 
+def document(results: Sequence[Result], proofs: Sequence[Proof]) -> dict[str, Any]:
+    """What --json prints."""
+    climbed = [result for result in results if result.arithmetic == "float64"]
+    return {
+        "results": list(map(as_json, results)),
+        "climbs": [{"name": each.name, "tries": each.tries, "nearest": each.nearest} for each in climbed],
+        "proofs": list(map(asdict, proofs)),
+    }
+
+
 def as_json(result: Result, trial: Trial | None = None) -> dict[str, Any]:
     """`worst_ratio` is null for a failure that no allowance could cover."""
-    document = {
+    fields = {
         "name": result.name,
         "arithmetic": result.arithmetic,
         "status": result.status,
@@ -97,15 +112,13 @@ def as_json(result: Result, trial: Trial | None = None) -> dict[str, Any]:
         "worst_ratio": _finite(result.worst_ratio),
         "worst_step": result.worst_step or None,
         "partial": result.partial,
-        "tries": result.tries,
-        "nearest": result.nearest,
         "witnesses": result.witnesses,
         "empty_steps": _empty_steps([result]),
         "failure": asdict(result.failure) if result.failure else None,
     }
     if trial is None:
-        return document
-    return document | {
+        return fields
+    return fields | {
         "steps": [
             {
                 "name": verdict.step.name,
@@ -132,7 +145,8 @@ def _finite(ratio: float) -> float | None:
 
 
 def _row(label: str, cells: Sequence[str], width: int) -> str:
-    return label.ljust(width) + "".join(cell.rjust(room) for cell, room in zip(cells, _WIDTHS, strict=False))
+    padded = (cell.rjust(room) for cell, room in zip(cells, _WIDTHS, strict=False))
+    return (label.ljust(width) + "".join(padded)).rstrip()
 
 
 def _wrapped(text: str, indent: str) -> list[str]:
@@ -140,7 +154,7 @@ def _wrapped(text: str, indent: str) -> list[str]:
     return textwrap.wrap(text, columns, initial_indent=indent, subsequent_indent=indent)
 
 
-def _remarks(claim: Claim, results: Collection[Result]) -> Iterator[str]:
+def _remarks(claim: Claim, results: Collection[Result], proof: Proof) -> Iterator[str]:
     if claim.text:
         yield claim.idea
     for result in results:
@@ -149,16 +163,32 @@ def _remarks(claim: Claim, results: Collection[Result]) -> Iterator[str]:
                 yield f'Slack: "{step}" came no nearer than {nearest:.3f}.'
     for step in _empty_steps(results):
         yield f'NOT CHECKED: the step "{step}" had no entries in any example.'
+    if not claim.chapter and not any(result.failure for result in results):
+        for each in (each for each in proof.steps if not each.proved):
+            where = f" (line {each.line})" if each.line else ""
+            leftover = f" Left over: {each.leftover}" if each.leftover else ""
+            yield f'Not proved: "{each.name}"{where}: {each.reason}.{leftover}'
 
 
-def _cells(claim: Claim, results: dict[str, Result]) -> list[str]:
+def _cells(claim: Claim, results: dict[str, Result], proof: Proof) -> list[str]:
     if not isinstance(claim, Theorem):
         return ["", "", "", "", "FAILED" if results["exact"].failure else "exactly"]
     float64, mpmath, exact = map(results.get, ARITHMETICS)
-    nearest = (
-        f"{min(float64.nearest.values()):.3f}" if float64 and float64.nearest and not float64.failure else "-"
-    )
-    return [_cell(float64), nearest, _cell(mpmath), _cell(exact), str((exact and exact.witnesses) or "-")]
+    nearest = float64.nearest.values() if float64 and not float64.failure else ()
+    return [
+        _cell(float64),
+        f"{min(nearest):.3f}" if nearest else "-",
+        _cell(mpmath),
+        _cell(exact),
+        str(exact.witnesses) if exact and exact.witnesses else "-",
+        _proved(proof),
+    ]
+
+
+def _proved(proof: Proof) -> str:
+    restated = sum(step.restates for step in proof.steps)
+    count = f"{proof.proved}/{len(proof.steps)}" if proof.steps else "-"
+    return count + (f" ({restated})" if restated else "    ")
 
 
 def _cell(result: Result | None) -> str:

@@ -1,10 +1,12 @@
 """Hand the exercises out into a folder, and mark what is in it."""
 
-import shlex
+import textwrap
 import traceback
 from pathlib import Path
 
+from reference.console.loading import Unloadable
 from reference.console.output import print_lines
+from reference.console.words import join_command
 from theorems.exercises.catalogue import EXERCISES, Exercise
 from theorems.exercises.probes import NotYet
 
@@ -26,37 +28,57 @@ def hand_out(folder: Path) -> bool:
     return True
 
 
-def mark(folder: Path) -> bool:
-    """Print a mark for each exercise, and for the first that is not done, the reason and a hint."""
-    if not any((folder / exercise.sheet.name).is_file() for exercise in EXERCISES):
-        raise ValueError(f"{folder} holds no exercises: run {_command('exercises', folder)}")
+def mark(target: Path) -> bool:
+    """Mark a folder, or one file. An attempt that is not yet right gets the reason and a hint."""
+    files = _files(target)
     problems = {}
-    for exercise in EXERCISES:
-        if problem := problem_with(exercise, folder / exercise.sheet.name):
+    for exercise, path in files.items():
+        problem = problem_with(exercise, path)
+        print_lines(f"{'✗' if problem else '✓'} {exercise.name}")
+        if problem:
             problems[exercise] = problem
-        first_line = problem.partition("\n")[0]
-        print_lines(f"{'✗' if problem else '✓'} {exercise.name}" + f"\n    {first_line}" * bool(problem))
-    print_lines(f"\n{len(EXERCISES) - len(problems)} of {len(EXERCISES)} done.")
-    for exercise, problem in list(problems.items())[:1]:
-        print_lines(
-            f"\nNext: {folder / exercise.sheet.name}\n{exercise.task}\n{problem}\nHint: {exercise.hint}"
-        )
+            print_lines(textwrap.indent(_feedback(problem, exercise.is_attempted_in(path)), "    "))
+    print_lines(f"\n{len(files) - len(problems)} of {len(files)} done.")
+    if following := next(iter(problems), None):
+        print_lines(f"Next: {files[following]}\n{following.task}")
     return not problems
 
 
-def problem_with(exercise: Exercise, path: Path) -> str:
-    """Why this file does not yet solve the exercise, or "" if it does."""
+def problem_with(exercise: Exercise, path: Path) -> NotYet | None:
+    """Why this file does not yet solve the exercise."""
+    if not path.is_file():
+        return NotYet(f"Its file is missing. For a fresh copy, run: {_command('exercises', path.parent)}")
     try:
         exercise.marker(path)
     except NotYet as reason:
-        return str(reason)
-    except (Exception, SystemExit) as error:  # a student's file may raise anything
-        kind = "" if isinstance(error, ValueError) else f"{type(error).__name__}: "
+        return reason
+    except Unloadable as error:
+        return NotYet(f"It could not be run. {error.reason}")
+    except (Exception, SystemExit) as error:  # a student's code may raise anything
         lines = [at.lineno for at in traceback.extract_tb(error.__traceback__) if at.filename == str(path)]
         where = f" (line {lines[-1]})" if lines else ""
-        return f"It could not be run. {kind}{error}{where}"
-    return ""
+        return NotYet(f"It could not be run. {type(error).__name__}: {error}{where}")
+    return None
+
+
+def _files(target: Path) -> dict[Exercise, Path]:
+    if target.is_file():
+        if chosen := {exercise: target for exercise in EXERCISES if exercise.sheet.name == target.name}:
+            return chosen
+        raise ValueError(f"{target} is no exercise: a file must keep its name, such as {EXERCISES[0].sheet.name}")
+    files = {exercise: target / exercise.sheet.name for exercise in EXERCISES}
+    if target.suffix == ".py" and not target.exists():
+        raise ValueError(f"there is no file {target}")
+    if not any(path.is_file() for path in files.values()):
+        raise ValueError(f"{target} holds no exercises: run {_command('exercises', target)}")
+    return files
+
+
+def _feedback(problem: NotYet, is_attempted: bool) -> str:
+    if not is_attempted:
+        return str(problem).partition("\n")[0]
+    return f"{problem}\nHint: {problem.hint}" if problem.hint else str(problem)
 
 
 def _command(name: str, folder: Path) -> str:
-    return f"python -m theorems {name} {shlex.quote(str(folder))}"
+    return join_command(["python", "-m", "theorems", name, str(folder)])

@@ -1,5 +1,7 @@
 """The questions that a marker asks of a student's claim. Each raises NotYet if the answer is no."""
 
+from collections.abc import Iterator
+from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
 
@@ -9,6 +11,7 @@ from reference.arithmetic import EXACT, FLOAT64, Arithmetic
 from reference.search import search
 from theorems import kit
 from theorems.kit import Claim, Theorem, sampling, shown
+from theorems.kit.arguments import drawn, strategies
 from theorems.kit.claims import Witness
 
 EXAMPLES = 40
@@ -16,6 +19,18 @@ EXAMPLES = 40
 
 class NotYet(Exception):
     """Why an exercise is not done."""
+
+    hint = ""
+
+
+@contextmanager
+def hint(text: str) -> Iterator[None]:
+    """What to tell a student whose attempt gets one of these questions wrong."""
+    try:
+        yield
+    except NotYet as reason:
+        reason.hint = text
+        raise
 
 
 def require(condition: bool, otherwise: str) -> None:
@@ -37,8 +52,8 @@ def theorem_in(path: Path) -> Theorem:
 
 def holds(claim: Claim, *arithmetics: str) -> None:
     for name in arithmetics or [name for name in ("exact", "float64") if name in kit.arithmetics(claim)]:
-        if failure := kit.run(claim, name, examples=EXAMPLES, shrinks=60).failure:
-            step = f', at the step "{failure.step}"' * bool(failure.step)
+        if failure := kit.run(claim, name, examples=EXAMPLES, tries=4 * EXAMPLES, shrinks=60).failure:
+            step = f', at the step "{failure.step}"' if failure.step else ""
             inputs = failure.inputs or {}
             seen = kit.attempt(claim, inputs, FLOAT64).values if name == "float64" else {}  # as decimals
             listed = "".join(f"\n  {key} = {shown(seen.get(key, inputs[key]), 6)}" for key in inputs)
@@ -70,17 +85,26 @@ def computes(theorem: Theorem, left: Any, right: Any, /, **inputs: Any) -> str:
     raise NotYet(f"For {values}, no step has the claim's two sides, which are {left} and {right}.")
 
 
-def has_witness(theorem: Theorem, step: str) -> None:
-    drops = any(w.at == step and w.sides is not None and not w.instead for w in theorem.witnesses)
-    require(drops, f'It has no witness that changes the inputs, breaks "{step}", and states both sides.')
+def witness_of(theorem: Theorem, step: str) -> Witness:
+    for witness in theorem.witnesses:
+        if witness.at == step and witness.sides is not None and not witness.instead:
+            return witness
+    raise NotYet(f'It has no witness that changes the inputs, breaks "{step}", and states both sides.')
+
+
+def examples_of(claim: Claim) -> list[dict[str, Any]]:
+    """The arguments of some sampled examples, in float64."""
+    trials: list[kit.Trial] = []
+    search(_examples(claim), lambda inputs: trials.append(kit.attempt(claim, inputs, FLOAT64)), examples=200)
+    return [trial.values for trial in trials if not trial.problem]
+
+
+def _examples(claim: Claim) -> Any:
+    return sampling.examples(claim.arguments, sampling.SMALL, planted=True)
 
 
 def _completed(claim: Claim, inputs: dict[str, Any]) -> dict[str, Any]:
     """A student may draw an argument of their own, to make the sheet's from it. Any value of it will do."""
-    drawn = search(
-        sampling.examples(claim.arguments, sampling.SMALL, planted=True),
-        lambda _: True,
-        examples=1,
-        shrinks=0,
-    ).found
-    return {**(drawn.example if drawn else {}), **inputs}
+    missing = (drawn(claim.arguments) | strategies(claim.arguments)).keys() - inputs.keys()
+    found = search(_examples(claim), lambda _: True, examples=1, shrinks=0).found if missing else None
+    return {**(found.example if found else {}), **inputs}

@@ -9,29 +9,30 @@ from reference.arithmetic import Array
 
 Nearest = Callable[[Array, Mapping[str, Any]], Any]
 
+FURTHEST_OFFSET = 10**3  # of a mean, in spreads. Further out, rounding would change the condition.
 _INSIDE = 1 + 1e-6  # a condition is kept this far within its bound, which rounding then cannot cross
 _SMALL = (2.0**-10, 2.0**7)  # the range of a number, and of the largest entry of a vector
 
 
 def samples(*, centred: bool, about_mean: bool, condition: float | None, varying: bool = False) -> Nearest:
-    """Of a matrix whose columns are samples. The condition is that of the samples less their mean, if asked."""
+    """Of a matrix whose columns are samples. Its condition is taken `about_mean`, or about the origin."""
 
     def nearest(X: Array, earlier: Mapping[str, Any]) -> Any:
         if varying and np.ptp(X, axis=1).max() <= abs(X).max() * 1e-9:
             X = X + np.eye(*X.shape) * (abs(X).max() or 1)
-        if not (centred or condition):
-            return X
-        if not about_mean:
+        if centred:
+            X = _centred(X)
+        if not (condition and about_mean):
             return _conditioned(X, condition)
         # In an orthonormal basis of the vectors whose entries sum to 0, the mean cannot creep back.
         contrasts = np.linalg.qr(np.ones((len(X.T), 1)), mode="complete")[0][:, 1:]
-        shifted = X - X[:, :1]
-        D = (
-            _conditioned(shifted @ contrasts, condition) @ contrasts.T
-            if condition
-            else shifted - _mean(shifted)
-        )
-        return D if centred else D + np.clip(_mean(X), -1e3 * abs(D).max(), 1e3 * abs(D).max())
+        coordinates = _centred(X) @ contrasts
+        wanted = _conditioned(coordinates, condition)
+        D = _centred(X) if wanted is coordinates else wanted @ contrasts.T
+        furthest = FURTHEST_OFFSET * abs(D).max()
+        if wanted is coordinates and abs(_mean(X)).max() <= furthest:
+            return X
+        return D if centred else D + np.clip(_mean(X), -furthest, furthest)
 
     return nearest
 
@@ -110,6 +111,11 @@ def permutation(x: Array, earlier: Mapping[str, Any]) -> Any:
 
 def _mean(X: Array) -> Any:
     return X.mean(axis=1, keepdims=True)
+
+
+def _centred(X: Array) -> Any:
+    shifted = X - X[:, :1]  # keeps a large offset out of the rounding
+    return shifted - _mean(shifted)
 
 
 def _raised(magnitudes: Array, condition: float) -> Any:

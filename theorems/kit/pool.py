@@ -7,6 +7,7 @@ import threading
 from collections.abc import Iterator, Sequence
 from concurrent.futures import ProcessPoolExecutor
 from contextlib import redirect_stdout
+from dataclasses import replace
 from functools import cache, partial
 from itertools import groupby
 from typing import Any
@@ -18,6 +19,8 @@ from theorems.kit.runner import ARITHMETICS, Effort, arithmetics, evidence
 
 # With fewer examples than this, a process does not earn the time that it takes to start.
 _EXAMPLES_A_PROCESS = {"fork": 50, "spawn": 300}
+# A whole chapter is climbed more briefly, so that all of them run in half a minute. The soak climbs in full.
+_BRIEFER = 8
 
 
 def run_all(
@@ -62,4 +65,7 @@ def _selected(targets: tuple[str, ...]) -> list[Claim]:
 def _run(targets: tuple[str, ...], effort: Effort, task: tuple[int, str]) -> Result:
     index, arithmetic = task
     with redirect_stdout(sys.stderr):  # what a body prints is no part of the results
-        return evidence(_selected(targets)[index], arithmetic, effort)
+        claim = _selected(targets)[index]
+        is_brief = claim.chapter in targets and claim.name not in targets
+        tries = effort.full_climb // _BRIEFER if is_brief else effort.full_climb
+        return evidence(claim, arithmetic, replace(effort, tries=tries))

@@ -23,7 +23,7 @@ from theorems.kit.trials import Trial, attempt, refutation, worked_example
 
 ARITHMETICS = ("float64", "mpmath", "exact")
 
-_TRIES_AN_EXAMPLE = 12
+_TRIES_AN_EXAMPLE = 20
 
 
 @dataclass(frozen=True)

@@ -4,6 +4,7 @@ import shlex
 import pytest
 
 from tests.theorems.exercises.solutions import OTHER_SOLUTIONS, SHORTCUTS, SOLUTIONS
+from theorems import kit
 from theorems.__main__ import main
 from theorems.exercises import desk
 from theorems.exercises.catalogue import EXERCISES, SHEETS
@@ -24,7 +25,7 @@ def edited(exercise, edits):
 def problem(tmp_path):
     def of(exercise, text):
         (tmp_path / "work.py").write_text(text, encoding="utf-8")
-        return problem_with(exercise, tmp_path / "work.py")
+        return str(problem_with(exercise, tmp_path / "work.py") or "")
 
     return of
 
@@ -34,7 +35,7 @@ def test_each_starts_red_for_its_own_reason(capsys):
     out = capsys.readouterr().out
     assert out.count("✗") == len(EXERCISES) == len(list(SHEETS.glob("ex*.py"))) >= 8
     assert "could not be run" not in out
-    assert EXERCISES[0].hint in out
+    assert "Hint" not in out
 
 
 @each_exercise
@@ -63,7 +64,32 @@ def test_a_shortcut_stays_red(number, edits, reason, problem):
 
 def test_a_broken_file_is_marked_with_its_error(problem):
     assert "SyntaxError" in problem(EXERCISES[0], "def (")
-    assert "SystemExit" in problem(EXERCISES[-1], "raise SystemExit(0)")
+    assert "it exits" in problem(EXERCISES[8], "raise SystemExit(0)")
+
+
+def test_one_file_is_marked_alone_and_its_hint_answers_the_mistake(tmp_path, capsys):
+    exercise, hints = EXERCISES[3], set()
+    path = tmp_path / exercise.sheet.name
+    for factor, status in [("2", 1), ("d + 1", 1), ("d", 0)]:
+        path.write_text(edited(exercise, {"d**2": factor}), encoding="utf-8")
+        assert main(["mark", str(path)]) == status
+        out = capsys.readouterr().out
+        assert f"{1 - status} of 1 done" in out
+        hints |= {line.split("Hint: ")[1].partition(".")[0] for line in out.splitlines() if "Hint" in line}
+    assert hints == {"That is too tight", "It is true, but not yet tight"}
+
+
+@pytest.mark.parametrize(("name", "message"), [("mine.py", "must keep its name"), ("absent.py", "no file")])
+def test_a_file_that_is_no_exercise_is_refused(name, message, tmp_path, capsys):
+    (tmp_path / "mine.py").touch()
+    assert main(["mark", str(tmp_path / name)]) == 2
+    assert message in capsys.readouterr().err
+
+
+def test_the_claim_that_every_sample_passes_does_until_the_size_is_raised():
+    [claim] = kit.load(EXERCISES[10].sheet)
+    assert kit.run(claim, "float64", tries=300).status == "held"
+    assert kit.run(claim, "float64", size=20, shrinks=0).status == "failed"
 
 
 def test_the_command_to_paste_keeps_the_folders_name(tmp_path, capsys):

@@ -3,7 +3,7 @@
 Claim.  The greatest value of `uᵀSu` over unit vectors is `top`, and the unit vector `q` attains it.
 
 Your task: the check passes, but it would also pass with a million for `top`, and it never looks at `q`. Add
-steps until only the right answers get through. The marker has six impostors, and an unlucky `u`.
+steps until only the right answers get through. The marker has many impostors, and an unlucky `u`.
 """
 
 from theorems import given

@@ -1,5 +1,6 @@
 """Look over many patterned examples, and then climb from the most promising towards a violation."""
 
+import math
 import time
 from collections.abc import Callable, Iterator, Mapping
 from dataclasses import dataclass, field
@@ -17,9 +18,10 @@ from theorems.kit.sampling import Reach
 from theorems.kit.steps import Step
 from theorems.kit.trials import Trial, attempt
 
-_SURVEY = 0.3  # the share of the tries that go to looking around
-_SECONDS_A_TRY = 0.001  # of the processor. A slower body gets fewer tries, so that a run stays short.
+_SURVEY = 0.2  # the share of the tries that go to looking around
+_SECONDS_A_TRY = 0.0005  # of the processor. A slower body gets fewer tries, so that a run stays short.
 _PATIENCE = 40  # tries without progress, after which a climb is left for another
+_NEARLY = 0.995
 _PROGRESS = 0.02
 _ROUNDING = 1e-9  # a smaller rise shows no direction
 
@@ -53,8 +55,8 @@ class _Start:
 
     @property
     def size_class(self) -> int:
-        """Each is twice as large as the one before."""
-        return self.dimension.bit_length()
+        """Each is half as large again as the one before."""
+        return int(math.log(self.dimension, 1.5))
 
 
 class Climb:
@@ -104,7 +106,7 @@ class Climb:
         try:
             self._survey()
             for goal, start in self._promising():
-                if self._spent >= 1:
+                if not self._has_left():
                     break
                 self._ascend(goal, start)
         except _Refuted as refuted:
@@ -118,13 +120,14 @@ class Climb:
             or trial
         )
 
-    @property
-    def _spent(self) -> float:
-        return max(self._tries, (time.process_time() - self._began) / _SECONDS_A_TRY) / max(self._most, 1)
+    def _has_left(self, *, of_tries: float = 1, of_time: float = 1) -> bool:
+        """Whether less than these shares of the tries and of the time are spent."""
+        seconds = time.process_time() - self._began
+        return self._tries < of_tries * self._most and seconds < of_time * self._most * _SECONDS_A_TRY
 
     def _survey(self) -> None:
         """Patterns, and changes to earlier examples. An equation is false on a thin set, if anywhere."""
-        while self._spent < _SURVEY:
+        while self._has_left(of_tries=_SURVEY, of_time=0.5):
             point = self._space.point(self._starts[self._random.integers(len(self._starts))].inputs)
             is_fresh = self._random.random() < 0.6
             point = self._moves.fresh(point) if is_fresh else self._moves.near(point)
@@ -150,7 +153,7 @@ class Climb:
         """Keep each change that is no lower, and after one that is higher, go on in its direction."""
         point, height = self._space.point(start.inputs), goal.height(start.steps)
         mark, idle, onwards = height, 0, None
-        while idle < _PATIENCE and self._spent < 1:
+        while idle < _patience(goal, height) and self._has_left():
             candidate, onwards = onwards or self._moves.near(point), None
             trial = self._try(candidate)
             if trial and (reached := goal.height(self.show(trial))) >= height:
@@ -177,6 +180,11 @@ class Climb:
             for verdict in trial.verdicts:
                 if is_strict_only_exactly(verdict.step) and may_be_equal(verdict.step, trial.scene.dimension):
                     yield verdict.step.name
+
+
+def _patience(goal: _Goal, height: float) -> int:
+    """Less once the sides all but meet: most climbs end so, and a violation would be one step away."""
+    return _PATIENCE // 3 if height > _NEARLY and not goal.along else _PATIENCE
 
 
 def _is_progress(mark: float, height: float) -> bool:
