@@ -249,6 +249,10 @@ def correlation_is_nearly_transitive(X, y):
     yield at_most("0 ≤ a·b", 0, a @ b if are_strong else 1, size(a) * size(b))
 
 
+# A counterexample, which the search does not find. The correlations with y are 0.69 and 0.71.
+NOT_TRANSITIVE = {"X": [[40, -40, -1, 1], [0, 0, 1, -1]], "y": [1, -1, 1, -1]}
+
+
 @theorem(S=given.symmetric(), lam=given.spectrum(), U=given.frame())
 def ky_fan_by_a_margin(S, lam, U):
     """The top eigenvectors attain the whole sum."""

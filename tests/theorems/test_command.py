@@ -1,5 +1,7 @@
 import json
+import os
 import shlex
+import subprocess
 import sys
 from pathlib import Path
 
@@ -226,3 +228,107 @@ def test_what_a_file_prints_does_not_spoil_the_json(capsys, tmp_path, monkeypatc
     printed = capsys.readouterr()
     assert json.loads(printed.out)
     assert "file" in printed.err
+
+
+def test_the_table_and_the_json_say_what_is_proved(command):
+    mine = MINE + '    yield at_most("x₁² ≤ 3‖x‖²", max(x * x), 3 * (x @ x), x @ x)\n'
+    text = command("mine.py --examples 10", mine_py=mine)[1]
+    assert text.splitlines()[1].split()[3:] == ["0.333", "10", "0.000", "10", "-", "1/2"]
+    assert 'Slack: "x₁² ≤ 3‖x‖²" came no nearer than 0.333' in text
+    assert 'Not proved: "x₁² ≤ 3‖x‖²" (line 8)' in text
+    document = json.loads(command("mine.py dropping_the_divisor --examples 10 --json")[1])
+    [proof], [climb] = document["proofs"], document["climbs"]
+    assert (proof["name"], [step["proved"] for step in proof["steps"]]) == ("mine", [True, False])
+    assert climb["nearest"]["x₁² ≤ 3‖x‖²"] == pytest.approx(1 / 3)
+
+
+def test_the_exact_column_counts_the_examples_that_ran_to_the_end(command):
+    mine = MINE.replace("\n\n", "\nfrom theorems.notation import sqrt\n\n")
+    mine += '    yield at_most("1 ≤ √2", 1, sqrt(x[0] / x[0] + 1 if x[0] else x[0] + 2), 1)\n'
+    assert " 0* " in command("mine.py --examples 5", mine_py=mine)[1]
+
+
+def test_size_takes_the_search_further(command):
+    mine = MINE.replace('"0 ≤ x·x", 0, x @ x', '"d ≤ 20", len(x), 20')
+    assert [command(f"mine.py --examples 10 {size}", mine_py=mine)[0] for size in ("", "--size 21")] == [0, 1]
+
+
+@pytest.mark.parametrize(("condition", "status"), [("len(x) > 4", 0), ("len(x) > 40", 1), ("False", 1)])
+def test_a_step_must_run_in_some_arithmetic(command, condition, status):
+    mine = MINE + f'    if {condition}:\n        yield at_most(\n            "hidden", 0, 1\n        )\n'
+    code, text = command("mine.py --examples 10", mine_py=mine)
+    assert code == status
+    assert ("step:    hidden" in text and "never ran, so nothing checked it (line 9)" in text) == bool(status)
+
+
+def using(name, uses):
+    return f'\n@theorem(uses={uses}, x=given.vector())\ndef {name}(x):\n    yield at_most("a", 0, x @ x)\n'
+
+
+@pytest.mark.parametrize(
+    ("text", "message"),
+    [
+        (using("a", ["weil"]), "a uses weil, but no theorem or pitfall is named 'weil'; the nearest are weyl"),
+        (using("a", ["a"]), "a uses a"),
+        (using("a", ["b"]) + using("b", ["square", "a"]), "a uses b uses a"),
+        (using("a", ["other"]), "a proof cannot rest on itself"),
+        (using("a", ["dropping_the_divisor"]), "not the name of one theorem"),
+    ],
+)
+def test_an_unknown_or_cyclic_use_is_an_error(command, text, message):
+    other = MINE.replace("@theorem(", '@theorem(uses=["mine.a"], ')
+    status, said = command("mine.py --list", mine_py=MINE + text, other_py=other)
+    assert status == 2
+    assert message in said
+
+
+def test_a_theorem_may_use_the_package_its_own_file_and_one_beside_it(command):
+    assert command("mine.py --list", mine_py=MINE + using("a", ["weyl", "square", "other"]), other_py=MINE)[0] == 0
+
+
+SPOILT = """
+from theorems import given
+from theorems.kit import at_most, equal, theorem
+from theorems.notation import norm2, trace
+
+@theorem(X=given.data())
+def steps(X):
+    total, again = norm2(X), trace(X @ X.T)
+    yield equal("sound", total, again, total)
+    yield equal("loose", total, again, total * 10**9)
+    yield equal("loose beside 0", total - again, 0, total * 10**12)
+    yield equal("absolute", total, again, total + 1)
+    yield at_most("sharp", X[0] @ X[0], total, total)
+    yield at_most("slack", X[0] @ X[0], 2 * total, total)
+"""
+
+
+def test_spoil_names_the_steps_that_do_not_notice(command):
+    status, text = command("spoil mine.py --examples 20", mine_py=SPOILT)
+    named = [line.split("NOTICED  ")[1] for line in text.splitlines() if "NOT NOTICED" in line]
+    assert (status, named) == (1, ["loose", "loose beside 0", "absolute", "slack"])
+    assert text.endswith("2 of 6 steps noticed being spoilt.\n")
+    status, text = command("spoil mine.py --json --examples 10", mine_py=MINE)
+    assert (status, json.loads(text)["spoilt"][0]["steps"][0]["noticed"]) == (0, True)
+
+
+def test_spoil_needs_a_theorem_that_holds(command):
+    status, text = command("spoil mine.py:short", mine_py=MINE + FALSE)
+    assert status == 1
+    assert "FAILED mine.short" in text
+    assert command("spoil dropping_the_divisor")[0] == 2
+
+
+def test_it_runs_without_the_readers_of_files_and_prints_in_cp1252(tmp_path):
+    program = """
+import sys
+sys.modules.update(pyarrow=None, openpyxl=None)
+from theorems import kit
+from theorems.__main__ import main
+print(kit.check(kit.find("weyl"), examples=3))
+sys.exit(main(["ostrowski", "--examples", "3"]))
+"""
+    environment = os.environ | {"PYTHONIOENCODING": "cp1252"}
+    done = subprocess.run([sys.executable, "-c", program], capture_output=True, env=environment, check=True)
+    assert b"lambda" in done.stdout
+    assert b"\\u" not in done.stdout

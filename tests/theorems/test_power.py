@@ -1,74 +1,31 @@
 """The theorems can fail: allowances are tight, bounds are reached, and a wrong solver is caught."""
 
-from dataclasses import replace
 from fractions import Fraction
 
-import numpy as np
 import pytest
 
 from reference import minimal
 from reference.arithmetic import FLOAT64, Multiprecision, rounded
 from tests.theorems.test_claims import THEOREMS, each
 from theorems import kit
-from theorems.kit.sampling import allows, draw
-from theorems.kit.steps import GROWTH, judge
-
-# Bounds that these samples do not come within a tenth of. They must still fail when divided by 30.
-BLUNT = {
-    "|s − r| ≤ (k + dr)Δ/(T − dΔ)",
-    "some |λ − τ|²‖x‖² ≤ ‖Sx − τx‖²",
-    "some k eigenvalues match the ρᵢ within ‖R‖",
-    "if δ > ‖R‖, then λᵢ − ρᵢ ≤ ‖R‖",
-    "g²‖sin Θ‖_F² ≤ 4‖E‖_F²",
-    "g²‖sin Θ‖_F² ≤ 4k‖E‖²",
-    "g‖sin Θ‖ ≤ ‖E‖ + ‖E‖‖sin Θ‖",
-    "‖Z − U‖ ≤ η",
-}
-
-
-def trials(theorem, arithmetic=FLOAT64, count=30):
-    shapes = [s for s in [(2, 2), (3, 5), (4, 3), (2, 4), (4, 6), (1, 3)] if allows(theorem.arguments, *s)]
-    drawn = [draw(theorem.arguments, *shapes[seed % len(shapes)], seed) for seed in range(count)]
-    return [kit.attempt(theorem, inputs, arithmetic) for inputs in drawn]
-
-
-def spoilt(step, blunt):
-    """An equation that is off by one part in 10⁹, or a bound that is too tight."""
-    left, right = (np.asarray(side, dtype=float) for side in (step.left, step.right))
-    nudge = 1e-9 * (np.max(step.scale) or 1)  # for a side that is 0, and has no size of its own
-    if step.relation == "=":
-        return replace(step, right=right + (1e-9 * abs(right).max() or nudge))
-    if step.relation == "⪯":
-        return replace(step, left=left + nudge * np.eye(len(left)))
-    if step.relation == "<":
-        return replace(step, right=left)
-    if isinstance(step.left, int) and step.left == 0:
-        return replace(step, left=nudge)
-    return (
-        replace(step, right=right / 30) if blunt else replace(step, left=left + (abs(left) + abs(right)) / 20)
-    )
+from theorems.kit.sampling import draw
+from theorems.kit.steps import GROWTH
 
 
 @each(THEOREMS)
-def test_each_step_is_reached_and_would_notice_being_wrong(claim):
-    """The data are about 10⁻¹² in size, where an absolute tolerance would accept anything."""
-    unnoticed = {verdict.step.name for verdict in kit.worked_example(claim).verdicts}
-    for trial in trials(
-        claim,
-    ):
-        assert not trial.problem
-        for step in (v.step for v in trial.verdicts if v.step.name in unnoticed and not v.is_empty):
-            blunt = step.name in BLUNT or claim.name.startswith("rounding")
-            if not judge(spoilt(step, blunt), FLOAT64, trial.scene.dimension).held:
-                unnoticed.discard(step.name)
-    assert unnoticed == set()
+def test_each_equation_would_notice_being_wrong(claim):
+    """The bounds need a whole climb, which tests/slow/test_soak.py gives them."""
+    result, steps = kit.spoil(claim, examples=12, tries=0, size=6)
+    assert result.failure is None
+    assert [step for step in steps if not step.noticed and step.nearest is None] == []
 
 
 @pytest.mark.parametrize("name", ["scatter_is_psd", "stretch_le_sigma1", "retained_ratio"])
 def test_the_error_falls_as_the_digits_rise(name):
     def worst_error(digits):
         arithmetic = rounded(digits)
-        found = trials(kit.find(name), arithmetic, count=4)
+        claim = kit.find(name)
+        found = [kit.attempt(claim, draw(claim.arguments, 3, 5, seed), arithmetic) for seed in range(4)]
         return max(v.ratio for trial in found for v in trial.verdicts) * GROWTH * arithmetic.roundoff
 
     for digits in (20, 50, 120):

@@ -34,7 +34,9 @@ _SHARP = 0.99  # an inequality that comes no nearer is named
 _WIDTHS = (11, 9, 19, 8, 9, 11)
 
 
-def summary(claims: Sequence[Claim], results: Sequence[Result], digits: int, proofs: Sequence[Proof] = ()) -> str:
+def summary(
+    claims: Sequence[Claim], results: Sequence[Result], digits: int, proofs: Sequence[Proof] = ()
+) -> str:
     """A table in reading order, what its columns mean, each failure, and a last line that sums up."""
     by_name = {claim.name: {r.arithmetic: r for r in results if r.name == claim.name} for claim in claims}
     claims = [claim for claim in claims if by_name[claim.name]]

@@ -32,7 +32,9 @@ def walk(claims: Sequence[Claim], options: Namespace) -> list[Result]:
     names, notes = _arithmetics(n, d, options)
     theorems = [c for c in claims if isinstance(c, Theorem) and c.takes_data and allows(c.arguments, d, n)]
     if not theorems:
-        raise ValueError(f"nothing that was named is a theorem about a table of {d} {'column' if d == 1 else 'columns'}")
+        raise ValueError(
+            f"nothing that was named is a theorem about a table of {d} {'column' if d == 1 else 'columns'}"
+        )
     if skipped := [c.name for c in claims if isinstance(c, Theorem) and c not in theorems]:
         notes.append(f"Not about a table such as this, and so left out: {', '.join(skipped)}.")
 

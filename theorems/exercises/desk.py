@@ -65,7 +65,9 @@ def _files(target: Path) -> dict[Exercise, Path]:
     if target.is_file():
         if chosen := {exercise: target for exercise in EXERCISES if exercise.sheet.name == target.name}:
             return chosen
-        raise ValueError(f"{target} is no exercise: a file must keep its name, such as {EXERCISES[0].sheet.name}")
+        raise ValueError(
+            f"{target} is no exercise: a file must keep its name, such as {EXERCISES[0].sheet.name}"
+        )
     files = {exercise: target / exercise.sheet.name for exercise in EXERCISES}
     if target.suffix == ".py" and not target.exists():
         raise ValueError(f"there is no file {target}")

@@ -48,7 +48,9 @@ def refutes_a_claim(path: Path) -> None:
     S, u = values["S"], values["u"]
     with hint("A counterexample must meet every hypothesis. Only its conclusion may fail."):
         require((S == S.T).all() and (S > 0).all(), "S must be symmetric, and its entries positive.")
-    with hint("Write uᵀSu out as a sum of terms. Which of them can be negative, and what makes them outweigh the rest?"):
+    with hint(
+        "Write uᵀSu out as a sum of terms. Which of them can be negative, and what makes them outweigh the rest?"
+    ):
         require(u @ S @ u < 0, f"Here uᵀSu is {shown(u @ S @ u)}, which is not negative.")
     with hint("Your inputs do refute it. What is left is to state the two sides that they give."):
         holds(claim)
@@ -65,7 +67,9 @@ def supplies_a_hypothesis(path: Path) -> None:
     def slants_and_comes_near(x: Vector, u: Vector) -> bool:
         return bool(x @ x / 2 < (x @ u) ** 2 < 0.999 * (x @ x) * (u @ u) and np.count_nonzero(u) > 1)
 
-    with hint("A hypothesis should rule out the counterexamples and little else. The direction of u did no harm."):
+    with hint(
+        "A hypothesis should rule out the counterexamples and little else. The direction of u did no harm."
+    ):
         is_wide = any(slants_and_comes_near(values["x"], values["u"]) for values in examples_of(claim))
         require(is_wide, "The hypothesis is too strong: no slanting axis comes near the bound.")
 
@@ -83,11 +87,15 @@ def writes_a_witness(path: Path) -> None:
 
 def tightens_a_bound(path: Path) -> None:
     claim = theorem_in(path)
-    with hint("That is too tight. Look at the counterexample's eigenvalues: how does their sum compare with the first?"):
+    with hint(
+        "That is too tight. Look at the counterexample's eigenvalues: how does their sum compare with the first?"
+    ):
         holds(claim)
         for d in 2, 3, 4, 5, 6, 23:
             accepts(claim, f"a round cloud in {d} dimensions", X=np.eye(d, dtype=int), lam=[1] * d)
-    with hint("It is true, but not yet tight. Which cloud is the worst for it, and what are the sides there?"):
+    with hint(
+        "It is true, but not yet tight. Which cloud is the worst for it, and what are the sides there?"
+    ):
         for d in 2, 3, 4, 5, 6, 23:
             what = f"a λ₁ below that of the round cloud in {d} dimensions, so the bound has room to spare"
             rejects(claim, what, X=np.eye(d, dtype=int), lam=[1 - Fraction(1, 10**9)] * d)
@@ -99,11 +107,15 @@ def chooses_a_scale(path: Path) -> None:
     claim = theorem_in(path)
     with hint(_KEEP_THE_STEP):
         computes(claim, 3, 0, X=[[1, 2, 6]], m=[2])
-    with hint("That scale is too small somewhere. Rounding is relative to the numbers that go in, not to those that come out."):
+    with hint(
+        "That scale is too small somewhere. Rounding is relative to the numbers that go in, not to those that come out."
+    ):
         holds(claim)
         accepts(claim, "data far from the origin", FLOAT64, X=[[10**12 + 1, 10**12, 10**12]])
         accepts(claim, "data whose mean is 0", FLOAT64, X=[["0.1", "0.2", "-0.3"]], m=[0])
-    with hint("That scale is too large somewhere. If the data were measured in other units, how should it change?"):
+    with hint(
+        "That scale is too large somewhere. If the data were measured in other units, how should it change?"
+    ):
         for power in (-60, 0, 60):
             X = rational([["0.1", "0.2", "0.7"]]) * Fraction(2) ** power
             what = f"a mean that is wrong in its tenth digit, for data near {2.0**power:.0e}"
@@ -139,7 +151,9 @@ def _impostors(X: Planted) -> Iterator[tuple[str, Scalar, Vector, str]]:
     mixture, stretch = turn(X.components.T, 0, 1)[:, 0], EXACT.sqrt(first / second)
     reached = "An upper bound need not be reached. Which words of the claim say that this one is?"
     of_q = "The claim says two things of q. Does your check ask both?"
-    greatest = "Trying some vectors cannot show that none does better. One kind of step speaks of all at once."
+    greatest = (
+        "Trying some vectors cannot show that none does better. One kind of step speaks of all at once."
+    )
     yield "the trace in place of λ₁", X.eigenvalues.sum(), q1, reached
     yield "a value just above λ₁", first * (1 + Fraction(1, 10**12)), q1, reached
     yield "the zero vector in place of q₁", first, 0 * q1, of_q
@@ -157,7 +171,9 @@ def finds_the_hard_input(path: Path) -> None:
         accepts(claim, "tame data in float64", FLOAT64, X=[["0.1", "0.2", "0.7"], ["-0.3", "0.9", "1.1"]])
         rejects(claim, "data far from the origin in float64", FLOAT64, X=[[10**9, 10**9 + 1, 10**9 + 3]])
         step = computes(claim, 14, 14, X=[[1, 2, 6]])
-    with hint("Digits are lost when two large numbers nearly cancel. What makes both terms on the left large, and not D?"):
+    with hint(
+        "Digits are lost when two large numbers nearly cancel. What makes both terms on the left large, and not D?"
+    ):
         failure = kit.run(claim, "float64", shrinks=0, tries=0).failure
         is_broken = failure is not None and failure.step == step
         require(is_broken, "The identity does not yet fail in float64: its inputs are too tame.")
@@ -171,7 +187,9 @@ def writes_a_theorem(path: Path) -> None:
             total = 2 * len(X.X) * X.eigenvalues.sum()
             accepts(claim, "centred data", X=X)
             computes(claim, total, total, X=X)
-    with hint("Each side must come from its own definition, so that the two can differ when a hypothesis fails."):
+    with hint(
+        "Each side must come from its own definition, so that the two can differ when a hypothesis fails."
+    ):
         step = computes(claim, 8, 40, X=columns([2, 1], [2, -1]))
         rejects(claim, "data that are not centred", X=columns([2, 1], [2, -1]))
     with hint("The step is right. Read the task again for what else a theorem has."):
@@ -200,7 +218,9 @@ def passes_the_audit(path: Path) -> None:
     with hint("Mend one fault at a time, in the order of the report. Each may hide another."):
         report = reference.check(X, candidate(X.copy(), 2), n_components=2)
         require(report.ok, f"{report}\nThat was for k = 2 and X = {X.tolist()}.")
-    with hint("It is right on tame data. What is special about the case that fails, and which line suffers from it?"):
+    with hint(
+        "It is right on tame data. What is special about the case that fails, and which line suffers from it?"
+    ):
         audit = reference.audit(candidate, examples=EXAMPLES)
         require(audit.ok, str(audit))
 
@@ -214,7 +234,9 @@ def finds_the_slack(path: Path) -> None:
         holds(claim)
     with hint(_KEEP_THE_STEP):
         step = computes(claim, 9, 25, x=[3, 4], u=[1, 0])
-    with hint("The prover knows that a square is not negative. Draw x and its shadow: is the difference of the sides a square?"):
+    with hint(
+        "The prover knows that a square is not negative. Draw x and its shadow: is the difference of the sides a square?"
+    ):
         outcome = next((each for each in kit.prove(claim).steps if each.name == step), None)
         reason = f": {outcome.reason}" if outcome else ""
         require(bool(outcome and outcome.proved), f"The step is not proved{reason}.")
@@ -224,13 +246,17 @@ def doubts_a_passing_check(path: Path) -> None:
     claim = theorem_in(path)
     with hint(_KEEP_THE_STEP):
         step = computes(claim, 9, Fraction(686, 3), x=[1, 2, 6])
-    with hint("The table says how near the search came. Try it with a smaller --size, and then a larger one."):
+    with hint(
+        "The table says how near the search came. Try it with a smaller --size, and then a larger one."
+    ):
         trial = kit.refutation(claim, witness_of(claim, step))
     x: Any = trial.values.get("x")
     require(np.ndim(x) == 1 and len(x) > 0, "Its witness must give x as a list of numbers.")
     squares = (x - mean(x)) ** 2
     with hint("An outlier raises the standard deviation too. What else could bring that down again?"):
         furthest = float(max(squares) / (mean(squares) or 1)) ** 0.5
-        require(max(squares) > 49 * mean(squares), f"Its furthest sample is only {furthest:.2f}σ from the mean.")
+        require(
+            max(squares) > 49 * mean(squares), f"Its furthest sample is only {furthest:.2f}σ from the mean."
+        )
     with hint("Your numbers do refute it. What is left is to state the two sides that they give."):
         require(not trial.problem, f"The witness fails: {trial.problem}.")

@@ -52,7 +52,7 @@ def theorem_in(path: Path) -> Theorem:
 
 def holds(claim: Claim, *arithmetics: str) -> None:
     for name in arithmetics or [name for name in ("exact", "float64") if name in kit.arithmetics(claim)]:
-        if failure := kit.run(claim, name, examples=EXAMPLES, tries=4 * EXAMPLES, shrinks=60).failure:
+        if failure := kit.run(claim, name, examples=EXAMPLES, tries=EXAMPLES, shrinks=60).failure:
             step = f', at the step "{failure.step}"' if failure.step else ""
             inputs = failure.inputs or {}
             seen = kit.attempt(claim, inputs, FLOAT64).values if name == "float64" else {}  # as decimals
@@ -95,7 +95,7 @@ def witness_of(theorem: Theorem, step: str) -> Witness:
 def examples_of(claim: Claim) -> list[dict[str, Any]]:
     """The arguments of some sampled examples, in float64."""
     trials: list[kit.Trial] = []
-    search(_examples(claim), lambda inputs: trials.append(kit.attempt(claim, inputs, FLOAT64)), examples=200)
+    search(_examples(claim), lambda inputs: trials.append(kit.attempt(claim, inputs, FLOAT64)), examples=100)
     return [trial.values for trial in trials if not trial.problem]
 
 

@@ -76,7 +76,7 @@ SHORTCUTS = [
     (
         6,
         IMPORTS | {STEP_6: UNIT + ATTAINED + '    yield equal("no", int(top == 144), 0)\n'},
-        "second eigenpair",
+        "mixture",
     ),
     (
         6,
