@@ -15,5 +15,7 @@ def is_refuted(claim, seed):
 @pytest.mark.parametrize("seed", range(5))
 def test_a_default_run_refutes_nearly_all(seed):
     survivors = [claim.body.__name__ for claim in FALSE_CLAIMS if not is_refuted(claim, seed)]
-    print(f"\nseed {seed}: {len(FALSE_CLAIMS) - len(survivors)} of {len(FALSE_CLAIMS)}; survivors: {survivors}")
+    print(
+        f"\nseed {seed}: {len(FALSE_CLAIMS) - len(survivors)} of {len(FALSE_CLAIMS)}; survivors: {survivors}"
+    )
     assert len(survivors) <= len(FALSE_CLAIMS) / 20

@@ -20,7 +20,9 @@ def test_no_false_alarm(theorem, arithmetic, examples):
     results = [kit.run(theorem, arithmetic, examples=examples, tries=4_000, seed=seed) for seed in SEEDS]
     worst = max(results, key=lambda result: result.worst_ratio)
     run, tries = sum(r.examples for r in results), sum(r.tries for r in results)
-    print(f"\n{theorem.name} {arithmetic}: {run} + {tries}, worst {worst.worst_ratio:.3f} at {worst.worst_step}")
+    print(
+        f"\n{theorem.name} {arithmetic}: {run} + {tries}, worst {worst.worst_ratio:.3f} at {worst.worst_step}"
+    )
     assert [result.failure for result in results if result.failure] == []
     assert run == examples * len(SEEDS)
 

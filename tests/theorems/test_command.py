@@ -143,15 +143,15 @@ def test_several_processes_give_every_result_in_order(command, tmp_path, monkeyp
         ("--replay '{}'", {}, "exactly one theorem"),
         ("weyl --replay '{}'", {}, "needs a value for S"),
         ("""weyl --replay '{"Z": 1}'""", {}, "no argument named Z"),
-        ("""weyl --replay '{"S": [["x"]], "T": 1}'""", {}, "S must be a number"),
-        ("""weyl --replay '{"S": [[1], [1, 2]], "T": 1}'""", {}, "S must be a number"),
+        ("""mine.py --replay '{"x": ["y"]}'""", {"mine_py": MINE}, "x must be a number"),
+        ("""mine.py --replay '{"x": [[1], [1, 2]]}'""", {"mine_py": MINE}, "x must be a number"),
         ("--data absent.csv", {}, "absent.csv"),
         ("--data t.csv", {"t_csv": "a,b\n1,2\n"}, "at least 2 samples"),
         ("--data t.csv", {"t_csv": "a\n1e40\n2\n"}, "within 1e±30"),
         ("--data t.csv", {"t_csv": ("1.5," * 100 + "2\n") * 2}, "at most 100 columns"),
         ("--data t.csv --digits 50", {"t_csv": ("1.5," * 40 + "2\n") * 2}, "too large for mpmath"),
         ("--data t.csv --arithmetic exact", {"t_csv": TABLE}, "cannot be exact"),
-        ("later_axes --data t.csv", {"t_csv": "a\n1\n2\n"}, "a table of 1 column"),
+        ("later_axes --data t.csv", {"t_csv": "a\n1\n2\n"}, "such as this, of 2 × 1"),
     ],
 )
 def test_bad_input_is_named_with_status_2(command, line, files, message):
@@ -198,7 +198,7 @@ def test_a_false_theorem_fails_on_data(command):
 @pytest.mark.parametrize("rows", ["1,1\n1,1\n1,1\n", "0.1\n0.1\n0.1\n", "1,2,3\n4,6,9\n", "0,0\n0,0\n"])
 def test_degenerate_data_hold_too(command, rows):
     status, text = command("--data t.csv --arithmetic float64", t_csv=rows)
-    assert status == 0, text
+    assert (status, "FAILED" in text) == (0, False)
 
 
 def test_the_books_commands_are_handed_on(command):
@@ -213,7 +213,10 @@ def test_a_step_that_is_always_empty_is_marked(command):
     assert 'NOT CHECKED: the step "beyond the end"' in command("mine.py --examples 3", mine_py=mine)[1]
     results = json.loads(command("mine.py --examples 3 --json")[1])["results"]
     assert [result["empty_steps"] for result in results] == [["beyond the end"]] * 3
-    assert "NOT CHECKED" not in command("singular_values_are_roots --examples 30 --arithmetic float64")[1]
+    assert (
+        "NOT CHECKED"
+        not in command("mine.py --examples 20", mine_py=mine.replace("x[99:]", "-abs(x[3:])"))[1]
+    )
 
 
 @pytest.mark.parametrize(
@@ -233,7 +236,7 @@ def test_what_a_file_prints_does_not_spoil_the_json(capsys, tmp_path, monkeypatc
 def test_the_table_and_the_json_say_what_is_proved(command):
     mine = MINE + '    yield at_most("x₁² ≤ 3‖x‖²", max(x * x), 3 * (x @ x), x @ x)\n'
     text = command("mine.py --examples 10", mine_py=mine)[1]
-    assert text.splitlines()[1].split()[3:] == ["0.333", "10", "0.000", "10", "-", "1/2"]
+    assert text.splitlines()[1].split()[3:] == ["0.333", "10", "0.000", "10", "-", "1/2", "(1)"]
     assert 'Slack: "x₁² ≤ 3‖x‖²" came no nearer than 0.333' in text
     assert 'Not proved: "x₁² ≤ 3‖x‖²" (line 8)' in text
     document = json.loads(command("mine.py dropping_the_divisor --examples 10 --json")[1])
@@ -268,7 +271,10 @@ def using(name, uses):
 @pytest.mark.parametrize(
     ("text", "message"),
     [
-        (using("a", ["weil"]), "a uses weil, but no theorem or pitfall is named 'weil'; the nearest are weyl"),
+        (
+            using("a", ["weil"]),
+            "a uses weil, but no theorem or pitfall is named 'weil'; the nearest are weyl",
+        ),
         (using("a", ["a"]), "a uses a"),
         (using("a", ["b"]) + using("b", ["square", "a"]), "a uses b uses a"),
         (using("a", ["other"]), "a proof cannot rest on itself"),
@@ -283,7 +289,10 @@ def test_an_unknown_or_cyclic_use_is_an_error(command, text, message):
 
 
 def test_a_theorem_may_use_the_package_its_own_file_and_one_beside_it(command):
-    assert command("mine.py --list", mine_py=MINE + using("a", ["weyl", "square", "other"]), other_py=MINE)[0] == 0
+    assert (
+        command("mine.py --list", mine_py=MINE + using("a", ["weyl", "square", "other"]), other_py=MINE)[0]
+        == 0
+    )
 
 
 SPOILT = """

@@ -20,7 +20,7 @@ def test_each_equation_would_notice_being_wrong(claim):
     assert [step for step in steps if not step.noticed and step.nearest is None] == []
 
 
-@pytest.mark.parametrize("name", ["scatter_is_psd", "stretch_le_sigma1", "retained_ratio"])
+@pytest.mark.parametrize("name", ["scatter_is_psd", "stretch_le_sigma1", "scores_are_uncorrelated"])
 def test_the_error_falls_as_the_digits_rise(name):
     def worst_error(digits):
         arithmetic = rounded(digits)

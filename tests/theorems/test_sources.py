@@ -145,7 +145,9 @@ def test_a_default_run_reaches_large_and_special_inputs_and_favours_small_ones()
 def test_the_options_of_a_pca_reach_the_planted_answer_and_the_computed_one():
     pca = given.pca(by_svd, keep="share", ddof="ddof")
 
-    @theorem(X=given.cloud(varying=True), share=given.share(), ddof=given.ddof(), k=pca.count(), v=pca.variances())
+    @theorem(
+        X=given.cloud(varying=True), share=given.share(), ddof=given.ddof(), k=pca.count(), v=pca.variances()
+    )
     def outputs(k, v, ddof: int):
         yield equal("", [k, v[0]], [2, 81], 81)
 

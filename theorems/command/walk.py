@@ -14,8 +14,7 @@ from reference.tables import read_table
 from theorems.command import report
 from theorems.kit import Claim, Result, Theorem
 from theorems.kit.runner import arithmetic_named, summary
-from theorems.kit.sampling import allows
-from theorems.kit.trials import on_data
+from theorems.kit.trials import is_about, on_data
 
 MOST_CELLS = 200_000
 MOST_COLUMNS = 100
@@ -30,11 +29,10 @@ def walk(claims: Sequence[Claim], options: Namespace) -> list[Result]:
     n, d = table.rows.shape
     _check_limits(table.rows)
     names, notes = _arithmetics(n, d, options)
-    theorems = [c for c in claims if isinstance(c, Theorem) and c.takes_data and allows(c.arguments, d, n)]
+    floats = FLOAT64.array(table.rows)
+    theorems = [claim for claim in claims if isinstance(claim, Theorem) and is_about(claim, floats)]
     if not theorems:
-        raise ValueError(
-            f"nothing that was named is a theorem about a table of {d} {'column' if d == 1 else 'columns'}"
-        )
+        raise ValueError(f"nothing that was named is a theorem about a table such as this, of {n:,} × {d}")
     if skipped := [c.name for c in claims if isinstance(c, Theorem) and c not in theorems]:
         notes.append(f"Not about a table such as this, and so left out: {', '.join(skipped)}.")
 

@@ -25,10 +25,9 @@ def samples(*, centred: bool, about_mean: bool, condition: float | None, varying
         if not (condition and about_mean):
             return _conditioned(X, condition)
         # In an orthonormal basis of the vectors whose entries sum to 0, the mean cannot creep back.
-        contrasts = np.linalg.qr(np.ones((len(X.T), 1)), mode="complete")[0][:, 1:]
-        coordinates = _centred(X) @ contrasts
+        coordinates = _mean_to_first(_centred(X))[:, 1:]
         wanted = _conditioned(coordinates, condition)
-        D = _centred(X) if wanted is coordinates else wanted @ contrasts.T
+        D = _centred(X) if wanted is coordinates else _mean_to_first(np.insert(wanted, 0, 0, axis=1))
         furthest = FURTHEST_OFFSET * abs(D).max()
         if wanted is coordinates and abs(_mean(X)).max() <= furthest:
             return X
@@ -116,6 +115,13 @@ def _mean(X: Array) -> Any:
 def _centred(X: Array) -> Any:
     shifted = X - X[:, :1]  # keeps a large offset out of the rounding
     return shifted - _mean(shifted)
+
+
+def _mean_to_first(X: Array) -> Any:
+    """Each row in the mirror that swaps the direction of (1, …, 1) with that of the first coordinate."""
+    normal = np.ones(len(X.T))
+    normal[0] += np.sqrt(len(normal))
+    return X - np.outer(X @ normal, 2 * normal / (normal @ normal))
 
 
 def _raised(magnitudes: Array, condition: float) -> Any:

@@ -14,7 +14,7 @@ from theorems.kit.steps import Steps
 
 Body = Callable[..., Steps]
 
-_HEADING = re.compile(r"^(Claim|Proof|Remark|Tempting|Counterexample|Repair)\.\s+", re.MULTILINE)
+_HEADING = re.compile(r"^(Claim|Proof|On paper|Remark|Tempting|Counterexample|Repair)\.\s+", re.MULTILINE)
 
 
 @dataclass(frozen=True, eq=False)

@@ -10,12 +10,14 @@ import numpy as np
 from hypothesis.errors import UnsatisfiedAssumption
 
 from reference.arithmetic import EXACT, Arithmetic, Array, Irrational, arithmetic_of
-from theorems.kit.arguments import Drawn, Scene, fill
+from theorems.kit.arguments import Drawn, Scene, drawn, fill
 from theorems.kit.claims import Claim, Theorem, Witness
 from theorems.kit.literals import shown
-from theorems.kit.sampling import draw
+from theorems.kit.sampling import allows, draw
 from theorems.kit.steps import Step, Verdict, has_sides, judge
 from theorems.kit.yields import Place, paused_at
+
+_AS_GOOD_AS_EQUAL = 1e-13
 
 
 @dataclass(eq=False)
@@ -89,6 +91,18 @@ def refutation(theorem: Theorem, witness: Witness) -> Trial:
     return trial._fault(
         f"the step was never reached: {trial.irrational or 'no step has this name'}", witness.at
     )
+
+
+def is_about(theorem: Theorem, rows: Array) -> bool:
+    """Whether a user's rows, as floats, are what its sources promise: enough of them, varying, of full rank."""
+    if not (theorem.takes_data and allows(theorem.arguments, d=len(rows.T), n=len(rows))):
+        return False
+    for source in drawn(theorem.arguments).values():
+        if source.take and (source.options.get("varying") or source.options.get("condition")):
+            taken = source.take(rows)
+            if abs(source.nearest(taken, {}) - taken).max() > _AS_GOOD_AS_EQUAL * abs(taken).max():
+                return False
+    return True
 
 
 def on_data(theorem: Theorem, rows: Array, arithmetic: Arithmetic, seed: int = 0) -> Trial:

@@ -124,10 +124,12 @@ def _pattern(A: Array, random: Generator) -> Any:
 
 
 def _spectrum(A: Array, random: Generator) -> Any:
-    """Change the eigenvalues, or else the singular values, and keep the vectors."""
+    """Change the eigenvalues, or else the singular values about the origin or the mean. The vectors stay."""
     offset = A.mean(axis=1, keepdims=True) if not _is_symmetric(A) and random.random() < 0.4 else 0
     left, values, right = _factors(A - offset)
-    return (left * _changed(values, random)) @ right + offset
+    rank = _pick([len(values), len(values), 1, 1 + random.integers(len(values))], random)
+    flat = np.where(np.arange(len(values)) < rank, _largest(values), 0)
+    return (left * (flat if random.random() < 0.15 else _changed(values, random))) @ right + offset
 
 
 def _turned(A: Array, random: Generator) -> Any:

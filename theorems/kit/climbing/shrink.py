@@ -39,11 +39,12 @@ def simplest(theorem: Theorem, point: Point, step: str, tries: int, arithmetic: 
                 return candidate
         return None
 
+    point = first_failing(_diagonalised(space, point)) or point
     for _ in range(2):  # shorter numbers can make room for smaller sizes
         while smaller := first_failing(_smaller(space, point)):
             point = smaller
         for name in space.arrays:
-            shorter = (space.changed(point, {name: A}) for A in _shorter(point[name]))
+            shorter = (space.changed(point, {name: A}) for A in _simpler(point[name]))
             point = first_failing(shorter) or point
     exact = (failing(space.exact_inputs(point, precision)) for precision in _PRECISIONS)
     return next(filter(None, exact), confirmed)
@@ -61,10 +62,24 @@ def _smaller(space: Space, point: Point) -> Iterator[Point]:
                 yield smaller
 
 
-def _shorter(A: Array) -> Iterator[Array]:
-    """Small whole numbers in about the same proportions, and then the same numbers to a few digits."""
+def _simpler(A: Array) -> Iterator[Array]:
+    """The identity, then small whole numbers in about the same proportions, then the same to a few digits."""
     largest = abs(A).max()
+    if A.ndim == 2:
+        yield np.eye(*A.shape)
     if largest:
         yield from (np.round(A / largest * most) + 0.0 for most in (1, 2, 3, 5, 10))
         places = -int(np.floor(np.log10(largest)))
         yield from (np.round(A, places + digits) + 0.0 for digits in (0, 1, 2, 4))
+
+
+def _diagonalised(space: Space, point: Point) -> Iterator[Point]:
+    """If a claim does not care how a matrix is turned, whole rows of this form can be left out."""
+    for name in space.arrays:
+        if (A := point[name]).ndim == 2:
+            diagonal = np.zeros(A.shape)
+            values = (
+                np.linalg.eigvalsh(A)[::-1] if np.array_equal(A, A.T) else np.linalg.svd(A, compute_uv=False)
+            )
+            np.fill_diagonal(diagonal, values)
+            yield space.changed(point, {name: diagonal})
