@@ -1,0 +1,93 @@
+"""The long cases reach bugs of batches and of sums, and no further than a fit can afford."""
+
+import subprocess
+import sys
+from functools import partial
+
+import numpy as np
+import pytest
+
+from reference import audit, cases
+from reference.oracle.audit import climbing
+from reference.oracle.audit.climbing import Climb
+from reference.oracle.audit.hard_cases import LONG_LENGTHS
+from tests.reference.oracle.audit import fits
+
+LONG = {case.name: case for case in cases(("float64", "float32"), long=True)}
+
+
+def test_no_batch_size_divides_a_length():
+    assert all((n % np.arange(2, n)).all() for n in LONG_LENGTHS)
+
+
+@pytest.mark.parametrize("size", [1000, 4096, 50_000, 65_536])
+def test_a_wrong_merge_is_caught_at_any_batch_size(size):
+    with pytest.raises(AssertionError, match="FAIL"):
+        LONG["drift-100003"].assert_passes(fits.merged_without_the_term_between(size))
+
+
+def test_a_wrong_merge_is_one_fault_with_a_short_reproduction():
+    fit = fits.merged_without_the_term_between(4096)
+    result = audit(fit, examples=10, max_rows=7000)
+    (failure,) = result.failures
+    assert (failure.fault, failure.cases) == ("inaccurate", ["drift-6247", "offset-6247"])
+    assert "stopped early: the next has 12,503 rows" in str(result)
+    assert len(failure.reproduce) < 300
+    with pytest.raises(AssertionError, match="inaccurate"):
+        exec(failure.reproduce, {"fit": fit})
+
+
+def test_a_float32_running_sum_is_caught_and_a_wider_one_is_not():
+    case = LONG["offset-100003-float32"]
+    assert case.assert_passes(fits.by_svd) == "pass"
+    with pytest.raises(AssertionError, match="accumulation"):
+        case.assert_passes(partial(fits.by_svd, accumulator=np.float32))
+
+
+def test_the_climb_stops_before_a_square_matrix_passes_the_limit(monkeypatch):
+    monkeypatch.setattr(climbing, "MOST_BYTES", 10**8)
+    asked = []
+
+    def fit(X, k):
+        asked.append(np.empty((len(X), len(X))).nbytes)
+        return fits.by_svd(X, k)
+
+    result = audit(fit, examples=0)
+    assert result.ok
+    assert max(asked) == 8 * 3121**2
+    assert result.stopped.startswith("6,247 rows might take 0.3 GB")
+    assert "drift-6247" not in result.outcomes
+
+
+@pytest.mark.skipif(sys.platform == "win32", reason="Windows does not give a program's peak memory")
+def test_the_memory_of_another_program_counts():
+    script = """
+import subprocess, sys
+from reference.oracle.audit.climbing import Climb
+climb = Climb(60)
+with climb.measuring(1000):
+    subprocess.run([sys.executable, "-c", "b'x' * 250_000_000"])
+print(climb.obstacle(4000))
+"""
+    assert "GB" in subprocess.run([sys.executable, "-c", script], capture_output=True, text=True).stdout
+
+
+@pytest.mark.parametrize(("seconds", "stops"), [((1, 1), False), ((1, 2), False), ((0.125, 1), True), ((3, 3), True)])
+def test_time_is_predicted_from_its_growth(seconds, stops, monkeypatch):
+    climb = Climb(max_seconds=5)
+    for n, taken in zip((1000, 2000), seconds, strict=True):
+        with monkeypatch.context() as patch:
+            patch.setattr(climbing.time, "perf_counter", iter([0, taken]).__next__)
+            with climb.measuring(n):
+                pass
+    assert (climb.obstacle(4000) is not None) == stops
+
+
+def test_running_out_of_memory_on_a_long_case_is_no_fault():
+    def fit(X, k):
+        if len(X) > 3000:
+            raise MemoryError
+        return fits.by_svd(X, k)
+
+    result = audit(fit, examples=0)
+    assert (result.ok, result.stopped) == (True, "memory ran out on 3,121 rows")
