@@ -1,6 +1,5 @@
 """`check` and `assert_pca`: from a candidate, through the truth and the measurements, to a report."""
 
-import copy
 import math
 from collections.abc import Iterable
 from dataclasses import replace
@@ -21,7 +20,7 @@ from reference.oracle.diagnosis.doubt import doubt, overflow, underflow, unjudge
 from reference.oracle.diagnosis.form import NOT_FINITE, WRONG_SHAPE
 from reference.oracle.measurements.allowance import Terms, overflows, underflows
 from reference.oracle.measurements.judgement import Judgement
-from reference.oracle.methods import judge_methods
+from reference.oracle.methods import judge_methods, with_scores
 from reference.oracle.outputs import Malformed
 from reference.oracle.report import Report, assumptions
 from reference.oracle.truth import Covariance, Undecided, covariance_of
@@ -63,8 +62,7 @@ def check(
     A wrong candidate is a verdict. Only a wrong X or option is an exception.
     """
     terms, claimed = check_terms(rtol, standard), Candidate.of(candidate, **conventions)
-    if claimed.transform is not None and not claimed.outputs:
-        claimed = replace(claimed, scores=claimed.transform(copy.deepcopy(X)))
+    claimed, broken = with_scores(X, claimed)
     precision = claimed.precision or coarsest(*map(_precision, claimed.outputs.values()))
     k, axes = outputs.preview(claimed.outputs)
     with np.errstate(all="ignore"):  # a ratio that overflows or is NaN counts as infinite
@@ -77,6 +75,8 @@ def check(
         claimed = replace(claimed, precision=precision, center=covariance.center, scale=covariance.scale)
         asked = _check_options(covariance, claimed, n_components)
         shape, assumed = (covariance.n, covariance.d), assumptions(claimed, terms)
+        if broken:
+            return Report("fail", [broken], shape, assumed)
         try:
             judgement, findings = _measured(covariance, claimed, terms)
             findings += _wrong_count(judgement, asked) + _faults(judgement)

@@ -131,8 +131,8 @@ def _unexpected(trial: Trial, known: str | None, causes: dict[Failure, str]) -> 
 def _coverage(trials: list[Trial]) -> tuple[dict[str, int], dict[str, str]]:
     """On how many cases each output and method was judged, and why any other never was."""
     reports = [trial.report for trial in trials if trial.report is not None]
-    judged = Counter(name for report in reports for name in getattr(report, "judged", ()))
-    reasons = Counter(pair for report in reports for pair in getattr(report, "not_judged", {}).items())
+    judged = Counter(name for report in reports for name in report.judged)
+    reasons = Counter(pair for report in reports for pair in report.not_judged.items())
     not_judged: dict[str, str] = {}
     for (name, why), _ in reasons.most_common():
         if name not in judged:

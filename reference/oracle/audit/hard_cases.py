@@ -330,7 +330,7 @@ _CASES: dict[str, dict[str, tuple[str, int, _Builder]]] = {
         "mixed-units": (
             "a column of money dwarfs the others, whose components must still be right",
             5,
-            lambda by: ordinary(200, 5) * [by(1e5, 10), 1, 1, 1, 1],
+            lambda by: ordinary(200, 5) * [by(3e5, 20), 1, 1, 1, 1],
         ),
     },
     "long drift": {

@@ -110,8 +110,10 @@ class Examiner:
 
     def _excuses(self, finding: Finding, problem: Problem, report: Report) -> bool:
         if finding.fault == "lost_components":
-            as_an_svd_would = self.options.get("standard") != "svd" or report.svd_would_lose
-            return problem.kind in _MAY_LOSE_COMPONENTS and as_an_svd_would
+            beyond_an_svd = (
+                self.options.get("standard") == "svd" and report.lost and not report.svd_would_lose
+            )
+            return problem.kind in _MAY_LOSE_COMPONENTS and not beyond_an_svd
         if finding.fault == "inconclusive":
             # A sound PCA passes each hard case outright, if it gives every digit of the case's own type.
             printed = any(report.conventions.get(name) is not None for name in ("decimals", "significant"))

@@ -10,7 +10,6 @@ from reference.arrays import Array
 from reference.certified.standardised import reciprocal
 from reference.oracle.candidate import RATIO
 from reference.oracle.measurements import own_size
-from reference.oracle.measurements.axes import Axes
 from reference.oracle.measurements.comparison import Comparison
 from reference.oracle.measurements.formats import FORMATS, printed_within
 from reference.oracle.measurements.rounding import AxisBounds, between
@@ -135,17 +134,3 @@ def alone_at_own_size(c: Comparison) -> Iterator[Measurement]:
     yield own_size.variance(c, Kind.SCORE_VARIANCE, found.size**2, root)
     yield own_size.correlation(c, own_size.Coordinates(c, axes), root)
     yield at_own_size(c, found)
-
-
-def of_rows(c: Comparison, rows: Array, scores: Array) -> list[Measurement]:
-    """Both halves, for the scores of any rows that `Covariance.centred` has prepared.
-
-    Rows that are longer than X's own have larger errors, and so are allowed more.
-    """
-    axes: Axes | None = c.axes
-    assert axes is not None
-    projections, lengths = rows @ axes.rows.T, np.linalg.norm(rows, axis=1)
-    longer = max(1, math.sqrt(np.mean(lengths**2) / (c.covariance.trace or math.inf)))
-    found = differences(c, scores, projections, lambda: lengths).over(longer)
-    larger = np.sqrt(np.mean(projections**2, axis=0) * reciprocal(c.true.values)) / longer
-    return [*by_rounding(c, found, AxisBounds(c, axes)), at_own_size(c, found.over(np.maximum(larger, 1)))]

@@ -1,12 +1,33 @@
-"""What a fitted PCA does with rows."""
+"""What a fitted PCA does, beside what it holds.
 
-from dataclasses import dataclass, field
+model        its methods, called on a copy of it and watched
+rows         the rows that they are tried on
+transform    the scores of all the rows, of one row, and of new rows
+inverse      the rows that scores stand for
+noise        the variance that it leaves to noise
+
+Each judge returns its worst ratio of an error to rounding, or raises `Faulty` or `NotJudged`.
+"""
+
+from collections.abc import Callable
+from dataclasses import dataclass, field, replace
 from typing import Any
 
-from reference.oracle.diagnosis import FAULTS, Finding
-from reference.oracle.measurements import scores
+import numpy as np
+
+from reference.arrays import Table, check_not_empty
+from reference.oracle.candidate import Candidate
+from reference.oracle.diagnosis import Finding
 from reference.oracle.measurements.judgement import Judgement
-from reference.oracle.outputs import as_numbers
+from reference.oracle.methods.inverse import judge_inverse
+from reference.oracle.methods.model import Faulty, Model, NotJudged
+from reference.oracle.methods.noise import judge_noise
+from reference.oracle.methods.rows import own_rows
+from reference.oracle.methods.transform import judge_transform
+from reference.oracle.verdict import Kind
+
+_OF_VARIANCES = (Kind.VARIANCE, Kind.AGREEMENT, Kind.PAIRING)
+_MISCONDUCT = ("modified_input", "modified_model")  # no wrong output explains these
 
 
 @dataclass(frozen=True)
@@ -16,19 +37,55 @@ class Probed:
     judged: list[str] = field(default_factory=list)
     not_judged: dict[str, str] = field(default_factory=dict)  # why each was not
 
+    def run(self, name: str, judge: Callable[[], float], outputs_are_wrong: bool) -> None:
+        """One bug gets one fault, so a method is not blamed for what wrong outputs may explain."""
+        try:
+            self.ratios[name] = judge()
+        except NotJudged as reason:
+            self.not_judged[name] = str(reason)
+            return
+        except Faulty as faulty:
+            if outputs_are_wrong and faulty.finding.fault not in _MISCONDUCT:
+                self.not_judged[name] = "the outputs that it rests on are wrong"
+                return
+            if all(finding.fault != faulty.finding.fault for finding in self.findings):
+                self.findings.append(faulty.finding)
+            if faulty.ratio is not None:
+                self.ratios[name] = faulty.ratio
+        self.judged.append(name)
+
+
+def with_scores(X: Any, candidate: Candidate) -> tuple[Candidate, Finding | None]:
+    """A candidate with neither axes nor scores takes its scores from `transform`, or else its fault."""
+    if candidate.transform is None or candidate.components is not None or candidate.scores is not None:
+        return candidate, None
+    model = Model(candidate)
+    try:
+        with model.watching("transform", X):
+            table = Table(X)  # a wrong X is an exception, and no fault of transform
+            check_not_empty(table.n, table.d)
+            parts = [model.call("transform", *rows, "the rows of X") for rows in own_rows(X)]
+    except Faulty as faulty:
+        return candidate, faulty.finding
+    except NotJudged as reason:
+        if not candidate.outputs:
+            raise ValueError(
+                f"the candidate has only a transform, which cannot be judged: {reason}"
+            ) from None
+        return candidate, None
+    return replace(candidate, scores=np.concatenate(parts)), None
+
 
 def judge_methods(X: Any, given: Any, judgement: Judgement) -> Probed:
-    """A fitted estimator's `transform`, on the first rows of X."""
-    entries = judgement.covariance.entries()
-    if judgement.failing or entries is None or not (hasattr(given, "transform") and hasattr(given, "fit")):
-        return Probed()
-    rows = entries[:4096]
-    try:
-        theirs = given.transform(X.iloc[:4096].copy() if hasattr(X, "iloc") else rows.copy())
-    except (TypeError, AttributeError, NotImplementedError) as error:
-        return Probed(not_judged={"transform": f"transform raised {type(error).__name__}"})
-    except Exception as error:
-        return Probed([FAULTS["wrong_scores"].found(f"transform raised {type(error).__name__}")])
-    found = scores.of_rows(judgement, judgement.covariance.centred(rows), as_numbers("scores", theirs))[:-1]
-    wrong = [] if all(m.explained for m in found) else [FAULTS["wrong_scores"].found()]
-    return Probed(wrong, {m.name: m.ratio for m in found}, ["transform"])
+    """Judge the methods of `given`, a Candidate or a fitted PCA, by the outputs that it states."""
+    probed, model, wrong = Probed(), Model(given), _projection_is_wrong(judgement)
+    probed.run("transform", lambda: judge_transform(X, model, judgement), wrong)
+    probed.run("inverse_transform", lambda: judge_inverse(X, model, judgement), wrong)
+    probed.run("noise_variance", lambda: judge_noise(judgement), bool(judgement.failing))
+    return probed
+
+
+def _projection_is_wrong(judgement: Judgement) -> bool:
+    """Whether an output that scores depend on is wrong. They depend on a variance only if divided by one."""
+    divided = judgement.candidate.normalised or judgement.covariance.standardised
+    return any(divided or measurement.kind not in _OF_VARIANCES for measurement in judgement.failing)

@@ -26,7 +26,9 @@ def by_covariance(X, k):
 
 
 def merged_without_the_term_between(size):
-    return lambda X, k: of_covariance(sum(scatter(X[i : i + size]) for i in range(0, len(X), size)) / (len(X) - 1), k)
+    return lambda X, k: of_covariance(
+        sum(scatter(X[i : i + size]) for i in range(0, len(X), size)) / (len(X) - 1), k
+    )
 
 
 def welford_with_the_old_mean_twice(X, k):

@@ -72,7 +72,9 @@ print(climb.obstacle(4000))
     assert "GB" in subprocess.run([sys.executable, "-c", script], capture_output=True, text=True).stdout
 
 
-@pytest.mark.parametrize(("seconds", "stops"), [((1, 1), False), ((1, 2), False), ((0.125, 1), True), ((3, 3), True)])
+@pytest.mark.parametrize(
+    ("seconds", "stops"), [((1, 1), False), ((1, 2), False), ((0.125, 1), True), ((3, 3), True)]
+)
 def test_time_is_predicted_from_its_growth(seconds, stops, monkeypatch):
     climb = Climb(max_seconds=5)
     for n, taken in zip((1000, 2000), seconds, strict=True):

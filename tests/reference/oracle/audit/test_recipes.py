@@ -1,13 +1,12 @@
 """The manual's recipes clear scikit-learn, and reach the bugs that they are for."""
 
 import re
-from functools import partial
 from pathlib import Path
 
 import pytest
 from sklearn.decomposition import PCA, IncrementalPCA
 
-from reference import audit, cases
+from reference import cases
 
 PAGE = Path(__file__).parents[4] / "docs" / "recipes.md"
 RECIPES = {}
@@ -28,7 +27,9 @@ def test_scikit_learn_passes(name):
 
 def test_the_sparse_recipe_reaches_a_sparse_transform(monkeypatch):
     dense = PCA.transform
-    monkeypatch.setattr(PCA, "transform", lambda pca, X: X @ pca.components_.T if hasattr(X, "nnz") else dense(pca, X))
+    monkeypatch.setattr(
+        PCA, "transform", lambda pca, X: X @ pca.components_.T if hasattr(X, "nnz") else dense(pca, X)
+    )
     with pytest.raises(AssertionError, match="wrong_scores"):
         outcomes(RECIPES["on_sparse"])
 

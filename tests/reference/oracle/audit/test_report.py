@@ -45,7 +45,10 @@ def test_it_says_what_was_judged_and_what_was_not(failed):
 
 def test_a_program_has_its_own_remedy_and_reproduction(failed):
     told = failed.reproduced_by(lambda failure: f"./pca {failure.fault}.csv {failure.k}")
-    assert "FAIL (crashed): the program exited with status 1: no such matrix.\n  Remedy: Exit with status 77." in str(told)
+    assert (
+        "FAIL (crashed): the program exited with status 1: no such matrix.\n  Remedy: Exit with status 77."
+        in str(told)
+    )
     assert "\n    ./pca crashed.csv 1" in told
     assert told.to_dict()["failures"][-1]["reproduce"] == "./pca crashed.csv 1"
 

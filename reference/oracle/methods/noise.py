@@ -1,0 +1,79 @@
+"""`noise_variance` is the mean of the variances that were not kept: d − k of them, or min(n, d) − k."""
+
+import math
+
+import numpy as np
+
+from reference.oracle.candidate import VARIANCE
+from reference.oracle.diagnosis import FAULTS
+from reference.oracle.diagnosis.conduct import WRONG_NOISE_VARIANCE
+from reference.oracle.measurements.formats import FORMATS, stored_within
+from reference.oracle.measurements.judgement import Judgement
+from reference.oracle.measurements.variances import as_output, in_unit
+from reference.oracle.methods.model import Faulty, NotJudged
+from reference.oracle.outputs import Malformed, as_numbers
+from reference.oracle.verdict import THRESHOLD
+
+_CLEAR = 200  # the root of the rest is judged at its own size if it is this many times what rounding may add
+
+
+def judge_noise(judgement: Judgement) -> float:
+    covariance, candidate, k = judgement.covariance, judgement.candidate, judgement.k
+    if candidate.noise_variance is None:
+        raise NotJudged("not given")
+    if not k:
+        raise NotJudged("there are no components to judge it by")
+    given = _as_number(candidate.noise_variance)
+    if math.isnan(given) and k >= min(covariance.n, covariance.d):  # the mean of no variances
+        return 0.0
+    stated, stored = in_unit(
+        VARIANCE, np.array([given, stored_within(np.array(given), candidate)]), covariance, candidate
+    )
+    rest = max(covariance.trace - judgement.true.values.sum(), 0)
+    counts = max(covariance.d - k, 1), max(min(covariance.n, covariance.d) - k, 1)
+    count = min(counts, key=lambda count: abs(stated - rest / count))
+    error = abs(stated - rest / count)
+
+    def found() -> str:
+        true = as_output(VARIANCE, np.array(rest / count), covariance, candidate)
+        return f"noise_variance is {given:.6g}, but the variances that were not kept have the mean {true:.6g}"
+
+    allowed = _rounding_of_rest(judgement) / count + judgement.allowance.matrix + stored
+    if not error <= allowed:
+        raise Faulty(WRONG_NOISE_VARIANCE.found(found()))
+    at_own_size = (judgement.tolerances.base * rest + k * judgement.allowance.approximation) / count + stored
+    if error > at_own_size and _is_clear(judgement, rest) and judgement.verdict != "fail":
+        remedy = 'Take the variances from an SVD, use a wider type, or allow=["lost_components"].'
+        raise Faulty(
+            FAULTS["lost_components"].found(f"{found()}; rounding beside the largest explains it", remedy)
+        )
+    return float(THRESHOLD * error / allowed) if error else 0.0
+
+
+def _as_number(noise_variance: object) -> float:
+    try:
+        (number,) = as_numbers("noise_variance", noise_variance).ravel()
+    except (Malformed, ValueError):
+        raise Faulty(WRONG_NOISE_VARIANCE.found("noise_variance is not one real number")) from None
+    return float(number)
+
+
+def _rounding_of_rest(judgement: Judgement) -> float:
+    """The rest may be found as the total less the k variances, and so have the errors of them all."""
+    allowance, covariance = judgement.allowance, judgement.covariance
+    of_total = (
+        allowance.relative * covariance.trace
+        + 2 * allowance.noise @ covariance.spread
+        + allowance.reach @ allowance.reach
+    )
+    return float(
+        of_total + judgement.k * (allowance.matrix + allowance.approximation) + judgement.true.above.sum()
+    )
+
+
+def _is_clear(judgement: Judgement, rest: float) -> bool:
+    """Whether the rest is far above both the rounding of X and the error of subtracting it out in float64."""
+    covariance = judgement.covariance
+    of_entries = judgement.allowance.epsilon * np.linalg.norm(np.hypot(covariance.spread, covariance.offset))
+    of_truth = covariance.d * FORMATS["float64"].epsilon * covariance.trace + np.sum(judgement.pairs.error)
+    return bool(rest > _CLEAR**2 * (of_entries**2 + of_truth))

@@ -1,0 +1,173 @@
+"""`transform` gives the projections on the stated axes, of all the rows, of one row, and of new rows.
+
+Its scores meet both halves of the rule, as a candidate's own do.
+"""
+
+import math
+from collections.abc import Callable
+from dataclasses import replace
+from functools import partial
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from reference.arrays import Array, as_array
+from reference.certified.standardised import reciprocal
+from reference.oracle.diagnosis import FAULTS, Finding, diagnose
+from reference.oracle.measurements import scores
+from reference.oracle.measurements.judgement import Judgement
+from reference.oracle.measurements.rounding import AxisBounds
+from reference.oracle.methods.model import Faulty, Model, NotJudged
+from reference.oracle.methods.rows import INSIDE, Rows, held_as, new_rows, own_rows, sample_of
+from reference.oracle.verdict import THRESHOLD, Kind, Measurement
+
+_FEW_ROWS = 2  # the root mean square error of a few rows may be this many times that of all
+_AS_FITTED = "Subtract the mean that fit found, project on its axes, and treat each row alone."
+
+
+class Scored(NamedTuple):
+    """What `transform` gave, beside the projections and lengths of its rows in the covariance's unit."""
+
+    given: Array
+    projections: Array
+    lengths: Callable[[], Array]
+
+
+def judge_transform(X: Any, model: Model, judgement: Judgement) -> float:
+    with model.watching("transform", X):
+        if judgement.axes is None:
+            raise NotJudged("it gave no scores for X")
+        return _worst_ratio(X, model, judgement)
+
+
+def _worst_ratio(X: Any, model: Model, judgement: Judgement) -> float:
+    assert judgement.axes is not None
+    bounds, covariance = AxisBounds(judgement, judgement.axes), judgement.covariance
+    rounding: list[Measurement] = []
+    own_size: list[Measurement] = []
+    start = 0
+    for rows in own_rows(X):
+        given = _scores(model, rows, judgement.k, "the rows of X")
+        if not np.isfinite(given).all():
+            raise Faulty(FAULTS["not_finite"].found("transform gives NaN or an infinity for the rows of X"))
+        if len(given) == covariance.n:
+            scored = Scored(given, judgement.axes.projections, covariance.row_lengths)
+        else:
+            scored = _beside_the_truth(judgement, given, rows.entries)
+        found = scores.differences(judgement, *scored)
+        rounding += scores.by_rounding(judgement, found, bounds)
+        if _worst(rounding) > THRESHOLD:
+            raise Faulty(_of_own_rows(judgement, scored, start), _worst(rounding))
+        own_size.append(scores.at_own_size(judgement, found))
+        start += len(given)
+
+    sample = sample_of(rows.entries)
+    one, new = held_as(X, sample[:1]), held_as(X, new_rows(sample, judgement))
+    given = np.concatenate(
+        [_scores(model, one, judgement.k, "one row"), _scores(model, new, judgement.k, "new rows")]
+    )
+    entries = np.concatenate([as_array(one.entries), as_array(new.entries)])
+    measure = partial(_of_few_rows, judgement, bounds)
+    by_rounding, at_own_size = measure(given, entries)
+    if _worst(by_rounding) > THRESHOLD:
+        raise Faulty(_of_other_rows(measure, given, entries), _worst(by_rounding))
+
+    ratio = _worst([*rounding, *by_rounding])
+    # The second half needs right axes, and those that scores imply are too rough for it.
+    if judgement.verdict == "fail" or judgement.axes.implied:
+        return ratio
+    for measurement in *own_size, at_own_size:
+        if not measurement.explained:
+            raise Faulty(_lost(measurement), measurement.ratio)
+    return max(ratio, _worst([*own_size, at_own_size]))
+
+
+def _scores(model: Model, rows: Rows, k: int, what: str) -> Array:
+    given, count = model.call("transform", *rows, what), rows.entries.shape[0]
+    if count == 1 and given.shape == (k, 1):  # one row's scores may come as a vector
+        return given.T
+    if given.shape != (count, k):
+        detail = f"transform of {what} has shape {given.shape}, not {(count, k)}"
+        raise Faulty(
+            FAULTS["wrong_scores"].found(detail, "Give k scores for each row that transform is given.")
+        )
+    return given
+
+
+def _beside_the_truth(judgement: Judgement, given: Array, entries: Array) -> Scored:
+    assert judgement.axes is not None
+    centred = judgement.covariance.centred(entries)
+    return Scored(given, centred @ judgement.axes.rows.T, lambda: np.linalg.norm(centred, axis=1))
+
+
+def unwhitenable(judgement: Judgement) -> Array:
+    """The components whose variance may have rounded to 0, so that nothing can be divided by it."""
+    return np.asarray(judgement.tolerances.null | (judgement.true.values <= judgement.resolution))
+
+
+def _of_few_rows(
+    judgement: Judgement, bounds: AxisBounds, given: Array, entries: Array
+) -> tuple[list[Measurement], Measurement]:
+    """Both halves. Errors grow with a row's length, so a long row is first scaled down to X's own."""
+    _, projections, lengths = _beside_the_truth(judgement, given, entries)
+    typical = math.sqrt(judgement.covariance.trace) or math.inf
+    longer = np.maximum(lengths() / typical, 1)[:, None]
+    given, projections = given / longer, projections / longer
+    if judgement.candidate.normalised:
+        free = unwhitenable(judgement)
+        given[:, free] = projections[:, free] = 0
+    found = scores.differences(judgement, given, projections, lambda: lengths() / longer[:, 0])
+    # New rows may lie far along an axis of little variance, so their scores are rightly large there.
+    by_rounding = [
+        m for m in scores.by_rounding(judgement, found, bounds) if m.kind in (Kind.SCORES, Kind.WORST_ROW)
+    ]
+    larger = np.sqrt((projections**2).mean(axis=0) * reciprocal(judgement.true.values))
+    return by_rounding, scores.at_own_size(judgement, found.over(_FEW_ROWS * np.maximum(larger, 1)))
+
+
+def _worst(measurements: list[Measurement]) -> float:
+    return max(measurement.ratio for measurement in measurements)
+
+
+def _of_own_rows(judgement: Judgement, scored: Scored, start: int) -> Finding:
+    """Say where the scores go wrong, or else let the diagnosis of scores name the mistake."""
+    power, factor, sigmas = scores.units(judgement)
+    errors = np.abs(
+        np.ldexp(scored.given.astype(np.float64), power) * (factor * sigmas) - scored.projections
+    ).max(axis=1)
+    first = start + int((errors > errors.max() / 1000).argmax())
+    if first > INSIDE:  # so many rows are not right by chance
+        return FAULTS["wrong_scores"].found(
+            f"transform is right for the first {first:,} rows of X only", _AS_FITTED
+        )
+    if len(scored.given) == judgement.covariance.n and not judgement.failing:
+        with_scores = replace(judgement, candidate=replace(judgement.candidate, scores=scored.given))
+        for finding in diagnose(with_scores)[:1] if with_scores.failing else ():
+            return replace(finding, detail=f"from transform, {finding.detail}")
+    return FAULTS["wrong_scores"].found("transform does not give the projections of the rows of X")
+
+
+def _of_other_rows(
+    measure: Callable[[Array, Array], tuple[list[Measurement], Measurement]], given: Array, entries: Array
+) -> Finding:
+    """Name the first kind of row that is wrong. Row 0 is the one that was given alone."""
+    kinds = {"one row given alone": slice(1), "new rows": slice(1, 1 + INSIDE)}
+    wrong = (
+        what for what, rows in kinds.items() if _worst(measure(given[rows], entries[rows])[0]) > THRESHOLD
+    )
+    what = next(wrong, "new rows beyond the range of X")
+    if what == "one row given alone" and not given[0].any():
+        return FAULTS["wrong_scores"].found(
+            "transform centres each batch on its own mean, so one row scores 0", _AS_FITTED
+        )
+    return FAULTS["wrong_scores"].found(
+        f"transform is right for X as a whole, but not for {what}", _AS_FITTED
+    )
+
+
+def _lost(measurement: Measurement) -> Finding:
+    worst = int(measurement.ratios.argmax())
+    error = f"{measurement.errors[worst]:.0%} of their size"
+    detail = f"transform's scores for component {worst + 1} are off by {error}, which its rounding explains"
+    remedy = 'Subtract the mean before projecting, keep fewer components, or allow=["lost_components"].'
+    return FAULTS["lost_components"].found(detail, remedy)
