@@ -38,7 +38,8 @@ def causes_of(trials: list[Trial]) -> dict[Failure, str]:
     if general and explains_others(general):
         upheld = {general}
         if general != "inaccurate":  # a recognised mistake leaves room for a second one
-            upheld |= set(leaders.values()) & set(_OF_A_FAR_MEAN)
+            named = Counter(fault for trial in trials for fault in trial.named)
+            upheld |= {fault for fault in _OF_A_FAR_MEAN if named[fault] > 1}
             upheld |= {failure.fault for trial, failure in diagnosed if general in trial.named}
         leaders = dict.fromkeys(leaders, general)
     else:
