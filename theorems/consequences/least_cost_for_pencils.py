@@ -49,8 +49,8 @@ def least_cost_for_pencils(
     yield equal("tr WᵀBW = Σ wᵢ/θᵢ + tr NᵀBN", cost, sum(w / theta) + trace(N.T @ B @ N), scale)
 
     yield at_most("wᵢ ≤ 1", w, 1, 1, slack=norm2(identity(len(U)) - U @ U.T, axis=0))
-    lost = ((theta[:m] - theta[m - 1]) / theta[:m]) @ (1 - w)[:m]
-    gained = ((theta[m - 1] - theta[m:]) / theta[m:]) @ w[m:]
+    lost = (theta[:m] - theta[m - 1]) @ ((1 - w) / theta)[:m]
+    gained = (theta[m - 1] - theta[m:]) @ (w / theta)[m:]
     slack = (lost + gained) / theta[m - 1] + norm2(R @ N)
     yield at_most("1/θ₁ + … + 1/θₘ ≤ tr WᵀBW", least, cost, scale, slack=slack)
 

@@ -25,8 +25,7 @@ pca = given.pca(by_svd, keep="k")
     k=given.count(proper=False),
     Q=pca.axes(),
     m=pca.mean(),
-    F=given.perturbation("X"),
-    Y=lambda X, F: X + F,  # any samples
+    Y=given.cloud(),
     Z=pca.scores("Y"),
     rebuilt=pca.reconstruction("Y"),
     c=given.vector(like="X"),
@@ -47,7 +46,7 @@ def scores_of_new_samples(
     yield at_most("no other point of the plane is nearer", missed, further, scale**2, slack=slack)
 
 
-scores_of_new_samples.example(X=CROSS, k=1, F=0, Y=columns([3, 1], [5, -1]), c=[1, 1])
+scores_of_new_samples.example(X=CROSS, k=1, Y=columns([3, 1], [5, -1]), c=[1, 1])
 
 # fmt: off
 scores_of_new_samples.fails(

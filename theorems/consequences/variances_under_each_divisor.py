@@ -32,10 +32,11 @@ first, second = given.pca(by_eigenvectors, ddof="f"), given.pca(by_svd, ddof="f"
     sigma=second.singular_values(),
     variances=second.variances(),
     ratios=second.ratios(),
+    P=first.axes(),
     lam=first.variances(),
 )
 def variances_under_each_divisor(
-    X: Matrix, f: int, Q: Matrix, sigma: Vector, variances: Vector, ratios: Vector, lam: Vector
+    X: Matrix, f: int, Q: Matrix, sigma: Vector, variances: Vector, ratios: Vector, P: Matrix, lam: Vector
 ) -> Steps:
     D, n = centred(X), len(X.T)
     squares, total = norm2(Q.T @ D, axis=1), norm2(D)
@@ -43,7 +44,7 @@ def variances_under_each_divisor(
     yield equal("σᵢ² = ‖Dᵀqᵢ‖²", sigma**2, squares, total)
     yield equal("the variance is σᵢ²/(n − f)", variances * (n - f), squares, total)
     yield equal("the ratio is σᵢ²/‖D‖_F²", ratios * total, squares, total)
-    yield equal("the method of eigenvectors has the same divisor", lam * (n - f), squares, total)
+    yield equal("the other method has the same divisor", lam * (n - f), norm2(P.T @ D, axis=1), total)
 
 
 variances_under_each_divisor.example(X=G, f=0)

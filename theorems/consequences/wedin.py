@@ -46,8 +46,8 @@ from theorems.spectra import norm
     Y=given.frame(proper=True, near="U"),
     Z=given.frame(width="Y", near="V"),
     delta=given.positive(like="sigma"),
-    e=given.vector("Y"),
-    tau=lambda sigma, delta, e: sigma[len(e)] + delta + e**2 * delta,  # any such τ
+    G=given.perturbation("Y"),
+    tau=lambda sigma, delta, G: sigma[len(G.T)] + delta + norm2(G, axis=0) * delta,  # any such τ
 )
 def wedin(
     U: Matrix, V: Matrix, sigma: Vector, X: Matrix, Y: Matrix, Z: Matrix, delta: Scalar, tau: Vector
@@ -73,7 +73,7 @@ def wedin(
     yield at_most("δ·max(‖sin Θ‖, ‖sin Φ‖) ≤ max(‖R₁‖, ‖R₂‖)", delta * sine, residual, scale)
 
 
-wedin.example(U=identity(2), V=identity(2), sigma=[7, 2], Y=columns(W), Z=columns(W), delta=5, e=[0])
+wedin.example(U=identity(2), V=identity(2), sigma=[7, 2], Y=columns(W), Z=columns(W), delta=5, G=columns([0, 0]))
 
 # fmt: off
 wedin.fails(
