@@ -56,7 +56,7 @@ def _exercises(options: argparse.Namespace) -> bool:
 def _mark(options: argparse.Namespace) -> bool:
     from theorems.exercises.desk import mark
 
-    return mark(options.folder)
+    return mark(options.path)
 
 
 def _parser() -> argparse.ArgumentParser:
@@ -66,16 +66,17 @@ def _parser() -> argparse.ArgumentParser:
     def command(name: str, run: Callable[[argparse.Namespace], bool], aim: str) -> argparse.ArgumentParser:
         added = commands.add_parser(name, help=aim, description=aim)
         added.set_defaults(run=run)
-        if name != "explain":
-            added.add_argument("folder", metavar="DIR", type=Path)
         return added
 
     explain = command("explain", _explain, "Check one claim, and show its page in the terminal.")
     explain.add_argument("name", metavar="NAME", help="a theorem, a pitfall, or a Python file of your own")
     book = command("book", _book, "Check every claim, and write the book as a static web site.")
+    book.add_argument("folder", metavar="DIR", type=Path)
     book.add_argument("files", nargs="*", metavar="FILE.py", help="theorems of your own, to include")
     for checking in explain, book:
         add_search_flags(checking, examples=40)
-    command("exercises", _exercises, "Copy the exercises into a folder. No file there is overwritten.")
-    command("mark", _mark, "Mark the exercises in a folder, and give a hint for the first that is not done.")
+    exercises = command("exercises", _exercises, "Copy the exercises into a folder. Nothing is overwritten.")
+    exercises.add_argument("folder", metavar="DIR", type=Path)
+    mark = command("mark", _mark, "Mark the exercises in a folder, or one of them, and give a hint.")
+    mark.add_argument("path", metavar="DIR|FILE.py", type=Path)
     return parser

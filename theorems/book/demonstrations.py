@@ -1,17 +1,47 @@
 """The experiments that the chapter on proof by test reports. Each is run when the book is built."""
 
+from collections.abc import Callable
 from fractions import Fraction
 from pathlib import Path
 
 from hypothesis import strategies as st
 
 from reference.search import search
-from theorems import kit
+from theorems import given, kit
 from theorems.command.report import summary
 from theorems.kit.runner import arithmetic_named
+from theorems.notation import norm2
 
 FIRST_THEOREM = Path(__file__).parent / "chapters" / "total_variance.py"
 _MOST_ROWS = 9
+
+
+# One claim and three impostors. Each gives the sum that is said to be ‖X‖_F².
+_SUMS: dict[str, Callable[[kit.Vector], kit.Scalar]] = {
+    "$λ₁ + … + λ_d$": lambda lam: lam.sum(),
+    "The same, too large by one part in $10²⁰$": lambda lam: lam.sum() + lam.sum() / 10**20,
+    "The same, too large by one part in $10⁶⁰$": lambda lam: lam.sum() + lam.sum() / 10**60,
+    "The first 20 of them": lambda lam: lam[:20].sum(),
+}
+
+
+def ladder() -> str:
+    """A Markdown table of how far each of those sums climbs: through the three arithmetics, to a proof."""
+    rows = ["| $‖X‖_F²$ equals | float64 | 50 digits | Exact | Symbols |", "|---|---|---|---|---|"]
+    for words, total in _SUMS.items():
+        claim = _is_the_sum_of_squares(total)
+        runs = [kit.run(claim, name, examples=20, tries=0, shrinks=0) for name in kit.ARITHMETICS]
+        cells = ["**fails**" if run.failure else "holds" for run in runs]
+        cells.append("proved" if kit.prove(claim).proved else "**not proved**")
+        rows.append(f"| {words} | {' | '.join(cells)} |")
+    return "\n".join(rows)
+
+
+def _is_the_sum_of_squares(total: Callable[[kit.Vector], kit.Scalar]) -> kit.Theorem:
+    def steps(X: kit.Matrix, claimed: kit.Scalar) -> kit.Steps:
+        yield kit.equal("sum", norm2(X), claimed, norm2(X))
+
+    return kit.theorem(X=given.data(), lam=given.eigenvalues(), claimed=total)(steps)
 
 
 def shrinking() -> str:
@@ -54,10 +84,9 @@ def allowance() -> str:
     for name in kit.ARITHMETICS:
         inputs = [{"x": ["0.1", "0.2", "0.3"], "slip": slip} for slip in ("0", "1e-20")]
         verdicts = [kit.attempt(claim, each, arithmetic_named(name)).verdicts[0] for each in inputs]
-        cells = [
-            ("holds" if verdict.held else "**fails**") + f", ratio {verdict.ratio:.1g}" * (name != "exact")
-            for verdict in verdicts
-        ]
+        cells = ["holds" if verdict.held else "**fails**" for verdict in verdicts]
+        if name != "exact":
+            cells = [f"{cell}, ratio {v.ratio:.1g}" for cell, v in zip(cells, verdicts, strict=True)]
         rows.append(f"| {name} | {' | '.join(cells)} |")
     return "\n".join(rows)
 

@@ -24,6 +24,7 @@ def render(name: str, figures: Markup, pages: Container[str]) -> Markup:
     """A link to a page that is not in this book is left as plain text."""
     inserts: dict[str, Callable[[], str]] = {
         "figures": lambda: figures,
+        "ladder": lambda: _markdown(demonstrations.ladder()),
         "shrinking": lambda: _markdown(demonstrations.shrinking()),
         "allowance": lambda: _markdown(demonstrations.allowance()),
         "first theorem": lambda: typeset.code(demonstrations.FIRST_THEOREM.read_text(encoding="utf-8")),

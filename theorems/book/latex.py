@@ -90,7 +90,7 @@ def _group(tokens: list[re.Match[str]], closer: str, display: bool) -> list[_Ato
 
 def _atom(text: str, kind: str | None) -> _Atom:
     if kind in ("space", "gap"):
-        return _Atom(kind, r"\quad" * (kind == "gap"))
+        return _Atom(kind, r"\quad" if kind == "gap" else "")
     if kind == "word":
         return _Atom("word", rf"\text{{{text}}}")
     for name, known in ("relation", _RELATIONS), ("sign", _SIGNS), ("operator", _OPERATORS):
@@ -169,6 +169,6 @@ def _spaced(atoms: list[_Atom]) -> Iterator[str]:
             yield r"\:\pm\:"
         elif atom.kind == "word":
             touching = after == "factor" and not atoms[i + 1].inside
-            yield r"\, " * (before == "factor") + str(atom) + r" \," * touching
+            yield (r"\, " if before == "factor" else "") + str(atom) + (r" \," if touching else "")
         else:
             yield str(atom)

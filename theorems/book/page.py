@@ -15,7 +15,9 @@ import numpy as np
 from theorems import kit
 from theorems.kit import Claim, Pitfall, Result, Theorem, Trial, Verdict
 from theorems.kit.claims import Witness
+from theorems.prover import Proof, prove
 
+ON_PAPER = "On paper"
 _NEGATIONS = {"=": "≠", "≤": "≰", "<": "≮", "⪯": "⋠"}
 _ABBREVIATIONS = {"lam": "lamda", "eps": "epsilon"}  # as Unicode spells them
 
@@ -79,12 +81,36 @@ class Page:
 
     @property
     def sections(self) -> dict[str, str]:
-        """The text under each heading. What comes before the first, after the idea, has the heading ""."""
+        """The text under each heading but `ON_PAPER`. What comes before the first has the heading ""."""
         sections, opening = self.claim.sections, self.claim.text
         if sections:
             opening = re.split(rf"(?m)^{next(iter(sections))}\.\s", opening)[0]
         opening = opening.partition("\n")[2].strip()
+        sections.pop(ON_PAPER, None)
         return {"": opening} | sections if opening else sections
+
+    @property
+    def on_paper(self) -> str:
+        """What the author says that the steps leave out."""
+        return self.claim.sections.get(ON_PAPER, "")
+
+    @cached_property
+    def proof(self) -> Proof:
+        return prove(self.claim)
+
+    @property
+    def assumptions(self) -> list[str]:
+        """What the prover assumed, with letters such as λ for the names of arguments."""
+        letters = {name: symbol(name) or name for name in self.claim.arguments}
+        return [re.sub(r"\w+", lambda word: letters.get(word[0], word[0]), a) for a in self.proof.assumptions]
+
+    @property
+    def definitions(self) -> list[str]:
+        """The code of each argument that is built from others. The steps speak only of what it can be."""
+        arguments = self.claim.arguments.items()
+        return [
+            f"{name} = {self._expression(source, name)}" for name, source in arguments if callable(source)
+        ]
 
     @cached_property
     def example(self) -> Example | None:
@@ -105,7 +131,7 @@ class Page:
         lines = [] if trial.problem else run.lines[-1:]
         if witness.instead and lines:
             true = kit.refutation(theorem, replace(witness, instead=None)).verdicts[len(trial.verdicts) - 1]
-            lines = [Line.of(true), replace(lines[0], variant=self._expression(witness.instead))]
+            lines = [Line.of(true), replace(lines[0], variant=self._expression(witness.instead, "instead"))]
         return replace(run, lines=lines, why=witness.why)
 
     @cached_property
@@ -123,16 +149,16 @@ class Page:
             text = file.read()
         return text.split("\n"), ast.parse(text)
 
-    def _expression(self, function: Callable[..., Any]) -> str:
-        """The body of a lambda that was written as `instead=`, or else the function's name."""
+    def _expression(self, function: Callable[..., Any], keyword: str) -> str:
+        """The body of a lambda that was written after `keyword=`, or else the function's name."""
         at = inspect.isfunction(function) and function.__code__.co_firstlineno
         given = [
             node.value
             for node in ast.walk(self._module[1])
-            if isinstance(node, ast.keyword) and node.arg == "instead"
+            if isinstance(node, ast.keyword) and node.arg == keyword
         ]
         found = [node for node in given if isinstance(node, ast.Lambda) and node.lineno == at]
-        return ast.unparse(found[0].body) if len(found) == 1 else getattr(function, "__name__", "instead")
+        return ast.unparse(found[0].body) if len(found) == 1 else getattr(function, "__name__", keyword)
 
 
 def pages(claims: Sequence[Claim]) -> dict[str, Page]:

@@ -13,7 +13,7 @@ from markupsafe import Markup
 
 from reference.console.output import Progress
 from theorems import kit
-from theorems.book import essays, folder, outline, typeset
+from theorems.book import essays, folder, outline, proofs, typeset
 from theorems.book.figures import PLATES
 from theorems.book.figures.dials import DIALS
 from theorems.book.page import Page, pages, symbol
@@ -87,5 +87,5 @@ def _templates(**shared: Any) -> jinja2.Environment:
     for convert in typeset.line, typeset.paragraphs, typeset.formula, typeset.value, typeset.code, symbol:
         templates.filters[convert.__name__] = convert
     templates.filters.update(shown=kit.shown, quoted=shlex.quote, href=lambda name: quote(_file_of(name)))
-    templates.globals.update(shared, dials=DIALS, essays=essays.TITLES, digits=_DIGITS)
+    templates.globals.update(shared, dials=DIALS, proofs=proofs, essays=essays.TITLES, digits=_DIGITS)
     return templates

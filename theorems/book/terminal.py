@@ -10,8 +10,8 @@ from rich.table import Column, Table
 from rich.text import Text
 
 from reference.console.output import printable
-from theorems.book import prose
-from theorems.book.page import Example, Line, Page, symbol
+from theorems.book import proofs, prose
+from theorems.book.page import ON_PAPER, Example, Line, Page, symbol
 from theorems.kit import shown
 
 
@@ -28,10 +28,10 @@ def _parts(page: Page) -> Iterator[RenderableType]:
     for heading, text in page.sections.items():
         if heading:
             yield _heading(heading)
-        for block in prose.blocks(text):
-            yield (
-                _indented(_text(block.text, "cyan"), 6) if block.is_display else _indented(_line(block.text))
-            )
+        yield from _paragraphs(text)
+    if not page.is_pitfall:
+        yield _heading("What is proved")
+        yield from _proof(page)
     if page.example:
         yield _heading("The counterexample, computed" if page.is_pitfall else "Worked example")
         yield _indented(_values(page.example.values))
@@ -51,6 +51,29 @@ def _parts(page: Page) -> Iterator[RenderableType]:
     }
     if lines := [_text(f"{kind}: {', '.join(names)}") for kind, names in links.items() if names]:
         yield Text("\n").join(lines)
+
+
+def _paragraphs(text: str) -> Iterator[RenderableType]:
+    for block in prose.blocks(text):
+        yield _indented(_text(block.text, "cyan"), 6) if block.is_display else _indented(_line(block.text))
+
+
+def _proof(page: Page) -> Iterator[RenderableType]:
+    yield _indented(_text(proofs.tally(page.proof)))
+    table = Table.grid(Column(no_wrap=True), Column(overflow="fold"), padding=(0, 2))
+    for step in page.proof.steps:
+        table.add_row(Text(proofs.status(step), "green" if step.proved else "yellow"), _text(step.name))
+        if not step.proved:
+            table.add_row("", _text(f"Only sampled: {proofs.obstacle(step)}", "dim"))
+        if step.leftover:
+            table.add_row("", _text(f"Left over: {step.leftover}", "dim"))
+    yield _indented(table)
+    for kind, items in ("Assumed", page.assumptions), ("Defined", page.definitions):
+        if items:
+            yield _indented(_text(f"{kind}: {'; '.join(items)}."))
+    if page.on_paper:
+        yield from _paragraphs(f"{ON_PAPER}: {page.on_paper}")
+    yield _indented(_text(proofs.ON_TRUST, "dim"))
 
 
 def _steps(example: Example) -> Table:
@@ -77,11 +100,13 @@ def _results(page: Page) -> Iterator[RenderableType]:
     for result in page.results:
         status = Text(result.status, "bold red" if result.failure else "green")
         ratio = "no error allowed" if result.arithmetic == "exact" else f"{result.worst_ratio:.2g}"
-        table.add_row(result.arithmetic, status, str(result.examples), ratio)
+        table.add_row(result.arithmetic, status, str(result.complete), ratio)
     yield table
+    if stopped := sum(result.partial for result in page.results):
+        yield Text(f"A further {stopped} stopped early, at a step that needs an irrational number.", "dim")
     for result in page.results:
         if failure := result.failure:
-            step = f", at the step {failure.step}" * bool(failure.step)
+            step = f", at the step {failure.step}" if failure.step else ""
             yield _text(f"FAILED in {result.arithmetic}, on {failure.where}{step}: {failure.problem}", "red")
             if failure.inputs:
                 yield _values(failure.inputs)
@@ -100,7 +125,7 @@ def _sides(line: Line) -> Text:
 
 
 def _line(text: str) -> Text:
-    return Text.assemble(*(_text(span.text, "cyan" * span.is_formula) for span in prose.spans(text)))
+    return Text.assemble(*(_text(span.text, "cyan" if span.is_formula else "") for span in prose.spans(text)))
 
 
 def _heading(text: str) -> Text:

@@ -102,7 +102,7 @@ def _number(entry: Any) -> str:
     size = _whole(abs(number.numerator))
     if number.denominator > 1:
         size = rf"\frac{{{size}}}{{{_whole(number.denominator)}}}"
-    return f"{{{'-' * (number < 0)}{size}}}"
+    return f"{{-{size}}}" if number < 0 else f"{{{size}}}"
 
 
 def _whole(n: int) -> str:
