@@ -2,11 +2,9 @@
 
 from theorems.prover import Proof, ProofStep
 
-SPECTRAL_THEOREM = "orthonormal_eigenbasis"  # the page that proves it on paper
-
 ON_TRUST = (
-    "The machine takes its assumptions on trust. It never proves the spectral theorem: that is done on paper, "
-    f"in the proof of {SPECTRAL_THEOREM}. The words that lead from the steps to the claim are on paper too."
+    "The machine takes its assumptions on trust. It never proves the spectral theorem: that is done on "
+    "paper, in orthonormal_eigenbasis. The words that lead from the steps to the claim are on paper too."
 )
 
 

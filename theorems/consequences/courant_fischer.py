@@ -20,6 +20,8 @@ a unit vector `u`, and
 
 The lower bound is the same statement for `−S`. The least `uᵀSu` in the span of `U` is `ρₖ`, which gives
 the rest.
+
+On paper.  The count of dimensions that gives `u`, and so the bounds on the `ρᵢ` themselves.
 """
 
 from theorems import given

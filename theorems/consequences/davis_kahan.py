@@ -18,6 +18,8 @@ and by the inequality of Cauchy and Schwarz the left side is at most `‖Z‖_F�
 For the 2-norm take a unit vector `x` that `Z` stretches most, so that `ZᵀZx = ‖Z‖²x`. In the same way,
 
     ‖Z‖‖R‖ ≥ −(Zx)ᵀPᵀRx = ‖Z‖²xᵀMx − (Zx)ᵀL(Zx) ≥ δ‖Z‖².
+
+On paper.  The bound in the 2-norm.
 """
 
 from theorems import given

@@ -12,6 +12,8 @@ guess at the axes of `S`, they have the residual `R = SU − UM = −EU`, whose 
 Weyl's theorem, `δ = μₖ − λₖ₊₁` is at least `g − ‖E‖`. Now apply the theorem of Davis and Kahan.
 
 To close the gap, take `g/2` from `λₖ` and add it to `λₖ₊₁`. Then `qₖ₊₁` will do as the `k`-th axis.
+
+On paper.  The bound, which joins two theorems about the 2-norm.
 """
 
 from theorems import given

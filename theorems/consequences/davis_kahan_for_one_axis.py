@@ -12,6 +12,8 @@ Proof.  With `u = Σⱼ αⱼqⱼ`, the `αⱼ²` for `j ≠ i` sum to `sin²θ`
     ‖Su − τu‖² = Σⱼ (λⱼ − τ)²αⱼ² ≥ δ²sin²θ.
 
 Lastly, `‖u − qᵢ‖² = 2 − 2cos θ`, which is at most `2 − 2cos²θ`.
+
+On paper.  Both inequalities. The machine proves the two sums that the first compares.
 """
 
 from theorems import given

@@ -12,6 +12,8 @@ sample than the sample's own projection is. So, by Pythagoras and then Ky Fan's 
     ‖X − Y‖_F² ≥ ‖X − WWᵀX‖_F² = tr S − tr WᵀSW ≥ σₖ₊₁² + … + σ_d².
 
 Neither step gives anything away when `W = Uₖ` and `Y = WWᵀX`.
+
+On paper.  That the columns of a matrix of rank `k` lie in the span of `k` orthonormal ones.
 """
 
 from theorems import given

@@ -14,6 +14,8 @@ of `Y` do, so it holds a unit vector `z` with `Yᵀz = 0`. Then
 
 In `X − UₖUₖᵀX` only the terms with `i > k` are left. It stretches no vector by more than `σₖ₊₁`, and
 `uₖ₊₁` by just that.
+
+On paper.  The count of dimensions that gives `z`, and so the lower bound itself.
 """
 
 from theorems import given

@@ -7,6 +7,8 @@ of fewer dimensions does.
 Proof.  The ratios sum to 1, so there is such a `k`, and the first `k` axes retain `r₁ + … + rₖ`. By Ky
 Fan's theorem no plane of dimension `k − 1` retains more than the first `k − 1` axes, and they fall short.
 
+On paper.  All of it, for `k` is found by comparing numbers. The steps test the reference's choice.
+
 Remark.  A program is given 0.8 when 4/5 is meant, and the two differ in binary. So a sum that agrees
 with `t` to 15 digits counts as reaching it.
 """

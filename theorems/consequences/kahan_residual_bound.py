@@ -14,6 +14,8 @@ with eigenvalues of `S`.
 
 For `u = (qᵢ + qᵢ₊₁)/√2`, the value `ρ` is halfway between `λᵢ` and `λᵢ₊₁`, and the residual is its
 distance from them.
+
+On paper.  That `‖E‖ = ‖R‖`, and the matching by Weyl's theorem.
 """
 
 from theorems import given

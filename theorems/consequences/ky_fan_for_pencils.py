@@ -12,6 +12,8 @@ the eigenvectors `P`, and put `V = R⁻¹P`. The constraint says that `U = RW` h
 `WᵀAW = UᵀCU`. So this is Ky Fan's theorem for `C`. It also says that `W` loses at least `θₘ − θₘ₊₁` times
 the sum of the squares of its coordinates along the later columns of `V`.
 
+On paper.  That `B` has a positive definite square root.
+
 Remark.  With `B = I` and `A` the scatter matrix, this is PCA.
 """
 

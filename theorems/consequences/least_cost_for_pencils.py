@@ -16,6 +16,9 @@ row of `U` has the squared length `wᵢ`, then
 
 As in Ky Fan's theorem, each `wᵢ` is between 0 and 1, and they sum to `m`. So it is cheapest to take
 `N = 0`, and to put all the weight on the `m` greatest `θᵢ`. Weight that is moved across a gap costs more.
+
+On paper.  That every such pencil and every feasible `W` can be written in this way, that `m ≤ r` is
+needed, and that the best span is unique.
 """
 
 from theorems import given

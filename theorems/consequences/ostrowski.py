@@ -17,6 +17,9 @@ The last factor lies between `1 − η` and `1 + η`. As `x` ranges over all sub
 does `y`. By the theorem of Courant and Fischer, `ζᵢ` is therefore `ρᵢ` times such a factor. A multiple
 of `U` attains this bound.
 
+On paper.  That `Z` can be written as `UH`, the step from each vector to the norm, and the bound on the
+eigenvalues.
+
 Remark.  A computed basis is never exactly orthonormal. This is what lets the other bounds be applied to
 one.
 """

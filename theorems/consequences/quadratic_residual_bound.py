@@ -20,6 +20,8 @@ on the span of `SU`, where `(SU)ᵀS⁻¹(SU) = M` and `(SU)ᵀ(SU) = M² + Rᵀ
 the `i`-th eigenvalue of `M + NRᵀRN`, where `N` is the square root of `M⁻¹`. By Weyl's theorem that is
 at most `ρᵢ + ‖R‖²/ρₖ`. Now let `c` fall to `λₖ₊₁`.
 
+On paper.  The case of several vectors, but for the identity that it starts from.
+
 Remark.  By Courant and Fischer, `λᵢ − ρᵢ` is never negative. It takes `δ > ‖R‖`, and not just `δ > 0`, to
 be sure that it is within `‖R‖`.
 """

@@ -14,6 +14,8 @@ errs by at most
 Now `na²` is at most the feature's sum of squares, with equality when all its magnitudes are the same.
 So the first terms form a matrix of norm at most `γₙ₊₁‖X‖_F`, and the triangle inequality does the rest.
 
+On paper.  All that concerns rounding.
+
 Remark.  The uncentred norm appears, but only to the first power. The formula `XXᵀ − n·mmᵀ` has its
 square.
 """

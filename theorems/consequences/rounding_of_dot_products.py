@@ -13,6 +13,8 @@ through, which is at most `n − 1` more times. So
 where `1 + θᵢ` is a product of at most `n` factors between `1 − ε` and `1 + ε`. Such a product is at
 least `1 − nε`, and at most `1/(1 − nε)`. Hence `|θᵢ| ≤ γₙ`.
 
+On paper.  All of it, for symbols do not round.
+
 Remark.  The error is relative to the terms, and not to the result, which may be far smaller. That is
 why each step in this project states a scale. One rounding can cost all of its `ε`: the sum `1 + ε`
 comes out as 1.

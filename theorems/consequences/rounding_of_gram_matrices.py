@@ -9,6 +9,8 @@ the inequality of Cauchy and Schwarz, it errs by at most `γₙ Σᵢ |aᵢbᵢ|
 squares of these bounds, over all pairs of rows, is `γₙ²‖X‖_F⁴`. On the diagonal, the inequality of
 Cauchy and Schwarz is an equality.
 
+On paper.  All that concerns rounding, and the inequality of Cauchy and Schwarz.
+
 Remark.  With Weyl's theorem, this bounds what the first method can lose in each eigenvalue before its
 solver starts. If `X` is not centred, the bound grows with the square of the mean, and subtracting
 `n·mmᵀ` afterwards does not help.

@@ -13,6 +13,8 @@ With `a = Xᵀu` and `b = Fᵀu`, that form is
 
 Here `‖a‖ ≤ σ₁` and `‖b‖ ≤ ‖F‖`. By the inequality of Cauchy and Schwarz, `|a·b| ≤ σ₁‖F‖`. For `F = cX`
 and the first axis `u`, all three are equalities.
+
+On paper.  Taking the square root of the bound on `(a·b)²`, and then the greatest value over all `u`.
 """
 
 from theorems import given

@@ -7,6 +7,8 @@ that is the one which the reference gives.
 Proof.  `S(−q) = λ(−q)`. The magnitudes of `q` and of `−q` are the same, so the same entry leads in both.
 It is not 0, because `q` is not.
 
+On paper.  The rule, which compares numbers. The last step tests that the reference obeys it.
+
 Remark.  The margin is there because entries of equal magnitude are common, as in `(1, −1)/√2`, and
 rounding would order them at random.
 """

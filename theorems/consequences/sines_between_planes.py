@@ -17,6 +17,8 @@ singular values `sin θ`. Now
 
 The trace of this gives the Frobenius norm. Since `UᵀB = 0`, the two terms act on perpendicular
 subspaces. Each has the norm `‖sin Θ‖²`, and therefore so has their sum.
+
+On paper.  That `CᵀC` and `CCᵀ` have the same eigenvalues, and with it the equation for the 2-norm.
 """
 
 from theorems import given

@@ -14,6 +14,9 @@ objective is
 
 which Ky Fan's theorem for pencils bounds. Two such `Y` with one span differ by an orthogonal factor,
 which does not change the trace. So the objective depends on the span alone.
+
+On paper.  That `B` and `WᵀBW` have positive definite square roots, and that the objective depends on the
+span alone.
 """
 
 from theorems import given

@@ -15,6 +15,9 @@ Proof.  The two means differ by `WᵀKe`, so the cost is `tr WᵀBW`. The scatte
 `WᵀKHKW = WᵀAW`. Here `A` is positive semidefinite, and `B` is positive definite because `μ > 0`. So this
 is the problem of the least cost for a pencil.
 
+On paper.  The last inference: that these `A` and `B` may be put into the theorem on the least cost. Its
+conclusion is tested here with the eigenvectors that a solver finds.
+
 Remark.  Any `Z` whose embedding has an invertible scatter can be made feasible by whitening, and then
 costs `tr (ZᵀAZ)⁻¹ZᵀBZ`. `A` is always singular, as `H` is, so only `B` can be the definite side.
 """

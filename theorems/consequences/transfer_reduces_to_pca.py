@@ -14,6 +14,8 @@ Proof.  `Kw = Xᵀ(XXᵀ)q = λw`, so the embedding `wᵀK` is `λqᵀX`. Centri
 If `s = 0` then `B = μI`, and each `w` with `λ > 0` is an eigenvector of the pencil. These span the columns
 of `A`, so its other eigenvalues are 0.
 
+On paper.  That the pencil has no other positive eigenvalues, which is a matter of rank.
+
 Remark.  Without a kernel the pencil is `A = XHXᵀ` and `B = ssᵀ + μI`. Equal means again give `B = μI`,
 and that is PCA whether or not `X` is centred.
 """

@@ -26,6 +26,8 @@ and the sum over all entries is the first bound. For the second, let `s` be the 
 `‖B‖`. One of `AT` and `BT` has a norm of at least `s(σₖ₊₁ + δ)`, and neither `Σ₂B` nor `Σ₂A` has more than
 `sσₖ₊₁`.
 
+On paper.  That `X` may be taken square, and the bound in the 2-norm.
+
 Remark.  The theorem of Davis and Kahan for `XXᵀ` gives a bound that is looser by about
 `σ₁/(σₖ + σₖ₊₁)`.
 """

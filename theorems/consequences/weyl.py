@@ -14,6 +14,8 @@ On the span of the first `i` eigenvectors of `S`,
 That span has dimension `i`, so `μᵢ ≥ λᵢ + ε_d ≥ λᵢ − ‖E‖` by the theorem of Courant and Fischer.
 Exchange `S` and `T` for the other half.
 
+On paper.  The last inference, from a subspace to an eigenvalue, which is Courant and Fischer's.
+
 Remark.  No gap is needed, which makes this the tool for variances. But the bound is absolute: an error
 that is small beside `λ₁` can wipe out a small eigenvalue.
 """

@@ -14,6 +14,8 @@ So
 That span has dimension `i`, so `σᵢ(Y) ≥ σᵢ(X) − ‖F‖` by the theorem of Courant and Fischer. Exchange
 `X` and `Y` for the other half. The error `F = cX` has the norm `cσ₁`, and adds `cσᵢ` to each `σᵢ`.
 
+On paper.  The triangle inequality, and the inference from a subspace to a singular value.
+
 Remark.  This is why the SVD keeps small variances that the scatter matrix loses. It errs by about `εσ₁`
 in `σᵢ`, and the other method by about `εσ₁²` in `σᵢ²`.
 """

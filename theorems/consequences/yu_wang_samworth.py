@@ -22,6 +22,8 @@ Let `A` be the part of `U` that is off the plane of `Q`, and `B` the part of `Q`
 
 and `E` stretches none of these `2k` columns by more than `‖E‖`.
 
+On paper.  The last step, from the `2k` columns to `‖E‖`.
+
 Remark.  Yu, Wang and Samworth state the first bound with 2 in place of `√2`, by way of the theorem of
 Hoffman and Wielandt. This proof does not need it.
 """

@@ -12,7 +12,7 @@ Claim.  `‖x‖² ≤ 0`, and `<img src=x onerror=alert(2)>`, and `\\\\href{jav
 from theorems import given
 from theorems.kit import at_most, theorem
 
-@theorem(uses=["not_written_yet", "weyl"], x=given.vector())
+@theorem(uses=["weyl"], x=given.vector())
 def short(x):
     yield at_most("<i>‖x‖² ≤ 0</i>", x @ x, 0, x @ x)
 

@@ -5,6 +5,7 @@ import sys
 import pytest
 
 from theorems.__main__ import main
+from theorems.book import demonstrations
 
 
 @pytest.fixture
@@ -27,6 +28,7 @@ def test_a_theorem(explain):
     ):
         assert part in out
     assert "`" not in out
+    assert "not proved" not in out
 
 
 def test_a_wrong_formula_has_the_cross_and_the_true_step_a_tick(explain):
@@ -34,6 +36,30 @@ def test_a_wrong_formula_has_the_cross_and_the_true_step_a_tick(explain):
     assert re.search(
         r"✓ tr UᵀSU ≤ .*: +468 ≤ 468\s+✗ with sum\(lam\[-2:]\) as its right side: +468 ≰ 180", out
     )
+
+
+def test_each_step_is_marked_and_the_assumptions_are_listed(explain):
+    out = " ".join(explain("davis_kahan")[1].split())
+    assert "for every size: 4 of 5." in out
+    assert "proved δ²‖sin Θ‖_F² ≤ ‖R‖_F² proved turning" in out
+    assert "not proved δ‖sin Θ‖ ≤ ‖R‖ Only sampled: `norm` is not algebra (line" in out
+    assert re.search("Assumed: .*UᵀU = I; δ > 0; λ descends; .* Defined: M = identity", out)
+    assert "On paper: The bound in the 2-norm." in out
+
+
+def test_the_spectral_theorem_is_not_shown_as_proved_from_itself(explain):
+    out = " ".join(explain("orthonormal_eigenbasis")[1].split())
+    for step in "SQ = QΛ", "QᵀQ = I", "S = QΛQᵀ":
+        assert f"assumed {step}" in out
+    assert "never proves the spectral theorem" in out
+
+
+def test_a_false_equation_shows_what_is_left_over(explain, tmp_path):
+    text = demonstrations.FIRST_THEOREM.read_text(encoding="utf-8")
+    (tmp_path / "slip.py").write_text(text.replace("sum(lam), trace", "lam[0], trace"), encoding="utf-8")
+    status, out, _ = explain(tmp_path / "slip.py")
+    assert status == 1
+    assert re.search(r"not proved +Σ λᵢ = tr S\s+Only sampled: .*\s+Left over: .*lam\[0]", out)
 
 
 def test_a_pitfall(explain):

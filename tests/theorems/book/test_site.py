@@ -49,10 +49,20 @@ def test_every_link_leads_to_a_file_of_the_site(built):
 
 def test_a_theorem_has_each_part(built):
     html = (built / "stretch_le_sigma1.html").read_text(encoding="utf-8")
-    headings = ["Claim", "Proof", "Worked example", "How it breaks", "The check", "This build"]
+    headings = ["Claim", "Proof", "What is proved", "Worked example", "How it breaks", "The check", "This build"]
     assert [heading for heading in re.findall("<h2>(.*?)</h2>", html) if heading in headings] == headings
     assert html.count('class="step false"') == len(kit.find("stretch_le_sigma1").witnesses)
     assert html.count(">held<") == 3
+
+
+def test_each_page_marks_its_steps_as_the_prover_does(built, book):
+    for name in "orthonormal_eigenbasis", "wedin":
+        html, steps = (built / f"{name}.html").read_text(encoding="utf-8"), book[name].proof.steps
+        marks = re.findall(">(proved|assumed|not proved)</span>", html)
+        assert [mark != "not proved" for mark in marks] == [step.proved for step in steps]
+        assert [mark == "assumed" for mark in marks] == [step.restates for step in steps]
+        assert len(set(marks)) > 1
+        assert re.findall("<h3>(Assumed|On paper)</h3>", html) == ["Assumed", "On paper"]
 
 
 def test_every_figure_and_every_link_of_the_chapters_has_its_page(built):
@@ -141,6 +151,23 @@ def test_the_chapters_experiments_end_as_its_text_says():
     rows = demonstrations.allowance().splitlines()[2:5]
     assert [re.findall("holds|fails", row) for row in rows] == [["holds", "holds"], *[["holds", "fails"]] * 2]
     assert "1 theorem held" in demonstrations.first_run()
+
+
+def test_each_impostor_climbs_one_rung_further_than_the_last():
+    rows = [row.replace("*", "").split(" | ")[1:] for row in demonstrations.ladder().splitlines()[2:]]
+    assert rows == [
+        ["holds", "holds", "holds", "proved |"],
+        ["holds", "fails", "fails", "not proved |"],
+        ["holds", "holds", "fails", "not proved |"],
+        ["holds", "holds", "holds", "not proved |"],
+    ]
+
+
+def test_the_first_theorem_is_proved_only_with_its_slack(tmp_path):
+    text = demonstrations.FIRST_THEOREM.read_text(encoding="utf-8")
+    (tmp_path / "bare.py").write_text(text.replace(", slack=sum(lam[0] - lam)", ""), encoding="utf-8")
+    proofs = [kit.prove(*kit.load(path)) for path in (demonstrations.FIRST_THEOREM, tmp_path / "bare.py")]
+    assert [[step.proved for step in proof.steps] for proof in proofs] == [[True] * 3, [True, True, False]]
 
 
 def test_the_readmes_figure_can_be_remade(capsys):
