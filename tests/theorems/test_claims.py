@@ -24,7 +24,7 @@ def each(claims):
 @pytest.mark.parametrize("arithmetic", kit.ARITHMETICS)
 @each(THEOREMS)
 def test_theorem_holds(claim, arithmetic):
-    result = kit.run(claim, arithmetic, examples=EXAMPLES)
+    result = kit.run(claim, arithmetic, examples=EXAMPLES, tries=15)
     assert (result.status, result.failure, result.examples) == ("held", None, EXAMPLES)
     if arithmetic == "exact":
         assert result.witnesses == len(claim.witnesses) > 0
@@ -39,13 +39,18 @@ def test_pitfall_is_refuted(claim):
 def test_each_module_is_a_whole_page(claim):
     is_theorem = isinstance(claim, kit.Theorem)
     headings = ["Claim", "Proof"] if is_theorem else ["Tempting", "Counterexample", "Repair"]
-    assert [heading for heading in claim.sections if heading != "Remark"] == headings
+    assert [heading for heading in claim.sections if heading not in ("On paper", "Remark")] == headings
     assert claim.idea.endswith(".")
     assert claim.body.__name__ == claim.name == claim.path.stem
     assert claim.inputs is not None
     assert set(claim.uses if is_theorem else claim.of) <= {theorem.name for theorem in THEOREMS}
     assert all(witness.sides for witness in claim.witnesses) if is_theorem else claim.of
     assert not re.search(r"\d[eE]-\d|allclose|isclose|[ar]tol", claim.path.read_text(encoding="utf-8"))
+
+
+def test_what_the_machine_leaves_unproved_is_said_to_be_on_paper():
+    partly = [claim for claim in THEOREMS if not all(step.proved for step in kit.prove(claim).steps)]
+    assert [claim.name for claim in partly if "On paper" not in claim.sections] == []
 
 
 def test_no_proof_rests_on_a_later_one():

@@ -39,7 +39,7 @@ from theorems.spectra import pencil
     Z=given.perturbation("F"),
     x=given.vector(),
 )
-def transfer_components(K: Matrix, sources: int, mu: Scalar, Z: Matrix, x: Vector) -> Steps:
+def transfer_components(F: Matrix, K: Matrix, sources: int, mu: Scalar, Z: Matrix, x: Vector) -> Steps:
     m, shift = len(Z.T), mean(K[:, :sources]) - mean(K[:, sources:])  # the shift is Ke
     A, B, weight = K @ centred(K).T, outer(shift, shift) + identity(len(K)) * mu, norm2(K) + mu
 
@@ -61,16 +61,17 @@ def transfer_components(K: Matrix, sources: int, mu: Scalar, Z: Matrix, x: Vecto
     yield equal("the columns vᵢ/√θᵢ are feasible", scatter(W), identity(m), conditioning)
     yield equal("they cost 1/θ₁ + … + 1/θₘ", cost(W), least, least * conditioning)
 
-    rival = W + Z * abs(W).max()  # from a trifle off the best to far from it
-    whitened = trace(inverse(scatter(rival)) @ rival.T @ B @ rival)
-    yield at_most("no feasible embedding costs less", least, whitened, whitened * conditioning)
+    nudge = Z * abs(W).max()
+    near = W + nudge / (1 + 2 * abs(centred(nudge.T @ K)).sum())  # its scatter is then at least I/4
+    far = centred(F.T).T
+    costs = [trace(inverse(scatter(rival)) @ rival.T @ B @ rival) for rival in (near, far)]
+    yield at_most("no rival, once whitened, costs less", least, costs, max(costs) * conditioning)
 
 
 # The source is (2, ±1) and the target (−2, ±1). PCA picks the shift between them, and TCA the other axis.
 POINTS = columns([2, 1], [2, -1], [-2, 1], [-2, -1])
-transfer_components.example(
-    F=0, G=0, K=POINTS.T @ POINTS, sources=2, mu=1, Z=columns([1, 1, -1, -1]), x=[1, -1, 1, -1]
-)
+SHIFT = columns([1, 1, -1, -1])
+transfer_components.example(F=SHIFT, G=0, K=POINTS.T @ POINTS, sources=2, mu=1, Z=SHIFT, x=[1, -1, 1, -1])
 
 # fmt: off
 transfer_components.fails(

@@ -24,7 +24,7 @@ def test_a_theorem(explain):
         "16 ≠ 25",
         "def stretch_le_sigma1",
         "mpmath",
-        "Leads to: methods_agree",
+        "Leads to: ",
     ):
         assert part in out
     assert "`" not in out

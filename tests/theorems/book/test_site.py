@@ -141,8 +141,7 @@ def test_refusals_name_their_cause(tmp_path, monkeypatch, capsys):
     monkeypatch.setitem(sys.modules, "jinja2", None)
     command = shlex.split(refusal(tmp_path / "site").partition("needs jinja2. Run: ")[2])
     assert command == [sys.executable, "-m", "pip", "install", "verified-pca[book]"]
-    with pytest.raises(SystemExit):
-        main(["book", "site", "--examples", "0"])
+    assert "--examples: expected a number" in refusal("site", "--examples", "0")
 
 
 def test_the_chapters_experiments_end_as_its_text_says():
