@@ -20,6 +20,11 @@ EXCUSED = [
 
 # These use every output of the minimal reference between them. More judges could only kill more.
 JUDGES = [
+    "variances_under_each_divisor",
+    "scores_of_new_samples",
+    "axes_about_the_origin",
+    "signs_of_the_axes",
+    "fewest_axes_for_a_share",
     "scores_are_uncorrelated",
     "retained_ratio",
     "methods_agree",
@@ -32,7 +37,8 @@ def the_theorems_hold():
     from theorems import kit
 
     runs = [(name, *run) for run in [("float64", 100), ("mpmath", 15)] for name in JUDGES]
-    return not any(kit.run(kit.find(name), kind, examples=n, shrinks=0).failure for name, kind, n in runs)
+    results = (kit.run(kit.find(name), kind, examples=n, tries=0, shrinks=0) for name, kind, n in runs)
+    return not any(result.failure for result in results)
 
 
 def excuse(mutant):

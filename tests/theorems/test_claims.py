@@ -25,9 +25,12 @@ def each(claims):
 @each(THEOREMS)
 def test_theorem_holds(claim, arithmetic):
     result = kit.run(claim, arithmetic, examples=EXAMPLES, tries=15)
-    assert (result.status, result.failure, result.examples) == ("held", None, EXAMPLES)
-    if arithmetic == "exact":
+    assert (result.status, result.failure) == ("held", None)
+    if arithmetic == "exact":  # where an input is irrational, such as a singular value, nothing runs
+        assert result.examples > 1
         assert result.witnesses == len(claim.witnesses) > 0
+    else:
+        assert result.examples == EXAMPLES
 
 
 @each(PITFALLS)
