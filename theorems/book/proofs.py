@@ -1,22 +1,24 @@
 """What a theorem's page says of its proof by machine, in the same words in the browser and the terminal."""
 
+from collections import Counter
+from collections.abc import Iterable
+
 from theorems.prover import Proof, ProofStep
 
+MARKS = (
+    "A step is proved if the machine derived it from the assumptions, for every size. It is assumed if it "
+    "only says an assumption again."
+)
 ON_TRUST = (
     "The machine takes its assumptions on trust. It never proves the spectral theorem: that is done on "
     "paper, in orthonormal_eigenbasis. The words that lead from the steps to the claim are on paper too."
 )
 
 
-def tally(proof: Proof) -> str:
-    """A sentence that counts the steps which are proved, and those of them which were assumed."""
-    sentence = f"Steps proved by machine, for every size: {proof.proved} of {len(proof.steps)}."
-    restating = sum(step.restates for step in proof.steps)
-    if not restating:
-        return sentence
-    return (
-        f"{sentence} Of those, {restating} only {'restates' if restating == 1 else 'restate'} an assumption."
-    )
+def tally(proofs: Iterable[Proof]) -> str:
+    """Such as "5 proved, 4 assumed". A step that only restates an assumption does not count as proved."""
+    counts = Counter(status(step) for proof in proofs for step in proof.steps)
+    return ", ".join(f"{counts[mark]} {mark}" for mark in ("proved", "assumed", "not proved") if counts[mark])
 
 
 def status(step: ProofStep) -> str:

@@ -59,7 +59,7 @@ def _paragraphs(text: str) -> Iterator[RenderableType]:
 
 
 def _proof(page: Page) -> Iterator[RenderableType]:
-    yield _indented(_text(proofs.tally(page.proof)))
+    yield _indented(_text(f"Its steps: {proofs.tally([page.proof])}. {proofs.MARKS}"))
     table = Table.grid(Column(no_wrap=True), Column(overflow="fold"), padding=(0, 2))
     for step in page.proof.steps:
         table.add_row(Text(proofs.status(step), "green" if step.proved else "yellow"), _text(step.name))

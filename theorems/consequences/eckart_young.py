@@ -23,7 +23,7 @@ from theorems.specimens import Q1, Q2, Q3, G, columns
 
 
 @theorem(
-    uses=["singular_values_are_roots", "ky_fan"],
+    uses=["distance_plus_projection", "singular_values_are_roots", "ky_fan"],
     X=given.data(),
     sigma=given.singular_values(),
     U=given.singular_vectors(),

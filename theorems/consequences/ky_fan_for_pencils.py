@@ -1,18 +1,21 @@
 """The leading eigenvectors of a pair of forms maximise the one, where the other is held fixed.
 
 Claim.  Let `A` and `B` be symmetric, and `B` positive definite. Such a pair is called a pencil. There are
-`θ₁ ≥ θ₂ ≥ …` and a square `V` with `AV = BVΘ` and `VᵀBV = I`. If `W` has `m` columns and `WᵀBW = I`, then
+`θ₁ ≥ θ₂ ≥ …` and a square `V` with `AV = BVΘ` and `VᵀBV = I`. If `W` has `m < d` columns and `WᵀBW = I`,
+then
 
     tr WᵀAW ≤ θ₁ + … + θₘ.
 
-The first `m` columns of `V` attain this. If `θₘ > θₘ₊₁`, no other span does.
+The first `m` columns of `V` attain this. If `θₘ > θₘ₊₁`, no other span does, and so the best `W` is fixed
+up to an orthogonal factor.
 
 Proof.  Let `R` be the square root of `B`. Let the symmetric `C = R⁻¹AR⁻¹` have the eigenvalues `θᵢ` and
 the eigenvectors `P`, and put `V = R⁻¹P`. The constraint says that `U = RW` has orthonormal columns, and
 `WᵀAW = UᵀCU`. So this is Ky Fan's theorem for `C`. It also says that `W` loses at least `θₘ − θₘ₊₁` times
 the sum of the squares of its coordinates along the later columns of `V`.
 
-On paper.  That `B` has a positive definite square root.
+On paper.  That `B` has a positive definite square root, and that two feasible bases of one span differ by
+an orthogonal factor.
 
 Remark.  With `B = I` and `A` the scatter matrix, this is PCA.
 """

@@ -1,12 +1,11 @@
-"""Across a gap, an eigenvalue errs by only the square of the residual.
+"""An eigenvalue errs by at most the square of the residual over the gap.
 
 Claim.  Let `S` be symmetric, and let `U` be `d×k` with orthonormal columns, `k < d`. Let `M = UᵀSU` have
 the eigenvalues `ρ₁ ≥ … ≥ ρₖ`, and put `R = SU − UM`. If `δ = ρₖ − λₖ₊₁ > 0`, then
 
     λᵢ − ρᵢ ≤ ‖R‖²/δ.
 
-Any unit vector in the plane of `q₁` and `q₂` attains this. The bound is due to Temple for `k = 1`, and to
-Lehmann beyond.
+Turning `q₁` towards `q₂` attains this. The bound is due to Temple for `k = 1`, and to Lehmann beyond.
 
 Proof.  For one unit vector `u = Σⱼ αⱼqⱼ`, with `ρ = uᵀSu`,
 

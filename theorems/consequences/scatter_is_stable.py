@@ -1,4 +1,4 @@
-"""An error in the data moves the scatter matrix by about twice its norm times σ₁.
+"""A small error in the data moves the scatter matrix by at most about 2σ₁ times its norm.
 
 Claim.  For any real `X` and `F` of one shape, with `Y = X + F` and `σ₁ = ‖X‖`,
 

@@ -21,6 +21,7 @@ pca = given.pca(by_svd, keep="k")
 
 
 @theorem(
+    uses=["distance_plus_projection"],
     X=given.cloud(),
     k=given.count(proper=False),
     Q=pca.axes(),

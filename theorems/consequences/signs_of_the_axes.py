@@ -1,4 +1,4 @@
-"""An axis is fixed only up to its sign, and one rule picks the sign.
+"""An axis may have either sign, and one rule picks it.
 
 Claim.  If `q` is an axis, then so is `−q`. Call an entry leading if it is the first whose magnitude is
 within one part in a million of the greatest. Just one of `q` and `−q` has a positive leading entry, and

@@ -63,8 +63,9 @@ def wedin(
     beyond = (sigma[k] - later) + (tau - sigma[k] - delta)  # τ − σ − δ
     entries = beyond * (beyond + 2 * delta) * (A**2 + B**2) + 2 * outer(sigma[k:], tau) * (A - B) ** 2
     slack = entries.sum() + norm2(U[:, :k].T @ R1) + norm2(V[:, :k].T @ R2)
-    name = "δ²(‖sin Θ‖_F² + ‖sin Φ‖_F²) ≤ ‖R₁‖_F² + ‖R₂‖_F²"
-    yield at_most(name, delta**2 * sines2, missed, scale**2, slack=slack)
+    yield at_most(
+        "δ²(‖sin Θ‖_F² + ‖sin Φ‖_F²) ≤ ‖R₁‖_F² + ‖R₂‖_F²", delta**2 * sines2, missed, scale**2, slack=slack
+    )
 
     y, z, gap = turn(U, k - 1, k)[:, k - 1], turn(V, k - 1, k)[:, k - 1], sigma[k - 1] - sigma[k]
     missed = norm2(X @ z - y * sigma[k - 1]) + norm2(X.T @ y - z * sigma[k - 1])
@@ -75,7 +76,9 @@ def wedin(
     yield at_most("δ·max(‖sin Θ‖, ‖sin Φ‖) ≤ max(‖R₁‖, ‖R₂‖)", delta * sine, residual, scale)
 
 
-wedin.example(U=identity(2), V=identity(2), sigma=[7, 2], Y=columns(W), Z=columns(W), delta=5, G=columns([0, 0]))
+wedin.example(
+    U=identity(2), V=identity(2), sigma=[7, 2], Y=columns(W), Z=columns(W), delta=5, G=columns([0, 0])
+)
 
 # fmt: off
 wedin.fails(

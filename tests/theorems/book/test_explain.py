@@ -40,7 +40,7 @@ def test_a_wrong_formula_has_the_cross_and_the_true_step_a_tick(explain):
 
 def test_each_step_is_marked_and_the_assumptions_are_listed(explain):
     out = " ".join(explain("davis_kahan")[1].split())
-    assert "for every size: 4 of 5." in out
+    assert "Its steps: 4 proved, 1 not proved." in out
     assert "proved δ²‖sin Θ‖_F² ≤ ‖R‖_F² proved turning" in out
     assert "not proved δ‖sin Θ‖ ≤ ‖R‖ Only sampled: `norm` is not algebra (line" in out
     assert re.search("Assumed: .*UᵀU = I; δ > 0; λ descends; .* Defined: M = identity", out)

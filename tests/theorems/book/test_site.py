@@ -49,7 +49,15 @@ def test_every_link_leads_to_a_file_of_the_site(built):
 
 def test_a_theorem_has_each_part(built):
     html = (built / "stretch_le_sigma1.html").read_text(encoding="utf-8")
-    headings = ["Claim", "Proof", "What is proved", "Worked example", "How it breaks", "The check", "This build"]
+    headings = [
+        "Claim",
+        "Proof",
+        "What is proved",
+        "Worked example",
+        "How it breaks",
+        "The check",
+        "This build",
+    ]
     assert [heading for heading in re.findall("<h2>(.*?)</h2>", html) if heading in headings] == headings
     assert html.count('class="step false"') == len(kit.find("stretch_le_sigma1").witnesses)
     assert html.count(">held<") == 3
