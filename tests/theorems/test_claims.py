@@ -9,7 +9,7 @@ from sklearn.datasets import load_iris
 
 from reference.arithmetic import FLOAT64
 from theorems import kit, specimens
-from theorems.kit.trials import on_data
+from theorems.kit.trials import is_about, on_data
 
 CLAIMS = kit.discover()
 THEOREMS = [claim for claim in CLAIMS if isinstance(claim, kit.Theorem)]
@@ -76,6 +76,6 @@ def test_the_theorems_hold_on_public_data(name, request):
     else:
         table = pd.read_csv(request.getfixturevalue("public_data") / f"{name}.csv")
         rows = table.select_dtypes("number").dropna().to_numpy()
-    problems = {t.name: on_data(t, rows, FLOAT64).problem for t in THEOREMS if t.takes_data}
+    problems = {t.name: on_data(t, rows, FLOAT64).problem for t in THEOREMS if is_about(t, rows)}
     assert len(problems) >= 30
     assert {name: problem for name, problem in problems.items() if problem} == {}
