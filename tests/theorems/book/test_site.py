@@ -73,6 +73,12 @@ def test_each_page_marks_its_steps_as_the_prover_does(built, book):
         assert re.findall("<h3>(Assumed|On paper)</h3>", html) == ["Assumed", "On paper"]
 
 
+def test_a_page_with_an_unproved_step_says_what_stays_on_paper(built, book):
+    partly = [name for name in book if ">not proved<" in (built / f"{name}.html").read_text(encoding="utf-8")]
+    assert "weyl" in partly
+    assert [name for name in partly if not book[name].on_paper] == []
+
+
 def test_every_figure_and_every_link_of_the_chapters_has_its_page(built):
     assert len(PLATES) >= 10
     for figure in *PLATES, *DIALS:
