@@ -1,4 +1,4 @@
-"""Arrays of short numbers in the patterns at which inequalities are tight, and identities have special cases."""
+"""Arrays of short numbers in the patterns at which bounds are tight and identities have exceptions."""
 
 import math
 from collections.abc import Callable
@@ -47,7 +47,7 @@ def _banded(shape: Shape, random: Generator) -> Floats:
     indices = np.indices(shape)
     distance = abs(indices[0] - indices[1]) if len(shape) == 2 else indices[0]
     beside, elsewhere = random.choice([0.0, 0.0, 1.0, -1.0], 2)
-    return np.array([random.integers(1, 4), beside, elsewhere])[np.minimum(distance, 2)]
+    return np.where(distance == 0, random.integers(1, 4), np.where(distance == 1, beside, elsewhere))
 
 
 def _ramp(shape: Shape, random: Generator) -> Floats:
@@ -73,11 +73,12 @@ def _outlier(A: Floats, random: Generator) -> Floats:
 def _graded(A: Floats, random: Generator) -> Floats:
     """The rows, or the columns, fall to as little as 2⁻¹²."""
     axis = random.integers(A.ndim)
-    return np.ldexp(A, -(np.indices(A.shape)[axis] * random.integers(2, 13) // A.shape[axis]))
+    halvings = np.indices(A.shape)[axis] * random.integers(2, 13) // A.shape[axis]
+    return np.asarray(np.ldexp(A, -halvings))
 
 
 def _triangular(A: Floats, random: Generator) -> Floats:
-    return np.triu(A, random.integers(2)) if A.ndim == 2 else A
+    return np.triu(A, int(random.integers(2))) if A.ndim == 2 else A
 
 
 def _repeated(A: Floats, random: Generator) -> Floats:

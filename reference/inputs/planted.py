@@ -123,7 +123,8 @@ def _conditioned(weights: Array, lengths: list[float], condition: float) -> Arra
     # Made finer first, so that rounding a weight up cannot take its product past the largest.
     finer = (weights if weights.any() else weights + 1) * math.ceil(4 * max(lengths) / min(lengths))
     least = max(finer * lengths) / condition * (1 + 1e-12)  # the lengths are rounded
-    return np.maximum(finer, np.array([math.ceil(least / length) for length in lengths], dtype=object))
+    raised = [max(weight, math.ceil(least / length)) for weight, length in zip(finer, lengths, strict=True)]
+    return np.array(raised, dtype=object)
 
 
 def _spectrum(count: int, recipe: Recipe, random: Random) -> tuple[Array, int]:

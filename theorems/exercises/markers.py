@@ -49,7 +49,7 @@ def refutes_a_claim(path: Path) -> None:
     with hint("A counterexample must meet every hypothesis. Only its conclusion may fail."):
         require((S == S.T).all() and (S > 0).all(), "S must be symmetric, and its entries positive.")
     with hint(
-        "Write uᵀSu out as a sum of terms. Which of them can be negative, and what makes them outweigh the rest?"
+        "Write uᵀSu as a sum of terms. Which can be negative, and when do they outweigh the rest?"
     ):
         require(u @ S @ u < 0, f"Here uᵀSu is {shown(u @ S @ u)}, which is not negative.")
     with hint("Your inputs do refute it. What is left is to state the two sides that they give."):
@@ -88,7 +88,7 @@ def writes_a_witness(path: Path) -> None:
 def tightens_a_bound(path: Path) -> None:
     claim = theorem_in(path)
     with hint(
-        "That is too tight. Look at the counterexample's eigenvalues: how does their sum compare with the first?"
+        "That is too tight. In the counterexample, how does Σ λᵢ compare with λ₁?"
     ):
         holds(claim)
         for d in 2, 3, 4, 5, 6, 23:
@@ -108,7 +108,7 @@ def chooses_a_scale(path: Path) -> None:
     with hint(_KEEP_THE_STEP):
         computes(claim, 3, 0, X=[[1, 2, 6]], m=[2])
     with hint(
-        "That scale is too small somewhere. Rounding is relative to the numbers that go in, not to those that come out."
+        "That scale is too small. Rounding is relative to what goes in, not to what comes out."
     ):
         holds(claim)
         accepts(claim, "data far from the origin", FLOAT64, X=[[10**12 + 1, 10**12, 10**12]])
@@ -172,7 +172,7 @@ def finds_the_hard_input(path: Path) -> None:
         rejects(claim, "data far from the origin in float64", FLOAT64, X=[[10**9, 10**9 + 1, 10**9 + 3]])
         step = computes(claim, 14, 14, X=[[1, 2, 6]])
     with hint(
-        "Digits are lost when two large numbers nearly cancel. What makes both terms on the left large, and not D?"
+        "Digits are lost when large numbers cancel. What makes the terms on the left large, but not D?"
     ):
         failure = kit.run(claim, "float64", shrinks=0, tries=0).failure
         is_broken = failure is not None and failure.step == step
@@ -235,7 +235,7 @@ def finds_the_slack(path: Path) -> None:
     with hint(_KEEP_THE_STEP):
         step = computes(claim, 9, 25, x=[3, 4], u=[1, 0])
     with hint(
-        "The prover knows that a square is not negative. Draw x and its shadow: is the difference of the sides a square?"
+        "The prover knows that a square is not negative. Draw x and its shadow, and look for one."
     ):
         outcome = next((each for each in kit.prove(claim).steps if each.name == step), None)
         reason = f": {outcome.reason}" if outcome else ""

@@ -54,7 +54,7 @@ def data(
 def cloud(*, varying: bool = False, full_rank: bool = False, condition: float | None = None) -> Drawn:
     """A d×n matrix of samples whose mean may be anywhere, up to 10¹⁵ times their spread from the origin.
 
-    With `varying` they are not all equal. The rank and the condition are those of the samples less their mean.
+    With `varying` they are not all equal. Rank and condition are those of the samples less their mean.
     """
     bound = _bound(full_rank, condition)
     offset = (
@@ -220,7 +220,7 @@ def unit_vector(length: str = "d", *, near: str | None = None) -> Drawn:
 def frame(
     rows: str = "d", *, width: str | None = None, proper: bool = False, near: str | None = None
 ) -> Drawn:
-    """A d×k matrix with orthonormal columns: 1 ≤ k ≤ d, or k < d if it is `proper`, or k is the `width` named.
+    """A d×k matrix with orthonormal columns: 1 ≤ k ≤ d, or k < d if `proper`, or k is the `width` named.
 
     One that is `near` a matrix is often close to its top k eigenvectors.
     """
@@ -258,7 +258,7 @@ def spread_columns() -> Drawn:
 
 
 def descending(length: str = SHORTER, *, like: str | None = None) -> Drawn:
-    """Numbers, by default min(d, n) of them, descending and not negative, with ties, near-ties, zeros or a steep fall."""
+    """Numbers that descend and are not negative, with ties, near-ties, zeros or a steep fall."""
     return _sized_like(
         Drawn("descending", (length,), draw=draws.descending, nearest=domains.descending), like
     )

@@ -98,7 +98,7 @@ def perturbation(dice: Dice, original: Any) -> Array:
 
 def scaled_down_to(dice: Dice, drawn: Any, original: Any) -> Any:
     """`drawn`, and what is planted in it, at the magnitude of `original` or below."""
-    factor = magnitude(original) / magnitude(drawn) * dice.random.choice([1, _small(dice), _small(dice)])
+    factor = magnitude(original) / magnitude(drawn) * dice.random.choice([Fraction(1), _small(dice), _small(dice)])
     if isinstance(drawn, Planted):
         return Planted(drawn.X * factor, drawn.mean * factor, drawn.eigenvalues * factor**2, drawn.components)
     if isinstance(drawn, PlantedSymmetric):
@@ -124,7 +124,7 @@ def between(dice: Dice) -> Any:
 
 
 def frame(dice: Dice, near: str | None) -> Array:
-    """Orthonormal columns. Most of those that are `near` a matrix are turned a little from its leading axes."""
+    """Orthonormal columns. Most that are `near` a matrix are turned a little from its leading axes."""
     length, width = dice.shape if len(dice.shape) == 2 else (dice.shape[0], 1)
     if near and dice.detail and dice.random.random() < 0.6:
         return turned(_axes(dice.earlier[near], length), _small(dice), dice.random).T[:, :width]

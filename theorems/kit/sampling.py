@@ -26,7 +26,7 @@ DEFAULT_SIZE = 12
 
 
 def reach_of(size: int, arithmetic: str) -> Reach:
-    """float64 goes to d = `size`. The others, whose every operation is a call in Python, go a third as far."""
+    """float64 goes to d = `size`. The others, which are far slower, go a third as far."""
     if arithmetic == "float64":
         return Reach(d=size, n=max(size * 10 // 3, SMALL.n))
     return Reach(d=max(size // 3, min(size, SMALL.d)), n=max(size // 2, SMALL.n))

@@ -80,12 +80,9 @@ class _Equations:
 
 
 def _put_off(step: Step) -> Step | None:
-    """0 has no size of its own. Beside it, the other side's rounding error tells the size of the terms."""
+    """Where the terms cancel, the sides are smaller than they. The rounding error then tells their size."""
     left, right = (np.asarray(side, dtype=float) for side in (step.left, step.right))
-    if left.any() and right.any():
-        size = abs(right).max()
-    else:
-        size = abs(left - right).max() / float(FLOAT64.roundoff)
+    size = max(abs(right).max(), abs(left - right).max() / float(FLOAT64.roundoff))
     return replace(step, right=right + SLIP * size, slack=None) if size else None
 
 

@@ -18,6 +18,7 @@ from theorems.kit.steps import Step, Verdict, has_sides, judge
 from theorems.kit.yields import Place, paused_at
 
 _AS_GOOD_AS_EQUAL = 1e-13
+_MOST_DRAWS = 20  # of the other inputs, for a claim that declines some
 
 
 @dataclass(eq=False)
@@ -29,7 +30,7 @@ class Trial:
     problem: str = ""
     step: str = ""  # the step at fault, if there is one
     irrational: str = ""  # why exact arithmetic could go no further
-    declined: bool = False  # by Hypothesis's assume(), which is a problem unless the inputs were sampled
+    declined: bool = False  # the claim is not about these inputs, which is a problem unless they were sampled
     places: set[Place] = field(default_factory=set)  # the yields that ran
 
     @property
@@ -94,7 +95,7 @@ def refutation(theorem: Theorem, witness: Witness) -> Trial:
 
 
 def is_about(theorem: Theorem, rows: Array) -> bool:
-    """Whether a user's rows, as floats, are what its sources promise: enough of them, varying, of full rank."""
+    """Whether a user's rows, as floats, are what its sources promise: in size, in varying and in rank."""
     if not (theorem.takes_data and allows(theorem.arguments, d=len(rows.T), n=len(rows))):
         return False
     for source in drawn(theorem.arguments).values():
@@ -109,8 +110,11 @@ def on_data(theorem: Theorem, rows: Array, arithmetic: Arithmetic, seed: int = 0
     """Run the body on a user's data, one sample per row. The other inputs are drawn to fit."""
     rows, sources = arithmetic.array(rows), theorem.arguments.items()
     taken = {name: source.take(rows) for name, source in sources if isinstance(source, Drawn) and source.take}
-    inputs = draw(theorem.arguments, d=len(rows.T), n=len(rows), seed=seed, fixed=taken)
-    return attempt(theorem, inputs, arithmetic)
+    for each in range(seed, seed + _MOST_DRAWS):
+        trial = attempt(theorem, draw(theorem.arguments, len(rows.T), len(rows), each, fixed=taken), arithmetic)
+        if not trial.declined:
+            break
+    return trial
 
 
 def _verdicts(claim: Claim, trial: Trial, arithmetic: Arithmetic) -> Iterator[Verdict]:
@@ -141,6 +145,13 @@ def _answerable(claim: Claim, trial: Trial) -> Iterator[None]:
         lines = [line for frame, line in frames if frame.f_globals is claim.body.__globals__]
         where = f" (line {lines[-1]})" if lines else ""
         trial._fault(f"it raised {type(error).__name__}: {error}{where}")
+        # A claim that speaks of λₖ₊₁ says nothing of a frame with k = d.
+        trial.declined = isinstance(error, IndexError) and _has_square_frame(trial.scene)
+
+
+def _has_square_frame(scene: Scene) -> bool:
+    frames = [name for name, source in drawn(scene.sources).items() if source.kind == "frame" and source.own]
+    return any(len(set(np.shape(scene.values[name]))) == 1 for name in frames if name in scene.values)
 
 
 def _why_false(verdict: Verdict) -> str:

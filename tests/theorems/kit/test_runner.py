@@ -5,10 +5,12 @@ import pytest
 from hypothesis import assume
 from hypothesis import strategies as st
 
+from reference.arithmetic import FLOAT64
 from reference.minimal import by_svd
 from theorems import given, kit
 from theorems.kit import at_most, equal, pitfall, refuted, theorem
 from theorems.kit.runner import replay
+from theorems.kit.trials import on_data
 from theorems.notation import det, norm2, size, sqrt
 from theorems.specimens import CROSS, ISO
 from theorems.spectra import pencil
@@ -227,3 +229,12 @@ def test_an_example_that_is_assumed_away_is_neither_a_failure_nor_evidence():
 def test_an_exception_gives_the_line_that_raised_it():
     claim = theorem(x=given.vector())(lambda x: [det(x)])
     assert problem(claim).endswith(f"(line {claim.body.__code__.co_firstlineno})")
+
+
+def test_a_claim_about_the_next_eigenvalue_is_not_tried_on_a_square_frame():
+    sources = {"S": given.symmetric(), "lam": given.spectrum(), "U": given.frame()}
+    next_one = theorem(**sources)(lambda lam, U: [at_most("", lam[len(U.T)], lam[0], size(lam))])
+    assert {result.status for result in kit.check(next_one, examples=20)} == {"held"}
+    assert not on_data(next_one, CROSS.X, FLOAT64).problem
+    two_on = theorem(**sources)(lambda lam, U: [at_most("", lam[len(U.T) + 1], lam[0], size(lam))])
+    assert "IndexError" in kit.run(two_on, "float64").failure.problem

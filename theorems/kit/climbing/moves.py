@@ -11,6 +11,8 @@ from reference.inputs.patterns import patterned
 from theorems.kit.climbing.points import Point, Space
 from theorems.kit.sampling import Reach, enough_samples, shared_sizes, size_options
 
+_Change = Callable[[Array, Generator], Any]
+
 _MODERATE = 2.0**20  # no change takes an input further than this factor from 1, lest a power of it overflow
 
 
@@ -29,7 +31,8 @@ class Moves:
         arrays = {}
         for name in space.arrays:
             shape = tuple(sizes[size] for size in space.sources[name].shape) or template[name].shape
-            arrays[name] = _pattern(np.ones(shape), random)
+            A = _pattern(np.ones(shape), random)
+            arrays[name] = _flat_spectrum(A, random) if A.ndim == 2 and random.random() < 0.15 else A
         return space.changed(template | {name: sizes[name] for name in space.own_sizes}, arrays)
 
     def near(self, point: Point) -> Point:
@@ -69,7 +72,7 @@ class Moves:
         return self._space.resized(point, size, np.concatenate([np.arange(length), copies])[:wanted])
 
 
-def _changed(A: Array, random: Generator) -> Array:
+def _changed(A: Array, random: Generator) -> Any:
     return _pick(_OF_MATRICES if A.ndim == 2 else _OF_ARRAYS, random)(A, random)
 
 
@@ -123,13 +126,21 @@ def _pattern(A: Array, random: Generator) -> Any:
     return pattern * 2.0 ** np.round(np.log2(_largest(A) or 1))
 
 
-def _spectrum(A: Array, random: Generator) -> Any:
+def _spectrum(A: Array, random: Generator, change: _Change = _changed) -> Any:
     """Change the eigenvalues, or else the singular values about the origin or the mean. The vectors stay."""
     offset = A.mean(axis=1, keepdims=True) if not _is_symmetric(A) and random.random() < 0.4 else 0
     left, values, right = _factors(A - offset)
-    rank = _pick([len(values), len(values), 1, 1 + random.integers(len(values))], random)
-    flat = np.where(np.arange(len(values)) < rank, _largest(values), 0)
-    return (left * (flat if random.random() < 0.15 else _changed(values, random))) @ right + offset
+    return (left * change(values, random)) @ right + offset
+
+
+def _flat_spectrum(A: Array, random: Generator) -> Any:
+    """One value along all the axes, or along the first few and 0 along the rest."""
+
+    def flattened(values: Array, random: Generator) -> Any:
+        rank = _pick([len(values), len(values), 1, 1 + random.integers(len(values))], random)
+        return np.where(np.arange(len(values)) < rank, _largest(values), 0)
+
+    return _spectrum(A, random, flattened)
 
 
 def _turned(A: Array, random: Generator) -> Any:
@@ -149,7 +160,7 @@ def _reordered(A: Array, random: Generator) -> Any:
     """Transposed if it is square; or else reversed, sorted or shuffled along one axis."""
     if not A.ndim or (A.shape == A.T.shape and A.ndim == 2 and random.random() < 0.6):
         return A.T
-    axis = random.integers(A.ndim)
+    axis = int(random.integers(A.ndim))
     return _pick([np.flip(A, axis), np.sort(A, axis), random.permutation(A, axis)], random)
 
 
@@ -214,7 +225,6 @@ def _pick(options: list[Any], random: Generator) -> Any:
     return options[int(random.random() * len(options))]
 
 
-_Change = Callable[[Array, Generator], Any]
 _OF_ARRAYS: list[_Change] = [
     _noise,
     _relative_noise,
@@ -226,4 +236,4 @@ _OF_ARRAYS: list[_Change] = [
     _scaled,
     _pattern,
 ]
-_OF_MATRICES: list[_Change] = [*_OF_ARRAYS, *[_spectrum] * 6, _turned, _turned, _diagonal]
+_OF_MATRICES: list[_Change] = [*_OF_ARRAYS, *[_spectrum] * 5, _flat_spectrum, _turned, _turned, _diagonal]

@@ -1,4 +1,4 @@
-"""An example as arrays of floats, which can be changed freely and then brought back to what its sources allow."""
+"""An example as arrays of floats, to be changed freely and brought back to what its sources allow."""
 
 from collections.abc import Mapping
 from typing import Any
@@ -63,7 +63,7 @@ class Space:
         return point
 
     def resized(self, point: Point, size: str, kept: Array) -> Point | None:
-        """The point with only these indices, which may repeat, along one size. None if no source allows that."""
+        """The point with these indices, which may repeat, along one size. None if a source forbids that."""
         before = self.sizes(point)
         after = before | {size: len(kept)}
         after |= shared_sizes(after["d"], after["n"])
@@ -72,7 +72,7 @@ class Space:
         if after[size] != len(kept) or not self.allows(after):
             return None
 
-        changes = {}
+        changes: Point = {}
         for name in self.arrays:
             for axis, along in enumerate(self.sources[name].shape):
                 if after[along] != before[along]:
