@@ -48,9 +48,7 @@ def refutes_a_claim(path: Path) -> None:
     S, u = values["S"], values["u"]
     with hint("A counterexample must meet every hypothesis. Only its conclusion may fail."):
         require((S == S.T).all() and (S > 0).all(), "S must be symmetric, and its entries positive.")
-    with hint(
-        "Write uᵀSu as a sum of terms. Which can be negative, and when do they outweigh the rest?"
-    ):
+    with hint("Write uᵀSu as a sum of terms. Which can be negative, and when do they outweigh the rest?"):
         require(u @ S @ u < 0, f"Here uᵀSu is {shown(u @ S @ u)}, which is not negative.")
     with hint("Your inputs do refute it. What is left is to state the two sides that they give."):
         holds(claim)
@@ -87,9 +85,7 @@ def writes_a_witness(path: Path) -> None:
 
 def tightens_a_bound(path: Path) -> None:
     claim = theorem_in(path)
-    with hint(
-        "That is too tight. In the counterexample, how does Σ λᵢ compare with λ₁?"
-    ):
+    with hint("That is too tight. In the counterexample, how does Σ λᵢ compare with λ₁?"):
         holds(claim)
         for d in 2, 3, 4, 5, 6, 23:
             accepts(claim, f"a round cloud in {d} dimensions", X=np.eye(d, dtype=int), lam=[1] * d)
@@ -107,9 +103,7 @@ def chooses_a_scale(path: Path) -> None:
     claim = theorem_in(path)
     with hint(_KEEP_THE_STEP):
         computes(claim, 3, 0, X=[[1, 2, 6]], m=[2])
-    with hint(
-        "That scale is too small. Rounding is relative to what goes in, not to what comes out."
-    ):
+    with hint("That scale is too small. Rounding is relative to what goes in, not to what comes out."):
         holds(claim)
         accepts(claim, "data far from the origin", FLOAT64, X=[[10**12 + 1, 10**12, 10**12]])
         accepts(claim, "data whose mean is 0", FLOAT64, X=[["0.1", "0.2", "-0.3"]], m=[0])
@@ -234,9 +228,7 @@ def finds_the_slack(path: Path) -> None:
         holds(claim)
     with hint(_KEEP_THE_STEP):
         step = computes(claim, 9, 25, x=[3, 4], u=[1, 0])
-    with hint(
-        "The prover knows that a square is not negative. Draw x and its shadow, and look for one."
-    ):
+    with hint("The prover knows that a square is not negative. Draw x and its shadow, and look for one."):
         outcome = next((each for each in kit.prove(claim).steps if each.name == step), None)
         reason = f": {outcome.reason}" if outcome else ""
         require(bool(outcome and outcome.proved), f"The step is not proved{reason}.")

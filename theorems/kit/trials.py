@@ -111,7 +111,9 @@ def on_data(theorem: Theorem, rows: Array, arithmetic: Arithmetic, seed: int = 0
     rows, sources = arithmetic.array(rows), theorem.arguments.items()
     taken = {name: source.take(rows) for name, source in sources if isinstance(source, Drawn) and source.take}
     for each in range(seed, seed + _MOST_DRAWS):
-        trial = attempt(theorem, draw(theorem.arguments, len(rows.T), len(rows), each, fixed=taken), arithmetic)
+        trial = attempt(
+            theorem, draw(theorem.arguments, len(rows.T), len(rows), each, fixed=taken), arithmetic
+        )
         if not trial.declined:
             break
     return trial
