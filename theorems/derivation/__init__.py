@@ -3,7 +3,7 @@
 X is d×n, with one sample xᵢ per column. S = XXᵀ is its scatter matrix, with eigenvalues λ₁ ≥ … ≥ λ_d
 and orthonormal eigenvectors q₁, …, q_d. "Centred" means that the samples sum to 0.
 
-Every step is proved by machine, for every size. What is not algebra is marked "on paper" where it is used.
+Every step is proved by machine, for every size. What is not algebra is listed under "On paper".
 """
 
 ORDER = (

@@ -15,8 +15,10 @@ to the sphere. A step along it, to `w = u + tr`, gains
 
     wᵀSw − ρ‖w‖² = 2t‖r‖² + t²(rᵀSr − ρ‖r‖²).
 
-On paper: unless `r = 0`, this is positive for a small `t > 0`, and then `w/‖w‖` beats `u`. So at a
-maximiser `r = 0`, and `u` is an eigenvector.
+Unless `r = 0`, this is positive for a small `t > 0`, and then `w/‖w‖` beats `u`. So at a maximiser `r = 0`,
+and `u` is an eigenvector.
+
+On paper.  The choice of a small enough `t`.
 """
 
 from theorems import given

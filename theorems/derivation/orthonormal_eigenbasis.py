@@ -7,8 +7,7 @@ and real. In that basis a vector `x` has the coordinates `α = Qᵀx`, and
 
 So `S` is positive semidefinite exactly when no eigenvalue is negative.
 
-Proof.  That `Q` exists is the spectral theorem. It rests on compactness, so it is proved here on paper, and
-the machine assumes it. The form `uᵀSu` is continuous and the unit sphere is compact, so it has a maximiser
+Proof.  The form `uᵀSu` is continuous and the unit sphere is compact, so it has a maximiser
 `q₁`, which is an eigenvector by Lagrange's method. If `v·q₁ = 0` then `Sv·q₁ = v·Sq₁ = 0`. So `S` maps the
 vectors perpendicular to `q₁` among themselves, and is symmetric there. Maximise again among those to get
 `q₂`, and so on. After `d` steps the `qᵢ` are a basis, and each `λᵢ = qᵢᵀSqᵢ` is real.
@@ -19,6 +18,9 @@ Only for a repeated eigenvalue is there any choice about being orthogonal, becau
 
 The three expansions follow from `QQᵀ = I`. With the eigenvalues in descending order, the last shows that
 `λ_d‖x‖² ≤ xᵀSx`, with equality at `q_d`. So the sign of `λ_d` decides whether `S` is semidefinite.
+
+On paper.  That `Q` exists and `Λ` is real. This is the spectral theorem, and it rests on compactness. The
+machine assumes it, here and wherever eigenvectors are given, and proves only the expansions.
 """
 
 from theorems import given

@@ -16,8 +16,10 @@ Pythagoras gives the second form. The `rᵢ` are never negative, and sum to 1. T
 
     d(r₁ + … + rₖ) − k = Σ (rᵢ − rⱼ),  summed over i ≤ k < j,
 
-has no negative term, and is 0 only if all the shares are equal. On paper: the `σᵢ` past the rank are 0, so
-there the sum is already 1.
+has no negative term, and is 0 only if all the shares are equal. The `σᵢ` past the rank are 0, so there the
+sum is already 1.
+
+On paper.  That the `σᵢ` past the rank are 0.
 
 Remark.  A PCA of `n < d` samples has only `n` axes. The check counts the other shares as 0.
 """

@@ -11,8 +11,10 @@ Now let `Sξ = λξ` with `ξ ≠ 0`. If `ξ` is real, multiply by `ξᵀ`:
 
     ‖Xᵀξ‖² = ξᵀSξ = λξᵀξ = λ‖ξ‖².
 
-So `λ = ‖Xᵀξ‖²/‖ξ‖²`, which is real and not negative. On paper: if `ξ` is complex, multiplying by its
-conjugate transpose gives the same formula. Then `λ` is real after all, and so `ξ` can be chosen real.
+So `λ = ‖Xᵀξ‖²/‖ξ‖²`, which is real and not negative. If `ξ` is complex, multiplying by its conjugate
+transpose gives the same formula. Then `λ` is real after all, and so `ξ` can be chosen real.
+
+On paper.  That the eigenvalues are real. The steps take a real eigenvector.
 
 Remark.  The check finds each `λ` from its eigenvector, as `qᵀSq`. A solver's own value might have had its
 sign removed.

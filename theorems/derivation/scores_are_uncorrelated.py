@@ -11,7 +11,9 @@ Proof.  The columns of `D` sum to 0, and hence so do those of `Z`. With `S = DD�
 
     ZZᵀ = QᵀSQ = QᵀQΛ = Λ.
 
-On paper, since it is a matter of rank: the `min(d, n)` axes span every deviation. So `QZ = QQᵀD = D`.
+The axes span every deviation, so `QZ = QQᵀD = D`.
+
+On paper.  That `min(d, n)` axes are enough to span the deviations, which is a matter of rank.
 
 Remark.  This is what PCA set out to do: to replace correlated features by uncorrelated ones, in order
 of size.

@@ -8,8 +8,8 @@ Proof.  `U` and `V` are orthogonal, and `Σ` has `σ₁ ≥ σ₂ ≥ … ≥ 0`
 
     XXᵀ = UΣVᵀVΣᵀUᵀ = U(ΣΣᵀ)Uᵀ,
 
-where `ΣΣᵀ` is diagonal, with the entries `σᵢ²`. This is all that the machine assumes of the decomposition.
-So `U` is an orthonormal eigenbasis of `XXᵀ`, and every such basis has the same eigenvalues.
+where `ΣΣᵀ` is diagonal, with the entries `σᵢ²`. So `U` is an orthonormal eigenbasis of `XXᵀ`, and
+every such basis has the same eigenvalues.
 
 The vectors `Xᵀuᵢ = σᵢvᵢ` are orthogonal, with the lengths `σᵢ`, and
 
@@ -17,9 +17,11 @@ The vectors `Xᵀuᵢ = σᵢvᵢ` are orthogonal, with the lengths `σᵢ`, and
 
 So each non-zero `σᵢ²` is an eigenvalue of `XᵀX` too. Exchange `X` and `Xᵀ` for the converse.
 
-Remark.  On paper, this read backwards proves that the decomposition exists: take `U` from the eigenvectors
-of `XXᵀ`, and complete the orthonormal vectors `Xᵀuᵢ/σᵢ` to a basis `V`. There is room for only `n` of them,
-which is why `σᵢ = 0` for `i > n`.
+On paper.  That the decomposition exists, and that `σᵢ = 0` for `i > n`, which is a matter of rank. The
+machine starts from `XXᵀ = U(ΣΣᵀ)Uᵀ`.
+
+Remark.  Read backwards, this proves that the decomposition exists: take `U` from the eigenvectors
+of `XXᵀ`, and complete the orthonormal vectors `Xᵀuᵢ/σᵢ` to a basis `V`. There is room for only `n` of them.
 """
 
 from theorems import given

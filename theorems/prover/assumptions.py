@@ -30,10 +30,13 @@ class Assumptions(Ledger):
         self._sizes()
         solved = [(name, source) for name, source in sources.items() if isinstance(source, Solved)]
         for name, source in [*self.drawn.items(), *(reversed(solved) if backwards else solved)]:
-            if source.options.keys() <= OPTIONS:
-                value = self._drawn(name, source) if isinstance(source, Drawn) else self._solved(name, source)
-                self.values[name] = self.values[name] if value is None else value
+            self.enter(name, source)
         self.refresh()
+
+    def enter(self, name: str, source: Drawn | Solved) -> None:
+        if source.options.keys() <= OPTIONS:
+            value = self._drawn(name, source) if isinstance(source, Drawn) else self._solved(name, source)
+            self.values[name] = self.values[name] if value is None else value
 
     def _sizes(self) -> None:
         for size, floor, more in [(SHORTER, "", 1), ("d", SHORTER, 0), ("n", SHORTER, 0)]:

@@ -20,10 +20,10 @@ from theorems.prover.functions import UNCHANGED
 from theorems.prover.outcomes import Stop
 from theorems.prover.values import Unknown, check_operands
 
-_STEPS = (steps.equal, steps.at_most, steps.less, steps.precedes)
+_STEPS = (steps.equal, steps.at_most, steps.less, steps.precedes, steps.refuted)
 # These change none of their arguments. So where symbols cannot follow one, only its result is unknown.
 _PURE_MODULES = (notation.__name__, spectra.__name__)
-_PURE_BUILTINS = (builtins.float, builtins.int, builtins.max, builtins.min, builtins.print, builtins.round)
+_PURE_BUILTINS = (builtins.float, builtins.int, builtins.print, builtins.round)
 
 # The instructions that could tell a symbol from a number without asking it, or that outlive a run.
 _REFUSED = {

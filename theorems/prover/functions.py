@@ -10,7 +10,7 @@ import numpy as np
 from theorems import notation
 from theorems.prover.indices import ZERO, Axis
 from theorems.prover.symbols import Context, NotAlgebra, Shuffle, Symbol, operation
-from theorems.prover.values import Value
+from theorems.prover.values import Value, check_operands
 
 
 def on_symbols(context: Context) -> dict[Callable[..., Any], Callable[..., Any]]:
@@ -49,8 +49,19 @@ def on_symbols(context: Context) -> dict[Callable[..., Any], Callable[..., Any]]
     def total(items: Any, start: Any = 0) -> Any:
         return array(items, 1, 2).summed(0) + start if isinstance(items, Value) else sum(items, start)
 
+    def extreme(method: str) -> Callable[..., Any]:
+        def of(items: Any, *others: Any) -> Any:
+            check_operands(*(items if isinstance(items, list | tuple) else [items]), *others)
+            if others or not isinstance(items, Symbol):
+                raise NotAlgebra(f"`{method}` is not algebra")
+            return getattr(array(items, 1), method)()
+
+        return of
+
     meanings: dict[Callable[..., Any], Callable[..., Any]] = {
         builtins.len: length,
+        builtins.max: extreme("max"),
+        builtins.min: extreme("min"),
         builtins.sum: total,
         notation.identity: identity,
         notation.inverse: inverse,

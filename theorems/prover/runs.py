@@ -1,10 +1,10 @@
 """One run of a theorem's body on symbols, in which each step is proved or not."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from typing import Any
 
 from theorems import notation
-from theorems.kit.arguments import parameters
+from theorems.kit.arguments import Solved, parameters
 from theorems.kit.catalogue import find
 from theorems.kit.claims import Theorem
 from theorems.kit.steps import Step
@@ -23,24 +23,23 @@ _ALLOWED = {"=": (NULL, "0"), "≤": (NONNEGATIVE, "at least 0"), "<": (POSITIVE
 
 class Run:
     def __init__(self, theorem: Theorem, assumptions: Assumptions) -> None:
-        self.theorem, self.context, self.values = theorem, assumptions.context, dict(assumptions.values)
-        slack_of = (
-            self._slack_of if assumptions.rewrites else lambda *names, **arguments: Unknown("not needed")
-        )
-        self._translate = Translator({**on_symbols(self.context), notation.slack_of: slack_of})
-        self._citing = [theorem]
+        self._assumptions, self.context, self._citing = assumptions, assumptions.context, [theorem]
+        self._translate = Translator({**on_symbols(self.context), notation.slack_of: self._slack_of})
 
     def steps(self) -> Iterator[tuple[Step, int | None]]:
         """Each step that the body yields, and its line."""
-        for name, source in self.theorem.arguments.items():
+        theorem, values = self._citing[0], self._assumptions.values
+        for name, source in theorem.arguments.items():
             if callable(source):
-                self.values[name] = self._call(source)
-        yield from _yielded(self._call(self.theorem.body))
+                values[name] = self.call(source)
+            elif isinstance(source, Solved) and isinstance(values[name], Unknown):
+                self._assumptions.enter(name, source)  # it may have waited for a definition
+        yield from _yielded(self.call(theorem.body))
 
-    def _call(self, function: Any) -> Any:
-        return self._translate(function, "a definition")(
-            **{name: self.values[name] for name in parameters(function)}
-        )
+    def call(self, function: Callable[..., Any]) -> Any:
+        """Call a function with the symbols that its parameters name."""
+        arguments = {name: self._assumptions.values[name] for name in parameters(function)}
+        return self._translate(function, "a definition")(**arguments)
 
     def decide(self, step: Step, line: int | None = None) -> ProofStep:
         """Prove a step if it can be, and then add it to what is known."""
@@ -97,6 +96,8 @@ class Run:
 
     def _slack_of(self, theorem: str, step: str, /, **arguments: Any) -> Symbol | Unknown:
         """The theorem is not taken on trust. Its steps are proved again, of these arguments."""
+        if not self._assumptions.rewrites:
+            return Unknown("this run only compares steps with assumptions")
         if theorem not in self._citing[-1].uses or not isinstance(used := find(theorem), Theorem):
             raise Stop(f"it applies {theorem}, which is not among its `uses`")
         self._citing.append(used)

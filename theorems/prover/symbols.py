@@ -14,7 +14,6 @@ from theorems.prover.normal_form import (
     DELTA,
     Sum,
     Term,
-    bound_in,
     collected,
     fresh,
     product,
@@ -38,7 +37,7 @@ class Context(Knowledge):
     def __init__(self) -> None:
         super().__init__()
         self.inverses: list[tuple[Symbol, Symbol]] = []
-        self.roots: dict[tuple[Axes, frozenset[Any]], Symbol] = {}
+        self.made: dict[tuple[str, Axes, frozenset[Any]], Symbol] = {}  # each root, maximum and minimum
 
     def array(self, name: str, axes: Axes, known: Signs = ANY) -> "Symbol":
         """A new array, of which nothing else is known."""
@@ -196,30 +195,36 @@ class Symbol(Value):
         context, known = self.context, self.signs()
         if self.square is not None:
             return self.over(self.square)
-        if not (known <= NONZERO and self._is_whole()):
+        never_zero = all(context.signs[array] <= NONZERO for term in self.terms for array, _ in term)
+        if not (known <= NONZERO and self.terms and (never_zero or self._is_whole())):
             raise NotAlgebra("a divisor is not known to differ from 0")
         (term, c), *others = self.terms.items()
-        if others or bound_in(term) or any(array in (DELTA, BELOW) for array, _ in term):
-            if self.axes:
-                raise NotAlgebra("a divisor is an array of sums")
-            names = [name for name, value in context.denominators.items() if value == self.terms]
-            name = names[0] if names else context.name("T", known)
-            context.denominators[name], term, c = self.terms, ((name, ()),), 1
+        if others or any(array in (DELTA, BELOW) for array, _ in term):
+            term, c = ((self._as_denominator(known), ()),), 1
         inverted: Term = tuple((_reciprocal(context, array), indices) for array, indices in term)
         terms = context.normal([(inverted, 1 if c == 1 else 1 / Fraction(c))], self.axes)
         return Symbol(context, self.axes, terms, lambda: known)
 
+    def _as_denominator(self, known: Signs) -> str:
+        """The name of a number that stands for this sum."""
+        if self.axes:
+            raise NotAlgebra("a divisor is an array of sums")
+        names = [name for name, value in self.context.denominators.items() if value == self.terms]
+        name = names[0] if names else self.context.name("T", known)
+        self.context.denominators[name] = self.terms
+        return name
+
     @operation
     def root(self) -> "Symbol":
         """A new array, of which the square is known."""
-        context, known, key = self.context, self.signs(), (self.axes, frozenset(self.terms.items()))
+        context, known, key = self.context, self.signs(), ("√", self.axes, frozenset(self.terms.items()))
         if not (known <= NONNEGATIVE and self._is_whole()):
             raise NotAlgebra("a square root is of something that may be negative")
-        if key not in context.roots:
-            root = context.roots[key] = context.array("√", self.axes, known)
+        if key not in context.made:
+            root = context.made[key] = context.array("√", self.axes, known)
             [term], root.square = root.terms, self
             context.add_rule(term + term, self.terms)
-        return context.roots[key]
+        return context.made[key]
 
     def _is_whole(self) -> bool:
         """Whether each axis starts at 0 and has an entry, so that a sum over it reaches no other entries."""
@@ -248,6 +253,22 @@ class Symbol(Value):
 
     def mean(self, axis: int | None = None) -> Any:
         return self.sum(axis) / math.prod(self.shape if axis is None else [self.shape[axis]])
+
+    def max(self, axis: int | None = None) -> Any:
+        return self._extreme("max", NONNEGATIVE) if axis is None else self.unknown("max")
+
+    def min(self, axis: int | None = None) -> Any:
+        return self._extreme("min", signs.of_negative(NONNEGATIVE)) if axis is None else self.unknown("min")
+
+    def _extreme(self, name: str, side: Signs) -> Value:
+        """A new number that has the sign of some entry, and is on this side of them all."""
+        context, key = self.context, (name, self.axes, frozenset(self.terms.items()))
+        if not all(context.sizes.less(start, stop) for start, stop in self.axes):
+            return Unknown(f"`{name}` is of an array that may be empty")
+        if key not in context.made:
+            context.made[key] = context.array(name, (), self.signs())
+            context.made[key].minus(self).learn(side)
+        return context.made[key]
 
     def reshape(self, *shape: int) -> Any:
         if self.ndim != 1 or shape not in ((-1, 1), (1, -1)):

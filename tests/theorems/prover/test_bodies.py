@@ -1,0 +1,414 @@
+"""A body that could tell a symbol from a number, or change one, proves nothing by it.
+
+Each step here that is named "false" is false on numbers, and would hold on symbols if the trick worked.
+"""
+
+import contextlib
+import copy
+import functools
+import math
+import operator
+
+import numpy as np
+import pytest
+
+from reference.arithmetic import FLOAT64
+from theorems import given, kit, notation
+from theorems.kit import at_most, equal, theorem
+from theorems.kit.sampling import draw
+from theorems.notation import norm2, size, trace
+from theorems.spectra import norm
+
+TRICKS = []
+SEEN = []
+CALLS = 0
+
+
+def trick(reason):
+    def register(body):
+        TRICKS.append(pytest.param(body, reason, id=body.__name__))
+
+    return register
+
+
+def claim_of(body):
+    return theorem(x=given.vector(), u=given.unit_vector())(body)
+
+
+def is_array(x):
+    return isinstance(x, np.ndarray)
+
+
+def double(x):
+    x *= 2
+
+
+@trick("branches")
+def branches_on_a_size(x, u):
+    yield equal("false", 0, 1 if len(x) > 2 else 0)
+
+
+@trick("branches")
+def branches_on_a_value(x, u):
+    yield equal("false", 0, 1 if x @ x else 0)
+
+
+@trick("branches")
+def compares_shapes(x, u):
+    yield equal("false", 0, int(x.shape == (3,) or 0))
+
+
+@trick("branches")
+def looks_in_a_list(x, u):
+    yield equal("false", 0, len(x) in [3, 4])
+
+
+@trick("branches")
+def looks_in_a_set(x, u):
+    yield equal("false", 0, len(x) in {3, 4})
+
+
+@trick("loops")
+def loops_over_entries(x, u):
+    yield equal("false", 0, sum(1 for _ in x))
+
+
+@trick("needs the value")
+def loops_over_a_range(x, u):
+    yield equal("false", 0, sum(range(len(x))))
+
+
+@trick("needs the value")
+def reads_the_text(x, u):
+    yield equal("false", False, f"{len(x)}" == "3")
+
+
+@trick("needs the value")
+def reads_the_text_the_old_way(x, u):
+    yield equal("false", False, "%s" % len(x) == "3")  # noqa: UP031
+
+
+@trick("`is`")
+def tests_identity(x, u):
+    yield equal("false", False, len(x) is len(u))
+
+
+@trick("`is`")
+def tests_for_none(x, u):
+    if x.base is None or x.base is not None:
+        yield equal("false", 0, 1)
+
+
+@trick("`isinstance`")
+def asks_the_type(x, u):
+    yield equal("false", False, isinstance(x, np.ndarray))
+
+
+@trick("`isinstance`")
+def has_a_helper_ask(x, u):
+    yield equal("false", False, is_array(x))
+
+
+@trick("not callable")
+def calls_type(x, u):
+    yield equal("false", False, type(x) == np.ndarray)  # noqa: E721
+
+
+@trick("`hasattr`")
+def probes_an_attribute(x, u):
+    yield equal("false", False, hasattr(x, "dtype"))
+
+
+@trick("no `dtype`")
+def reads_the_dtype(x, u):
+    yield equal("false", 0, x.dtype.itemsize)
+
+
+@trick("private name")
+def reads_the_class(x, u):
+    yield equal("false", False, x.__class__.__name__ == "ndarray")
+
+
+@trick("`match`")
+def matches_a_class(x, u):
+    match x:
+        case np.ndarray():
+            yield equal("false", 0, 1)
+
+
+@trick("`try`")
+def catches_the_guard(x, u):
+    try:
+        entries = len(list(x))
+    except Exception:
+        entries = 0
+    yield equal("false", 0, entries)
+
+
+@trick("`try` or `with`")
+def suppresses_the_guard(x, u):
+    entries = 0
+    with contextlib.suppress(Exception):
+        entries = len(list(x))
+    yield equal("false", 0, entries)
+
+
+@trick("`import`")
+def imports_its_own(x, u):
+    from numpy import ndim
+
+    yield equal("false", 0, ndim(x))
+
+
+@trick("`numpy.ndim`")
+def lets_numpy_wrap_a_symbol(x, u):
+    yield equal("false", 0, np.ndim(x))
+
+
+@trick("`math.isfinite`")
+def calls_compiled_code(x, u):
+    yield equal("false", False, math.isfinite(x @ x))
+
+
+@trick("changes")
+def changes_an_alias(x, u):
+    v = u
+    v *= 2
+    yield equal("false", u @ u, 1)
+
+
+@trick("changes")
+def changes_a_view(x, u):
+    u[::-1][0] = 2
+    yield equal("false", u @ u, 1)
+
+
+@trick("changes")
+def has_a_helper_change_it(x, u):
+    double(u)
+    yield equal("false", u @ u, 1)
+
+
+@trick("no `fill`")
+def changes_it_by_a_method(x, u):
+    u.fill(2)
+    yield equal("false", u @ u, 1)
+
+
+@trick("`numpy.add`")
+def has_numpy_change_it(x, u):
+    np.add(u, u, out=u)
+    yield equal("false", u @ u, 1)
+
+
+@trick("raises TypeError")
+def gives_a_reduction_an_output(x, u):
+    np.outer(x, x).max(0, u)
+    yield equal("false", u @ u, 1)
+
+
+@trick("raises TypeError")
+def gives_a_product_an_output(x, u):
+    np.dot(np.outer(x, x), x, u)
+    yield equal("false", u @ u, 1)
+
+
+@trick("mixes symbols with a list")
+def repeats_a_list(x, u):
+    items = alias = [0]
+    alias *= len(x)
+    yield equal("false", len(items), 1)
+
+
+@trick("mixes symbols with a generator")
+def uses_up_an_iterator(x, u):
+    items = (i for i in (1, 2))
+    max(items)
+    yield equal("false", sum(items), 3)
+
+
+@trick("mixes symbols with a generator")
+def lets_the_notation_use_it_up(x, u):
+    items = (i for i in (1, 2))
+    notation.distance_to_others(items, np.eye(2)[0])
+    yield equal("false", sum(items), 3)
+
+
+@trick("`SEEN`")
+def remembers_in_a_list(x, u):
+    SEEN.append(0)
+    yield at_most("false", len(SEEN), 1)
+
+
+@trick("`global`")
+def counts_its_runs(x, u):
+    global CALLS
+    CALLS += 1
+    yield at_most("false", CALLS, 1)
+
+
+def _counting():
+    calls = 0
+
+    def counts_in_a_closure(x, u):
+        nonlocal calls
+        calls += 1
+        yield at_most("false", calls, 1)
+
+    return counts_in_a_closure
+
+
+def _closing_over(test):
+    def closes_over_a_test(x, u):
+        yield equal("false", False, test(x))
+
+    return closes_over_a_test
+
+
+trick("`nonlocal`")(_counting())
+trick("`isinstance`")(_closing_over(is_array))
+trick("`test`")(_closing_over(functools.partial(operator.is_not, None)))
+
+
+@trick("`a default`")
+def hides_it_in_a_default(x, u):
+    yield equal("false", 0, _with_default(x))
+
+
+def _with_default(x, test=np.ndim):
+    return test(x)
+
+
+@trick("has ")
+def copies(x, u):
+    yield equal("false", copy.copy(x), 0)
+
+
+@trick("branches")
+def repeats_a_name_after_a_branch(x, u):
+    yield equal("false", 0, 0)
+    if len(x) > 2:
+        yield equal("false", 0, 1)
+
+
+@trick("branches")
+def repeats_a_name_in_a_loop(x, u):
+    for i in (0, 1):
+        yield equal("false", 0, 1 if i and len(x) > 2 else 0)
+
+
+@trick("branches")
+def repeats_a_name_from_a_variable(x, u):
+    name = "false"
+    yield equal("false", 0, 0)
+    if len(x) > 2:
+        yield equal(name, 0, 1)
+
+
+@trick("not plainly 0")
+def repeats_a_name(x, u):
+    yield equal("false", 0, 0)
+    yield equal("false", 0, 1)
+    yield equal("false", 0, 0)
+
+
+@pytest.mark.parametrize(("body", "reason"), TRICKS)
+def test_a_trick_proves_nothing(body, reason):
+    claim = claim_of(body)
+    [step] = kit.prove(claim).steps
+    assert (step.name, step.proved) == ("false", False)
+    assert reason in step.reason
+    trials = [kit.attempt(claim, draw(claim.arguments, 3, 3, seed), FLOAT64) for seed in range(2)]
+    assert trials[-1].step == "false"
+
+
+def test_a_definition_is_held_to_the_same_rules():
+    @theorem(u=given.unit_vector(), nothing=lambda u: u.fill(2))
+    def claim(u):
+        yield equal("false", u @ u, 1)
+
+    assert kit.prove(claim).proved == 0
+
+
+def square_length(x, power=1, *, times=1):
+    return times * norm2(x) ** power
+
+
+def test_helpers_closures_and_modules_are_followed():
+    two, helper = 2, square_length
+
+    def more_steps(x):
+        yield equal("from a generator", x, x)
+
+    @theorem(x=given.vector())
+    def claim(x):
+        def form(y: kit.Vector | None) -> kit.Scalar:
+            return notation.dot(y, y)
+
+        for i, y in enumerate([x, -x]):
+            yield kit.equal(f"sign {i}", two * form(y), helper(y, times=2))
+        yield from more_steps(x)
+
+    assert [(step.name, step.proved) for step in kit.prove(claim).steps] == [
+        ("sign 0", True),
+        ("sign 1", True),
+        ("from a generator", True),
+    ]
+
+
+def test_an_unknown_value_spoils_one_step_and_a_stop_all_that_follow():
+    @theorem(A=given.matrix())
+    def claim(A):
+        yield at_most("unknown", norm(A) ** 2, norm2(A), size(A) ** 2)
+        yield equal("before", trace(A), trace(A.T), norm(A))
+        if len(A) > 1:
+            yield equal("inside", A, A)
+        yield equal("after", A, A)
+
+    first = claim.body.__code__.co_firstlineno
+    assert [(step.name, step.proved, step.reason, step.line - first) for step in kit.prove(claim).steps] == [
+        ("unknown", False, "`norm` is not algebra", 2),
+        ("before", True, "", 3),
+        ("inside", False, "it branches on a symbol", 4),
+        ("after", False, "it branches on a symbol", 4),
+    ]
+
+
+def test_a_refusal_gives_its_line():
+    @theorem(x=given.vector())
+    def claim(x):
+        yield equal("first", x, x)
+        yield equal("second", x is None, False)
+
+    lines = [step.line - claim.body.__code__.co_firstlineno for step in kit.prove(claim).steps]
+    assert lines == [3, 3]
+
+
+def test_a_body_that_stops_is_never_wholly_proved_for_want_of_names():
+    def claim(x):
+        name = "first"
+        yield equal(name, x, x)
+        for entry in x:
+            yield equal(name + " again", entry, 0)
+
+    assert kit.prove(theorem(x=given.vector())(claim)).proved == 0
+    for body in (lambda x: list(x), lambda x: [x], lambda x: None, eval("lambda x: list(x)")):
+        [step] = kit.prove(theorem(x=given.vector())(body)).steps
+        assert (step.name, step.proved) == ("the rest of the body", False)
+
+
+def test_a_count_cannot_pass_for_the_size_whose_name_it_has():
+    @theorem(x=given.vector(), d=given.count("n"))
+    def claim(x, d: int):
+        yield equal("false", len(x), d)
+
+    assert kit.prove(claim).proved == 0
+
+
+def test_an_argument_cannot_pass_for_a_size_or_for_the_identity():
+    @theorem(x=given.vector(), d=given.number(), δ=given.matrix())
+    def claim(x, d, δ):
+        yield equal("size", len(x), d)
+        yield equal("identity", δ @ x, x)
+
+    assert [step.reason for step in kit.prove(claim).steps] == ["right − left is not plainly 0"] * 2
