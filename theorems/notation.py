@@ -48,7 +48,7 @@ def dot(x: Vector, y: Vector) -> Scalar:
 
 def norm2(A: Vector | Matrix, axis: int | None = None) -> Any:
     """The sum of the squares of the entries: ‖x‖², or a squared Frobenius norm. `axis=0` sums each column."""
-    return (abs(A) ** 2).sum(axis=axis)
+    return np.sum(abs(A) ** 2, axis=axis)
 
 
 def sqrt(x: Any) -> Any:

@@ -10,7 +10,7 @@ from collections.abc import Callable, Mapping
 from fractions import Fraction
 from functools import cache
 from types import CellType, CodeType, FunctionType, ModuleType
-from typing import Any, get_origin
+from typing import Any, NoReturn, get_origin
 
 import numpy as np
 
@@ -18,6 +18,7 @@ from theorems import notation, spectra
 from theorems.kit import steps
 from theorems.prover.functions import UNCHANGED
 from theorems.prover.outcomes import Stop
+from theorems.prover.symbols import Shuffle, Symbol
 from theorems.prover.values import Unknown, check_operands
 
 _STEPS = (steps.equal, steps.at_most, steps.less, steps.precedes, steps.refuted)
@@ -39,6 +40,9 @@ _REFUSED = {
     for name in names
 }
 _ATTRIBUTES = ("LOAD_ATTR", "LOAD_METHOD")
+# The workings of a symbol, and the attributes that lead to them: a generator's frame, a format's fields.
+_WORKINGS = {*dir(Symbol), *Symbol.__annotations__, *dir(Shuffle), "matrix", "reason"} - set(dir(np.ndarray))
+_PRIVATE = _WORKINGS | {"gi_frame", "format", "format_map"}
 
 
 class Refused(Stop):
@@ -63,12 +67,14 @@ class Translator:
         if type(thing) is tuple:
             return tuple(self(item, name) for item in thing)
         if type(thing) is ModuleType:
-            return _Module(thing, self)
+            return self._known.setdefault(id(thing), _Module(thing, self))
         if type(thing) is FunctionType:
             is_pure = thing.__module__ in _PURE_MODULES and thing.__qualname__ == thing.__name__
-            return _or_unknown(thing.__name__, self._function(thing)) if is_pure else self._function(thing)
-        is_annotation = isinstance(thing, type) or get_origin(thing) is not None
-        if is_annotation or type(thing) in (float, complex, np.ndarray, np.float64):
+            copy = _or_unknown(thing.__name__, self._function(thing)) if is_pure else self._function(thing)
+            return self._known.setdefault(id(thing), copy)
+        if isinstance(thing, type) or get_origin(thing) is not None:
+            return _Annotation(f"symbols cannot follow `{name}`")
+        if type(thing) in (float, complex, np.ndarray, np.float64):
             return Unknown(f"`{name}` is not an exact number")
         raise Stop(f"symbols cannot follow `{name}`")
 
@@ -87,6 +93,13 @@ class Translator:
             return copy(*arguments, **options)
 
         return translated
+
+
+class _Annotation(Unknown):
+    """A type, which a function inside the body may name but not call."""
+
+    def __call__(self, *arguments: Any, **options: Any) -> NoReturn:
+        raise Stop(self.reason)
 
 
 class _Globals(dict[str, Any]):
@@ -127,7 +140,7 @@ def _check(code: CodeType) -> None:
             raise Refused(_REFUSED[name], code, line)
         if name in ("STORE_DEREF", "DELETE_DEREF") and argument in code.co_freevars:
             raise Refused("`nonlocal`", code, line)
-        if name in _ATTRIBUTES and argument.startswith("_"):
+        if name in _ATTRIBUTES and (argument.startswith("_") or argument in _PRIVATE):
             raise Refused(f"the private name `{argument}`", code, line)
     for constant in code.co_consts:
         if isinstance(constant, CodeType):

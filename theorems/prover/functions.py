@@ -47,7 +47,12 @@ def on_symbols(context: Context) -> dict[Callable[..., Any], Callable[..., Any]]
         return array(items.matrix if isinstance(items, Shuffle) else items, 1, 2).shape[0]
 
     def total(items: Any, start: Any = 0) -> Any:
-        return array(items, 1, 2).summed(0) + start if isinstance(items, Value) else sum(items, start)
+        if not isinstance(items, Value):
+            return sum(items, start)
+        rows = array(items, 1, 2)
+        if rows.ndim == 2 and not context.sizes.less(*rows.axes[0]):
+            raise NotAlgebra("`sum` of what may be no rows gives a number, not a row: write .sum(axis=0)")
+        return rows.summed(0) + start
 
     def extreme(method: str) -> Callable[..., Any]:
         def of(items: Any, *others: Any) -> Any:

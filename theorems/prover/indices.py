@@ -57,11 +57,9 @@ class Sizes:
         """Whether i + gap ≤ j, whatever the sizes, and wherever on its axis a free index is."""
         if i.kind == BOUND:
             return False
-        greatest = axes[i.number].stop.plus(-1) if i.kind == FREE else i
-        least = axes[j.number].start if j.kind == FREE else ZERO if j.kind == BOUND else j
-        return any(
-            f.size == greatest.size and greatest.number + gap <= f.number for f in self.floors_of(least)
-        )
+        top = axes[i.number].stop.plus(-1) if i.kind == FREE else i
+        bottom = axes[j.number].start if j.kind == FREE else ZERO if j.kind == BOUND else j
+        return any(f.size == top.size and top.number + gap <= f.number for f in self.floors_of(bottom))
 
     def less(self, i: Index, j: Index, axes: Axes = ()) -> bool:
         return self.at_most(i, j, axes, gap=1)

@@ -5,9 +5,10 @@ over its bound indices. Those run over 0, 1, 2, …, and a factor [a < d] ends t
 Each rewrite below replaces a term by terms of the same value.
 """
 
-from collections import defaultdict
 from collections.abc import Iterable, Iterator, Mapping
 from fractions import Fraction
+from functools import lru_cache, reduce
+from itertools import count
 
 from theorems.prover.indices import BOUND, Axes, Index, Sizes, bound
 from theorems.prover.naming import canonical_order
@@ -36,27 +37,27 @@ def fresh(term: Term) -> int:
     return 1 + max((i.number for i in bound_in(term)), default=-1)
 
 
-def apart(term: Term, first: int) -> dict[Index, Index]:
-    """New names for the bound indices of a term, none with a number less than `first`."""
-    return {i: bound(first + i.number) for i in bound_in(term)}
+def apart(term: Term, other: Term) -> dict[Index, Index]:
+    """New names for the bound indices of a term, none of which is bound in the other."""
+    first = fresh(other)
+    return {i: i.plus(first) for i in bound_in(term)}
 
 
 def product(left: Sum, right: Sum) -> Terms:
-    return ((s + renamed(t, apart(t, fresh(s))), a * b) for s, a in left.items() for t, b in right.items())
+    return ((s + renamed(t, apart(t, s)), a * b) for s, a in left.items() for t, b in right.items())
 
 
 def collected(terms: Terms) -> Sum:
-    total: Sum = defaultdict(int)
+    total: Sum = {}
     for term, coefficient in terms:
-        total[term] += coefficient
+        total[term] = total.get(term, 0) + coefficient
     return {term: coefficient for term, coefficient in total.items() if coefficient}
 
 
 def value_of(place: Index) -> Sum:
     """A position, such as k − 1, as a number."""
-    return collected(
-        [(((place.size, ()),) if place.size else (), 1 if place.size else 0), ((), place.number)]
-    )
+    size: Terms = [(((place.size, ()),), 1)] if place.size else []
+    return collected([*size, ((), place.number)])
 
 
 class Algebra:
@@ -69,7 +70,7 @@ class Algebra:
         self.denominators: dict[str, Sum] = {}  # numbers that stand for sums, so as to have reciprocals
         self.rules: dict[Term, tuple[list[Index], Sum]] = {}
         self._found: dict[tuple[Term, Axes], Sum] = {}
-        self._rewrites = 0
+        self._rewrites = count()
 
     def add_rule(self, left: Term, right: Sum) -> None:
         """From now on, replace `left`: one entry, its square, or one sum over all of its factors."""
@@ -84,8 +85,7 @@ class Algebra:
     def _normal(self, term: Term, axes: Axes) -> Sum:
         term = self._sorted(term)
         if (term, axes) not in self._found:
-            self._rewrites += 1
-            if self._rewrites > MOST_REWRITES:
+            if next(self._rewrites) > MOST_REWRITES:
                 raise Stop("its expressions are too long to expand")
             new = next(self._rewritings(term, axes), None)
             self._found[term, axes] = {self._canonical(term): 1} if new is None else self.normal(new, axes)
@@ -97,21 +97,20 @@ class Algebra:
             number, reciprocal = (name, ()), (self.reciprocals[name], ())
             while any(reciprocal in term for term in entry):
                 entry = self.normal(product(entry, {(number,): 1}), axes)
-            while having := {_without(term, [number]): c for term, c in entry.items() if number in term}:
+            while having := {_without(term, number): c for term, c in entry.items() if number in term}:
                 lacking = [(term, c) for term, c in entry.items() if number not in term]
                 entry = self.normal([*lacking, *product(having, value)], axes)
         return not entry
 
     def _rewritings(self, term: Term, axes: Axes) -> Iterator[Terms]:
-        """What the term may be replaced by."""
         for factor in term:
             array, indices = factor
             if array == DELTA:
-                yield from self._of_delta(indices[0], indices[1], _without(term, [factor]), axes)
+                yield from self._of_delta(indices[0], indices[1], _without(term, factor), axes)
             elif array == BELOW:
-                yield from self._of_below(indices[0], indices[1], _without(term, [factor]), axes)
+                yield from self._of_below(indices[0], indices[1], _without(term, factor), axes)
             elif array in self.reciprocals and (self.reciprocals[array], indices) in term:
-                yield [(_without(term, [factor, (self.reciprocals[array], indices)]), 1)]
+                yield [(_without(_without(term, factor), (self.reciprocals[array], indices)), 1)]
         for i in sorted(bound_in(term)):
             yield from self._by_rule(term, tuple(factor for factor in term if i in factor[1]), i)
         for factor in term:
@@ -143,8 +142,8 @@ class Algebra:
         pattern, others = _pattern(group, summed)
         if pattern in self.rules:
             variables, right = self.rules[pattern]
-            names, rest = dict(zip(variables, others, strict=True)), _without(term, group)
-            yield [(rest + renamed(new, names | apart(new, fresh(term))), c) for new, c in right.items()]
+            names, rest = dict(zip(variables, others, strict=True)), reduce(_without, group, term)
+            yield [(rest + renamed(new, names | apart(new, term)), c) for new, c in right.items()]
 
     def _canonical(self, term: Term) -> Term:
         """Whatever order `naming` suggests, this gives distinct indices distinct names."""
@@ -155,13 +154,11 @@ class Algebra:
         return tuple(sorted((a, tuple(sorted(at)) if a in self.symmetric else at) for a, at in term))
 
 
-def _without(term: Term, factors: Iterable[Factor]) -> Term:
-    rest = list(term)
-    for factor in factors:
-        rest.remove(factor)
-    return tuple(rest)
+def _without(term: Term, factor: Factor) -> Term:
+    return term[: term.index(factor)] + term[term.index(factor) + 1 :]
 
 
+@lru_cache(maxsize=2**14)
 def _pattern(group: Term, summed: Index | None) -> tuple[Term, list[Index]]:
     """Some factors with their indices blanked, but for a sum's index and limit; and what was blanked."""
     marked = []

@@ -64,7 +64,9 @@ def _cut_short(theorem: Theorem, steps: dict[str, ProofStep], error: Exception) 
         str(error) if isinstance(error, Stop) else f"on symbols it raises {type(error).__name__}: {error}"
     )
     written, once = _names_in(theorem)
-    sampled = [] if once else [verdict.step.name for verdict in attempt(theorem, theorem.inputs or {}).verdicts]
+    sampled = (
+        [] if once else [verdict.step.name for verdict in attempt(theorem, theorem.inputs or {}).verdicts]
+    )
     kept = {name: step for name, step in steps.items() if name in once or not step.proved}
     names = list(dict.fromkeys([*steps, *written, *sampled])) or [THE_REST]
     stopped = ProofStep("", False, reason=reason, line=lines[-1] if lines else None)

@@ -44,21 +44,10 @@ class Knowledge(Algebra):
         self.facts: list[tuple[Sum, Axes, Signs]] = []
         self._of_sizes: list[tuple[Sum, Axes, Signs]] = []
 
-    def name(self, wanted: str, signs: Signs = ANY) -> str:
-        """A name that nothing else has, for an array with these signs."""
-        while wanted in self.signs:
-            wanted += "′"
-        self.signs[wanted] = signs
-        return wanted
-
     def learn_sizes(self) -> None:
         """Make facts of their lower bounds."""
-        pairs = {
-            (size, floor) for size in map(position, self.sizes.floors) for floor in self.sizes.floors_of(size)
-        }
-        self._of_sizes = [
-            (_plus(value_of(size), value_of(floor), -1), (), NONNEGATIVE) for size, floor in pairs
-        ]
+        pairs = {(a, b) for a in map(position, self.sizes.floors) for b in self.sizes.floors_of(a)}
+        self._of_sizes = [(_plus(value_of(a), value_of(b), -1), (), NONNEGATIVE) for a, b in pairs]
 
     def sign(self, entry: Sum, axes: Axes) -> Signs:
         """What the normal form shows by itself, or once a known fact is added to it or taken from it."""

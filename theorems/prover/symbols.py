@@ -39,6 +39,13 @@ class Context(Knowledge):
         self.inverses: list[tuple[Symbol, Symbol]] = []
         self.made: dict[tuple[str, Axes, frozenset[Any]], Symbol] = {}  # each root, maximum and minimum
 
+    def name(self, wanted: str, known: Signs = ANY) -> str:
+        """A name that nothing else has, for an array with these signs."""
+        while wanted in self.signs:
+            wanted += "′"
+        self.signs[wanted] = known
+        return wanted
+
     def array(self, name: str, axes: Axes, known: Signs = ANY) -> "Symbol":
         """A new array, of which nothing else is known."""
         return Symbol(self, axes, {((self.name(name, known), _free(axes)),): 1})
@@ -185,7 +192,9 @@ class Symbol(Value):
         for term, c in self.terms.items():
             j = bound(fresh(term))
             summand = renamed(term, {**kept, i: j})
-            terms += [(((BELOW, (j, stop)), *summand), c), (((BELOW, (j, start)), *summand), -c)]
+            terms.append((((BELOW, (j, stop)), *summand), c))
+            if start != ZERO:
+                terms.append((((BELOW, (j, start)), *summand), -c))
         empty = Signs() if self.context.sizes.less(start, stop) else NULL
         normal = self.context.normal(terms, tuple(axes))
         return Symbol(self.context, tuple(axes), normal, lambda s: signs.of_sum(s, s) | empty, (self,))

@@ -21,6 +21,10 @@ def theorem_of(**sources):
     return kit.theorem(**sources)(lambda: ())
 
 
+def _annotations(i: int, j: int, k: int, f: int, order: list[int]):
+    """The arguments of these names are to stay whole numbers."""
+
+
 def sign(x):
     return int(x > 0) - int(x < 0)
 
@@ -31,7 +35,7 @@ class Model:
     def __init__(self, theorem, assumptions: Assumptions, d, n, seed, inputs=None):
         inputs = inputs or draw(theorem.arguments, d, n, seed, detail=seed % 3)
         scene = Scene(theorem.arguments, inputs)
-        fill(scene, theorem.body, EXACT)
+        fill(scene, _annotations, EXACT)
         self.context, self.values, self.arrays = assumptions.context, scene.values, dict(scene.values)
         for name, source in assumptions.drawn.items():
             self._add_hidden(name, source, inputs[name])
@@ -41,8 +45,6 @@ class Model:
         for name, place in assumptions.sizes.items():
             value = sizes[name] if name in sizes else self.values[name]
             self.arrays[place.size] = value.shape[-1] if np.ndim(value) else int(value)
-            if name not in sizes and not np.ndim(value):
-                self.values[name] = int(value)
         for (of, method), (values, Q, _) in assumptions.decompositions.items():
             count, [[(lam, _)]], [[(axes, _)]] = self.at(Q.axes[1].stop), values.terms, Q.terms
             self.arrays.setdefault(lam, inputs[of].eigenvalues[:count])
@@ -57,7 +59,6 @@ class Model:
             mean = value.sum(axis=1) / value.shape[1]
             self.arrays |= {f"mean({name})": mean, f"centred({name})": (value.T - mean).T}
         if source.kind == "permutation":
-            self.values[name] = drawn
             self.arrays[f"P({name})"] = np.eye(len(drawn), dtype=object)[:, drawn]
 
     def at(self, place):
@@ -77,9 +78,15 @@ class Model:
         for chosen in itertools.product(*map(range, limits.values())):
             bound = dict(zip(limits, chosen, strict=True))
             factors = [(array, [self._index(i, bound, free) for i in at]) for array, at in term]
-            guards = [at[0] == at[1] if array == DELTA else at[0] < at[1] for array, at in factors if array in (DELTA, BELOW)]
+            guards = [
+                at[0] == at[1] if array == DELTA else at[0] < at[1]
+                for array, at in factors
+                if array in (DELTA, BELOW)
+            ]
             if all(guards):  # and then no index may be out of range, and no divisor 0
-                total += math.prod(self.value(array, at) for array, at in factors if array not in (DELTA, BELOW))
+                total += math.prod(
+                    self.value(array, at) for array, at in factors if array not in (DELTA, BELOW)
+                )
         return total
 
     def _index(self, i, bound, free):

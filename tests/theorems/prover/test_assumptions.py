@@ -43,10 +43,20 @@ def decomposed(S):
 KEPT = given.pca(by_svd, keep="k", ddof="f")
 SOURCES = {
     "numbers": {"t": given.number(), "s": given.share(), "p": given.positive(), "b": given.between()},
-    "vectors": {"x": given.vector(), "u": given.unit_vector("n"), "p": given.positive("d"), "b": given.between("d")},
+    "vectors": {
+        "x": given.vector(),
+        "u": given.unit_vector("n"),
+        "p": given.positive("d"),
+        "b": given.between("d"),
+    },
     "descending": {"s": given.descending(), "t": given.descending("d")},
     "free": {"A": given.matrix("d", "n"), "F": given.perturbation("A"), "W": given.spread_columns()},
-    "frames": {"U": given.frame(), "V": given.frame("U"), "W": given.frame(width="U"), "R": given.orthogonal()},
+    "frames": {
+        "U": given.frame(),
+        "V": given.frame("U"),
+        "W": given.frame(width="U"),
+        "R": given.orthogonal(),
+    },
     "proper frame": {"U": given.frame(proper=True), "M": given.symmetric("U")},
     "counts": {"k": given.count(), "j": given.count("d", proper=False), "i": given.count("n")},
     "least sizes": {"x": given.vector().at_least(d=2, n=3), "k": given.count("n").at_least(k=2)},
@@ -84,7 +94,9 @@ def models(name, backwards=False):
     return assumptions, found
 
 
-@pytest.mark.parametrize(("name", "backwards"), [*((name, False) for name in SOURCES), ("data", True), ("pca", True)])
+@pytest.mark.parametrize(
+    ("name", "backwards"), [*((name, False) for name in SOURCES), ("data", True), ("pca", True)]
+)
 def test_every_assumption_holds_exactly_on_the_draws(name, backwards):
     assumptions, found = models(name, backwards)
     context = assumptions.context

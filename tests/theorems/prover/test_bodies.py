@@ -17,6 +17,7 @@ from theorems import given, kit, notation
 from theorems.kit import at_most, equal, theorem
 from theorems.kit.sampling import draw
 from theorems.notation import norm2, size, trace
+from theorems.prover.signs import POSITIVE
 from theorems.spectra import norm
 
 TRICKS = []
@@ -109,7 +110,7 @@ def has_a_helper_ask(x, u):
     yield equal("false", False, is_array(x))
 
 
-@trick("not callable")
+@trick("`type`")
 def calls_type(x, u):
     yield equal("false", False, type(x) == np.ndarray)  # noqa: E721
 
@@ -127,6 +128,16 @@ def reads_the_dtype(x, u):
 @trick("private name")
 def reads_the_class(x, u):
     yield equal("false", False, x.__class__.__name__ == "ndarray")
+
+
+@trick("private name")
+def reads_the_class_in_a_format(x, u):
+    yield equal("false", False, "ndarray" in "{0.__class__}".format(x))  # noqa: UP032
+
+
+@trick("not plainly 0")
+def compares_a_function_with_itself(x, u):
+    yield equal("false", False, double == double and np == np)
 
 
 @trick("`match`")
@@ -320,6 +331,15 @@ def test_a_trick_proves_nothing(body, reason):
     assert reason in step.reason
     trials = [kit.attempt(claim, draw(claim.arguments, 3, 3, seed), FLOAT64) for seed in range(2)]
     assert trials[-1].step == "false"
+
+
+def test_a_body_cannot_reach_the_workings_of_a_symbol():
+    @theorem(t=given.number())
+    def claim(t):
+        t.learn(POSITIVE)
+        yield at_most("false", 0, t)
+
+    assert [step.reason for step in kit.prove(claim).steps] == ["claim has the private name `learn`"]
 
 
 def test_a_definition_is_held_to_the_same_rules():

@@ -65,7 +65,7 @@ OPERATIONS = [
     lambda a, b, k: 1 - a * Fraction(2, 3),
     lambda a, b, k: a * (k - 1),
     lambda a, b, k: abs(a),
-    lambda a, b, k: a.sum(),
+    lambda a, b, k: np.sum(a),
     lambda a, b, k: a.max(),
     lambda a, b, k: a - min(a),
     lambda a, b, k: sum(a),
@@ -134,7 +134,11 @@ def check_expressions(name, seed, count):
         with suppress(Irrational):
             for model, *operands in zip(models, a_values, b_values, ks, strict=True):
                 value = EXACT.array(operation(*map(np.asarray, operands[:2]), operands[2]))
-                assert np.array_equal(model.array(symbol), value), (name, seed, operation.__code__.co_firstlineno)
+                assert np.array_equal(model.array(symbol), value), (
+                    name,
+                    seed,
+                    operation.__code__.co_firstlineno,
+                )
                 assert set(map(sign, value.flat)) <= signs
                 assert not (symbol.is_zero() and value.any())
                 values.append(value)

@@ -23,7 +23,9 @@ proof_of = cache(kit.prove)
 def test_each_step_is_proved_unless_it_is_listed(claim):
     steps = proof_of(claim).steps
     assert [step.name for step in steps if not step.proved] == ONLY_SAMPLED.get(claim.name, [])
-    assert {step.name for step in steps} == {verdict.step.name for verdict in kit.worked_example(claim).verdicts}
+    assert {step.name for step in steps} == {
+        verdict.step.name for verdict in kit.worked_example(claim).verdicts
+    }
 
 
 def test_all_of_the_derivation_is_proved_and_most_of_its_consequences():
@@ -58,9 +60,10 @@ def generalised(pitfall):
     for name, literal in pitfall.inputs.items():
         value = literal.X.T if hasattr(literal, "X") else literal
         shape = [sizes.setdefault(length, "dn"[len(sizes) % 2]) for length in np.shape(value)]
-        if len(sizes) <= 2 and len(shape) == 2:
+        fits = len(sizes) <= 2 and not np.iscomplexobj(value)
+        if fits and len(shape) == 2:
             sources[name] = given.matrix(*shape)
-        elif len(sizes) <= 2 and len(shape) < 2 and np.any(numbers(value, EXACT)):
+        elif fits and len(shape) < 2 and np.any(numbers(value, EXACT)):
             sources[name] = given.vector(*shape) if shape else given.number()
         else:
             sources[name] = given.roundoff()  # of which nothing is known

@@ -75,7 +75,10 @@ def outcomes(*makers, uses=()):
             yield make(*[values[name] for name in wanted])
 
     arguments = [name for name in SOURCES if name in names]
-    body = eval(f"lambda {', '.join(arguments)}: steps({{{', '.join(f'{x!r}: {x}' for x in arguments)}}})", {"steps": steps})
+    body = eval(
+        f"lambda {', '.join(arguments)}: steps({{{', '.join(f'{x!r}: {x}' for x in arguments)}}})",
+        {"steps": steps},
+    )
     return kit.prove(kit.theorem(uses=uses, **{name: SOURCES[name] for name in arguments})(body)).steps
 
 
@@ -218,6 +221,7 @@ FALSE = [
     lambda Q, k, j: equal("", Q[:, :k].T @ Q[:, j:], 0),
     lambda Q, k: equal("", Q[:, : k + 1].T @ Q[:, k:], 0),
     lambda p: less("", 0, sum(p[1:])),
+    lambda X: equal("", norm2(0 * sum(X[1:]) + 1), len(X.T)),
     lambda x: less("", 1, len(x)),
     lambda y: less("", 1, len(y)),
     lambda x: at_most("", x[1:].min(), x[1:].max()),
@@ -341,9 +345,21 @@ def top(S, lam, Q, u):
     ("make", "uses", "reason"),
     [
         (lambda S, lam, Q, u: at_most("", u @ S @ u, lam[0], slack=top(S, lam, Q, u)), True, ""),
-        (lambda S, lam, Q, u: at_most("", u @ S @ u, lam[0], slack=top(S, lam, Q, u)), False, "among its `uses`"),
-        (lambda S, lam, Q, x: at_most("", x @ S @ x, lam[0], slack=top(S, lam, Q, x)), True, "of these arguments"),
-        (lambda T, lam, Q, u: at_most("", u @ T @ u, lam[0], slack=top(T, lam, Q, u)), True, "of these arguments"),
+        (
+            lambda S, lam, Q, u: at_most("", u @ S @ u, lam[0], slack=top(S, lam, Q, u)),
+            False,
+            "among its `uses`",
+        ),
+        (
+            lambda S, lam, Q, x: at_most("", x @ S @ x, lam[0], slack=top(S, lam, Q, x)),
+            True,
+            "of these arguments",
+        ),
+        (
+            lambda T, lam, Q, u: at_most("", u @ T @ u, lam[0], slack=top(T, lam, Q, u)),
+            True,
+            "of these arguments",
+        ),
     ],
 )
 def test_a_theorem_applies_only_where_its_proof_goes_through(make, uses, reason):
@@ -382,6 +398,6 @@ def test_what_is_left_over_is_shown(make, leftover):
 
 
 def test_an_expansion_that_would_not_end_is_given_up(monkeypatch):
-    monkeypatch.setattr("theorems.prover.normal_form.MOST_REWRITES", 500)
+    monkeypatch.setattr("theorems.prover.normal_form.MOST_REWRITES", 100)
     [step] = outcomes(lambda A, x, u: equal("", (x @ A @ u + x @ u + trace(A) + 1) ** 16, 0))
     assert (step.proved, step.reason) == (False, "its expressions are too long to expand")

@@ -1,0 +1,41 @@
+"""No mutant of the prover's trusted part that could prove something false survives. -s prints the counts."""
+
+import os
+from pathlib import Path
+
+import hypothesis.strategies  # noqa: F401  (each mutant's process inherits it)
+import pytest
+
+from tests.slow.mutants import mutants_of, survivors
+
+ROOT = Path(__file__).parents[2]
+JUDGES = ["test_steps.py", "test_assumptions.py", "test_signs.py", "test_normal_form.py"]
+
+# For each file: a piece of the changed line before the change, one after it, and why it is harmless.
+EXCUSED = {
+    "indices.py": [],
+    "normal_form.py": [],
+    "signs.py": [],
+    "assumptions.py": [],
+}
+
+
+def the_tests_pass():
+    os.environ["PYTEST_DISABLE_PLUGIN_AUTOLOAD"] = "1"
+    files = [str(ROOT / "tests/theorems/prover" / name) for name in JUDGES]
+    quiet = ["-x", "--assert=plain", "--noconftest", "--tb=no", "-p", "no:cacheprovider", "-p", "no:terminal"]
+    return pytest.main([*quiet[:3], *quiet[4:], "-o", "addopts=", *files]) == 0
+
+
+@pytest.mark.parametrize("name", EXCUSED)
+def test_every_mutant_that_matters_is_killed(name):
+    def excuse(mutant):
+        return next((why for old, new, why in EXCUSED[name] if old in mutant.before and new in mutant.after), None)
+
+    path = ROOT / "theorems/prover" / name
+    mutants = mutants_of(path)
+    alive = survivors(path, mutants, the_tests_pass, seconds=60)
+    print(f"\n{name}: {len(mutants)} mutants, {len(mutants) - len(alive)} killed")
+    for mutant in alive:
+        print(f"  {mutant}\n    {excuse(mutant)}")
+    assert [str(mutant) for mutant in alive if not excuse(mutant)] == []
