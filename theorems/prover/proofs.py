@@ -5,17 +5,15 @@ import inspect
 import textwrap
 import traceback
 from collections import Counter
-from contextlib import suppress
 from dataclasses import replace
 
 from theorems.kit.claims import Claim, Theorem
-from theorems.kit.steps import Step
 from theorems.kit.trials import attempt
 from theorems.prover.assumptions import Assumptions
 from theorems.prover.bodies import Refused
 from theorems.prover.outcomes import Proof, ProofStep, Stop
+from theorems.prover.restatements import may_restate, restatements
 from theorems.prover.runs import Run
-from theorems.prover.symbols import Symbol
 
 THE_REST = "the rest of the body"  # stands for steps whose names are not known
 
@@ -31,13 +29,13 @@ def prove(theorem: Claim) -> Proof:
     if len(set(matrices)) < len(matrices) and not all(step.proved for step in steps.values()):
         again, _ = _attempt(theorem, backwards=True)
         steps |= {name: step for name, step in again.items() if step.proved and name in steps}
-    restating = _restating(theorem)
-    marked = (replace(step, restates=step.proved and name in restating) for name, step in steps.items())
+    confirmed = restatements(theorem, {name for name, step in steps.items() if step.restates})
+    marked = (replace(step, restates=name in confirmed) for name, step in steps.items())
     return Proof(theorem.name, tuple(marked), tuple(dict.fromkeys(assumptions.words)))
 
 
 def _attempt(theorem: Theorem, *, backwards: bool) -> tuple[dict[str, ProofStep], Assumptions | None]:
-    """A name that is yielded twice is proved only if it is both times."""
+    """A name that is yielded twice is proved only if it is both times. Here `restates` says only "it may"."""
     steps: dict[str, ProofStep] = {}
     assumptions = None
     try:
@@ -46,7 +44,9 @@ def _attempt(theorem: Theorem, *, backwards: bool) -> tuple[dict[str, ProofStep]
         for step, line in run.steps():
             outcome = run.decide(step, line)
             if step.name not in steps or steps[step.name].proved:
-                steps[step.name] = outcome
+                steps[step.name] = replace(
+                    outcome, restates=outcome.proved and may_restate(step, assumptions)
+                )
     except Exception as error:  # whatever was not foreseen, "not proved" is a safe answer
         return _cut_short(theorem, steps, error), assumptions
     return steps, assumptions
@@ -95,31 +95,3 @@ def _name_of(node: ast.Yield | ast.YieldFrom) -> str | None:
         ):
             return name
     return None
-
-
-def _restating(theorem: Theorem) -> set[str]:
-    """The steps that, with nothing rewritten, are just one of the assumptions, or an output's definition."""
-    names = set()
-    with suppress(Exception):  # as in `_attempt`, which has the reason
-        assumptions = Assumptions(theorem.arguments, backwards=False, rewrites=False)
-        run = Run(theorem, assumptions)
-        for step, _ in run.steps():
-            with suppress(Exception):
-                if _restates(step, run.difference(step), assumptions):
-                    names.add(step.name)
-    return names
-
-
-def _restates(step: Step, difference: Symbol, assumptions: Assumptions) -> bool:
-    if difference.is_zero():
-        sides = (step.left, step.right)
-        return any(side is value for side in sides for value in assumptions.values.values())
-    arrays = {term[0][0] if len(term) == 1 else None for term in difference.terms}
-    if step.relation != "=" and len(arrays) == 1 and arrays <= assumptions.context.descending:
-        return True
-    return any(
-        statement.axes == difference.axes
-        and statement.terms.keys() == difference.terms.keys()
-        and (difference.minus(statement).is_zero() or difference.plus(statement).is_zero())
-        for statement, _ in assumptions.statements
-    )
