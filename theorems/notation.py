@@ -11,7 +11,7 @@ import numpy as np
 from numpy import diag, outer, trace
 
 from reference.arithmetic import EXACT, FLOAT64, arithmetic_of
-from theorems.kit import Matrix, Scalar, Vector, find
+from theorems.kit import Claim, Matrix, Scalar, Vector, find
 
 __all__ = [
     "centred",
@@ -161,12 +161,13 @@ def rounding_error(computed: Any, true: Any) -> Any:
     return arithmetic_of(computed).array(abs(exactly(computed) - true))[()]
 
 
-def slack_of(theorem: str, step: str, /, **arguments: Any) -> Any:
-    """right − left of a step of one of the package's theorems, when its body is given these arguments.
+def slack_of(theorem: str | Claim, step: str, /, **arguments: Any) -> Any:
+    """right − left of a step of a theorem, when its body is given these arguments.
 
-    This is how a proof applies a theorem that it `uses`.
+    This is how a proof applies a theorem that it `uses`. One of the package's can be given by its name.
     """
-    for found in find(theorem).body(**arguments):
+    body = (find(theorem) if isinstance(theorem, str) else theorem).body
+    for found in body(**arguments):
         if found.name == step:
             return found.right - found.left
-    raise ValueError(f"{theorem} has no step named {step!r}")
+    raise ValueError(f"{body.__name__} has no step named {step!r}")

@@ -12,7 +12,7 @@ from tests.slow.mutants import mutants_of, survivors
 ROOT = Path(__file__).parents[2]
 JUDGES = ["test_signs.py", "test_steps.py", "test_assumptions.py", "test_normal_form.py"]
 CPU_SECONDS = 15  # five times what the judges take; a mutant that needs more has a loop that never ends
-# All but those that put /, //, %, **, ^, a shift or `is` in another operator's place, and so nearly always raise.
+# All but those that put /, //, %, **, ^, a shift or `is` in an operator's place, which nearly always raises.
 OPERATORS = r"^(?!.*_(Div|FloorDiv|Mod|Pow|RShift|LShift|BitXor|Is|IsNot)$)"
 
 # For each file: a piece of the changed line before the change, one after it, and why it is harmless.

@@ -19,8 +19,7 @@ VECTORS = {"spectrum": "eigenbasis", "eigenvalues": "eigenvectors", "singular_va
 class Assumptions(Ledger):
     """The symbol of each argument that comes from `given`, and all that is assumed of them.
 
-    Of two decompositions of one matrix, the first is a rewrite and the second only a fact. `backwards` has
-    them the other way round.
+    Of two decompositions of a matrix, the first (`backwards`, the last) is a rewrite and the other a fact.
     """
 
     def __init__(self, sources: Mapping[str, Argument], *, backwards: bool, rewrites: bool = True) -> None:

@@ -15,7 +15,7 @@ from typing import Any, NoReturn, get_origin
 import numpy as np
 
 from theorems import notation, spectra
-from theorems.kit import steps
+from theorems.kit import Theorem, steps
 from theorems.prover.functions import UNCHANGED
 from theorems.prover.outcomes import Stop
 from theorems.prover.symbols import Shuffle, Symbol
@@ -24,7 +24,7 @@ from theorems.prover.values import Unknown, check_operands
 _STEPS = (steps.equal, steps.at_most, steps.less, steps.precedes, steps.refuted)
 # These change none of their arguments. So where symbols cannot follow one, only its result is unknown.
 _PURE_MODULES = (notation.__name__, spectra.__name__)
-_PURE_BUILTINS = (builtins.float, builtins.int, builtins.print, builtins.round)
+_PURE = (float, int, print, round, np.linalg.det, np.linalg.eigvalsh, np.linalg.inv, np.linalg.norm)
 
 # The instructions that could tell a symbol from a number without asking it, or that outlive a run.
 _REFUSED = {
@@ -41,7 +41,9 @@ _REFUSED = {
 }
 _ATTRIBUTES = ("LOAD_ATTR", "LOAD_METHOD")
 # The workings of a symbol, and the attributes that lead to them: a generator's frame, a format's fields.
-_WORKINGS = {*dir(Symbol), *Symbol.__annotations__, *dir(Shuffle), "matrix", "reason"} - set(dir(np.ndarray))
+_WORKINGS = {*dir(Symbol), *Symbol.__annotations__, *dir(Shuffle), "matrix", "reason", "theorem"} - set(
+    dir(np.ndarray)
+)
 _PRIVATE = _WORKINGS | {"gi_frame", "format", "format_map"}
 
 
@@ -56,7 +58,7 @@ class Translator:
 
     def __init__(self, meanings: Mapping[Any, Callable[..., Any]]) -> None:
         self._known = {id(thing): thing for thing in (*UNCHANGED, *_STEPS)}
-        self._known |= {id(function): _or_unknown(function.__name__, None) for function in _PURE_BUILTINS}
+        self._known |= {id(function): _or_unknown(function.__name__, None) for function in _PURE}
         self._known |= {id(function): meaning for function, meaning in meanings.items()}
 
     def __call__(self, thing: Any, name: str) -> Any:
@@ -72,6 +74,8 @@ class Translator:
             is_pure = thing.__module__ in _PURE_MODULES and thing.__qualname__ == thing.__name__
             copy = _or_unknown(thing.__name__, self._function(thing)) if is_pure else self._function(thing)
             return self._known.setdefault(id(thing), copy)
+        if isinstance(thing, Theorem):
+            return Cited(thing)
         if isinstance(thing, type) or get_origin(thing) is not None:
             return _Annotation(f"symbols cannot follow `{name}`")
         if type(thing) in (float, complex, np.ndarray, np.float64):
@@ -93,6 +97,14 @@ class Translator:
             return copy(*arguments, **options)
 
         return translated
+
+
+class Cited(Unknown):
+    """A theorem, which the body may only hand to `slack_of`."""
+
+    def __init__(self, theorem: Theorem) -> None:
+        super().__init__("a theorem is not a number")
+        self.theorem = theorem
 
 
 class _Annotation(Unknown):

@@ -9,7 +9,8 @@ import numpy as np
 
 from theorems import notation
 from theorems.prover.indices import ZERO, Axis
-from theorems.prover.symbols import Context, NotAlgebra, Shuffle, Symbol, operation
+from theorems.prover.outcomes import NotAlgebra
+from theorems.prover.symbols import Context, Shuffle, Symbol, operation
 from theorems.prover.values import Value, check_operands
 
 
@@ -73,11 +74,13 @@ def on_symbols(context: Context) -> dict[Callable[..., Any], Callable[..., Any]]
         notation.dot: lambda x, y: array(x, 1) @ array(y, 1),
         notation.norm2: lambda A, axis=None: context.number(A).times(context.number(A)).sum(axis),
         notation.sqrt: lambda x: context.number(x).root(),
+        np.abs: lambda A: abs(context.number(A)),
         np.diag: diag,
         np.dot: lambda A, B: array(A, 1, 2) @ array(B, 1, 2),
         np.eye: identity,
+        np.mean: lambda A, axis=None, *, keepdims=False: context.number(A).mean(axis, keepdims=keepdims),
         np.outer: lambda x, y: array(x, 1)[:, None] * array(y, 1),
-        np.sum: lambda A, axis=None: context.number(A).sum(axis),
+        np.sum: lambda A, axis=None, *, keepdims=False: context.number(A).sum(axis, keepdims=keepdims),
         np.trace: lambda A: diag(array(A, 2)).sum(),
         np.transpose: lambda A: context.number(A).T,
     }

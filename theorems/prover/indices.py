@@ -39,6 +39,7 @@ class Axis(NamedTuple):
 
 Axes = tuple[Axis, ...]
 ZERO, ONE = position(), position(number=1)
+SINGLE = Axis(ZERO, ONE)  # the one kind of axis that is broadcast
 
 
 class Sizes:

@@ -18,7 +18,7 @@ class Ledger:
     """Without `rewrites`, equations are listed and not applied, so that a step can be compared with them."""
 
     def __init__(self, sources: Mapping[str, Argument], rewrites: bool) -> None:
-        self.context, self._sources, self.rewrites = Context(), sources, rewrites
+        self.context, self.sources, self.rewrites = Context(), sources, rewrites
         self.values: dict[str, Any] = {name: Unknown(f"nothing is known of {name}") for name in sources}
         self.words: list[str] = []
         self.statements: list[tuple[Symbol, Signs]] = []
@@ -74,7 +74,7 @@ class Ledger:
 
     def argument(self, kind: Any, of: str, method: Any = None) -> str | None:
         """The name that the theorem gives to an answer, if it asks for it."""
-        for name, source in self._sources.items():
+        for name, source in self.sources.items():
             if isinstance(source, Solved) and (source.kind, source.of, source.options.get("by")) == (
                 kind,
                 of,

@@ -7,6 +7,10 @@ class Stop(Exception):
     """The body did something that symbols cannot follow. Nothing after it is proved."""
 
 
+class NotAlgebra(Exception):
+    """The result of one operation is unknown, for this reason. The body goes on."""
+
+
 @dataclass(frozen=True)
 class ProofStep:
     name: str

@@ -2,19 +2,20 @@
 
 from contextlib import suppress
 
+from theorems.kit.arguments import Solved
 from theorems.kit.claims import Theorem
 from theorems.kit.steps import Step
 from theorems.prover.assumptions import Assumptions
-from theorems.prover.outcomes import Stop
+from theorems.prover.outcomes import NotAlgebra, Stop
 from theorems.prover.runs import Run
-from theorems.prover.symbols import NotAlgebra, Symbol
+from theorems.prover.symbols import Symbol
 
 
 def may_restate(step: Step, assumptions: Assumptions) -> bool:
     """A quick test that spares most steps the slow one. An equation must share a side with an assumption."""
     if step.slack is not None:
         return False
-    if step.relation != "=" or _has_argument_as_side(step, assumptions):
+    if step.relation != "=" or _has_answer_as_side(step, assumptions):
         return True
     sides = [assumptions.context.number(side).terms for side in (step.left, step.right)]
     parts = (part for statement, _ in assumptions.statements for part in _parts(statement))
@@ -22,12 +23,12 @@ def may_restate(step: Step, assumptions: Assumptions) -> bool:
 
 
 def restatements(theorem: Theorem, names: set[str]) -> set[str]:
-    """Those of these steps that, with nothing rewritten, are an assumption or the definition of an argument."""
+    """Those of these steps that, with nothing rewritten, are an assumption or an answer's definition."""
     waiting, found = set(names), set()
     if waiting:
-        assumptions = Assumptions(theorem.arguments, backwards=False, rewrites=False)
-        run = Run(theorem, assumptions)
         with suppress(Exception):  # the body stops here as it did in the proof, which has the reason
+            assumptions = Assumptions(theorem.arguments, backwards=False, rewrites=False)
+            run = Run(theorem, assumptions)
             for step, _ in run.steps():
                 with suppress(NotAlgebra, Stop):
                     if step.name in waiting and _restates(step, run.difference(step), assumptions):
@@ -40,7 +41,7 @@ def restatements(theorem: Theorem, names: set[str]) -> set[str]:
 
 def _restates(step: Step, difference: Symbol, assumptions: Assumptions) -> bool:
     if difference.is_zero():
-        return _has_argument_as_side(step, assumptions)
+        return _has_answer_as_side(step, assumptions)
     arrays = {term[0][0] if len(term) == 1 else None for term in difference.terms}
     if step.relation != "=" and len(arrays) == 1 and arrays <= assumptions.context.descending:
         return True
@@ -52,8 +53,9 @@ def _restates(step: Step, difference: Symbol, assumptions: Assumptions) -> bool:
     )
 
 
-def _has_argument_as_side(step: Step, assumptions: Assumptions) -> bool:
-    return any(side is value for side in (step.left, step.right) for value in assumptions.values.values())
+def _has_answer_as_side(step: Step, assumptions: Assumptions) -> bool:
+    answers = [name for name, source in assumptions.sources.items() if isinstance(source, Solved)]
+    return any(side is assumptions.values[name] for side in (step.left, step.right) for name in answers)
 
 
 def _parts(statement: Symbol) -> list[Symbol]:

@@ -9,12 +9,12 @@ from theorems.kit.catalogue import find
 from theorems.kit.claims import Theorem
 from theorems.kit.steps import Step
 from theorems.prover.assumptions import Assumptions
-from theorems.prover.bodies import Translator
+from theorems.prover.bodies import Cited, Translator
 from theorems.prover.formulas import written
 from theorems.prover.functions import on_symbols
-from theorems.prover.outcomes import ProofStep, Stop
+from theorems.prover.outcomes import NotAlgebra, ProofStep, Stop
 from theorems.prover.signs import NONNEGATIVE, NULL, POSITIVE
-from theorems.prover.symbols import NotAlgebra, Symbol
+from theorems.prover.symbols import Symbol
 from theorems.prover.values import Unknown
 
 # For each relation, the signs that right − left may have, and how to say that it might have others.
@@ -94,23 +94,25 @@ class Run:
             return "", None
         return "right − left is not GᵀG for a factor= G", rest / 2
 
-    def _slack_of(self, theorem: str, step: str, /, **arguments: Any) -> Symbol | Unknown:
+    def _slack_of(self, theorem: str | Cited, step: str, /, **arguments: Any) -> Symbol | Unknown:
         """The theorem is not taken on trust. Its steps are proved again, of these arguments."""
         if not self._assumptions.rewrites:
             return Unknown("this run only compares steps with assumptions")
-        if theorem not in self._citing[-1].uses or not isinstance(used := find(theorem), Theorem):
-            raise Stop(f"it applies {theorem}, which is not among its `uses`")
+        used = theorem.theorem if isinstance(theorem, Cited) else find(theorem)
+        name = used.body.__name__
+        if not isinstance(used, Theorem) or {name, used.name}.isdisjoint(self._citing[-1].uses):
+            raise Stop(f"it applies {name}, which is not among its `uses`")
         self._citing.append(used)
-        for found, _ in _yielded(self._translate(used.body, theorem)(**arguments)):
-            outcome = self.decide(found)
+        for found, _ in _yielded(self._translate(used.body, name)(**arguments)):
+            is_proved = self.decide(found).proved
             if found.name == step:
                 self._citing.pop()
                 return (
                     self.difference(found)
-                    if outcome.proved
-                    else Unknown(f"{theorem} is not proved of these arguments")
+                    if is_proved
+                    else Unknown(f"{name} is not proved of these arguments")
                 )
-        raise Stop(f"{theorem} has no step named {step!r}")
+        raise Stop(f"{name} has no step named {step!r}")
 
 
 def _yielded(steps: Any) -> Iterator[tuple[Step, int | None]]:

@@ -8,7 +8,8 @@ from functools import wraps
 from typing import Any
 
 from theorems.prover import signs
-from theorems.prover.indices import ONE, ZERO, Axes, Axis, Index, bound, free, position
+from theorems.prover.indexing import select
+from theorems.prover.indices import SINGLE, ZERO, Axes, Axis, Index, bound, free, position
 from theorems.prover.normal_form import (
     BELOW,
     DELTA,
@@ -20,15 +21,11 @@ from theorems.prover.normal_form import (
     renamed,
     value_of,
 )
+from theorems.prover.outcomes import NotAlgebra
 from theorems.prover.signs import ANY, NONNEGATIVE, NONZERO, NULL, Knowledge, Signs
 from theorems.prover.values import Unknown, Value, check_operands
 
-SINGLE = Axis(ZERO, ONE)  # the one kind of axis that is broadcast
 HIGHEST_POWER = 16
-
-
-class NotAlgebra(Exception):
-    """The result of an operation is unknown, for this reason."""
 
 
 class Context(Knowledge):
@@ -255,13 +252,20 @@ class Symbol(Value):
         ends = [[Symbol(self.context, (), value_of(end)) for end in axis] for axis in self.axes]
         return tuple(stop.minus(start) for start, stop in ends)
 
-    def sum(self, axis: int | None = None) -> "Symbol":
-        if axis is not None:
-            return self.summed(axis)
-        return self.summed(0).sum() if self.axes else self
+    def sum(self, axis: int | None = None, *, keepdims: bool = False) -> Any:
+        if axis is None:
+            total = self.summed(0).sum() if self.axes else self
+            return total[(None,) * self.ndim] if keepdims and self.axes else total
+        total = self.summed(axis)
+        return total[(*[slice(None)] * (axis % self.ndim), None)] if keepdims else total
 
-    def mean(self, axis: int | None = None) -> Any:
-        return self.sum(axis) / math.prod(self.shape if axis is None else [self.shape[axis]])
+    def mean(self, axis: int | None = None, *, keepdims: bool = False) -> Any:
+        return self.sum(axis, keepdims=keepdims) / math.prod(
+            self.shape if axis is None else [self.shape[axis]]
+        )
+
+    def copy(self) -> "Symbol":
+        return self.normalised()
 
     def max(self, axis: int | None = None) -> Any:
         return self._extreme("max", NONNEGATIVE) if axis is None else self.unknown("max")
@@ -289,38 +293,7 @@ class Symbol(Value):
         keys = key if isinstance(key, tuple) else (key,)
         if isinstance(keys[-1], Shuffle):
             return keys[-1].of(self, keys[:-1])
-        keys += (slice(None),) * (self.ndim - sum(key is not None for key in keys))
-        remaining, axes, indices = list(self.axes), [], []
-        last = -sum(key is None or isinstance(key, slice) for key in keys)
-        for key in keys:
-            if key is None:
-                axes.append(SINGLE)
-            elif isinstance(key, slice):
-                indices.append(free(last + len(axes)))
-                axes.append(self._slice(remaining.pop(0), key))
-            else:
-                indices.append(self._position(remaining.pop(0), key, room=1))
-        return self.moved(tuple(axes), tuple(indices))
-
-    def _slice(self, axis: Axis, key: slice) -> Axis:
-        start = axis.start if key.start is None else self._position(axis, key.start, room=0)
-        stop = axis.stop if key.stop is None else self._position(axis, key.stop, room=0)
-        if key.step is not None or not self.context.sizes.at_most(start, stop):
-            raise NotAlgebra("a slice has a step, or may run backwards")
-        return Axis(start, stop)
-
-    def _position(self, axis: Axis, key: Any, room: int) -> Index:
-        """Where an index lands. It must be on the axis whatever the sizes, with `room` entries to spare."""
-        sizes, place = self.context.sizes, self.context.place(key)
-        if isinstance(key, bool) or (place.size and axis.start.size):
-            raise NotAlgebra("an index is not a position")
-        if not place.size and place.number < 0:
-            place = axis.stop.plus(place.number)
-        else:
-            place = position(place.size or axis.start.size, place.number + axis.start.number)
-        if not (sizes.at_most(axis.start, place) and sizes.at_most(place, axis.stop, gap=room)):
-            raise NotAlgebra("an index may be out of range")
-        return place
+        return self.moved(*select(self.axes, keys, self.context.sizes, self.context.place))
 
 
 class Shuffle(Value):

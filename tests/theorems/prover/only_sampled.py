@@ -3,14 +3,12 @@
 ONLY_SAMPLED = {
     "sines_between_planes": ["‖UUᵀ − VVᵀ‖ = ‖sin Θ‖"],
     "eckart_young_in_the_2_norm": ["σₖ₊₁ ≤ ‖X − Y‖"],
-    "variances_under_each_divisor": ["the method of eigenvectors has the same divisor"],
     "fewest_axes_for_a_share": ["the axes that each method keeps retain t", "one axis fewer would not"],
     "signs_of_the_axes": ["each leading entry is positive"],
     "courant_fischer": ["ρᵢ ≤ λᵢ", "the k least eigenvalues ≤ ρ"],
     "weyl": ["|μᵢ − λᵢ| ≤ ‖E‖"],
     "weyl_for_singular_values": ["|σᵢ(Y) − σᵢ(X)| ≤ ‖F‖"],
     "scatter_is_stable": ["‖YYᵀ − XXᵀ‖ ≤ 2σ₁‖F‖ + ‖F‖²"],
-    "ratio_is_stable": ["|s − r| is within the bound"],
     "kahan_residual_bound": ["some k eigenvalues match the ρᵢ within ‖R‖"],
     "quadratic_residual_bound": ["δ(λᵢ − ρᵢ) ≤ ‖R‖²"],
     "ostrowski": ["‖Z − U‖ ≤ η", "|ζᵢ − ρᵢ| ≤ η|ρᵢ|"],
@@ -34,7 +32,7 @@ ONLY_SAMPLED = {
     "transfer_components": [
         "the columns vᵢ/√θᵢ are feasible",
         "they cost 1/θ₁ + … + 1/θₘ",
-        "no feasible embedding costs less",
+        "no rival, once whitened, costs less",
     ],
     "transfer_reduces_to_pca": ["equal means give B = μI"],
 }

@@ -157,7 +157,8 @@ def test_nothing_is_assumed_of_what_is_not_listed(sources):
         ("proper frame", "U has k columns; 1 ≤ k; k < d; UᵀU = I; M is symmetric"),
         (
             "semidefinite",
-            "S is symmetric; lam ≥ 0; lam descends; QᵀQ = I; QQᵀ = I; S is Q·diag(lam)·Qᵀ, by the spectral theorem",
+            "S is symmetric; lam ≥ 0; lam descends; QᵀQ = I; QQᵀ = I; "
+            "S is Q·diag(lam)·Qᵀ, by the spectral theorem",
         ),
     ],
 )

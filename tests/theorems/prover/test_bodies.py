@@ -132,7 +132,7 @@ def reads_the_class(x, u):
 
 @trick("private name")
 def reads_the_class_in_a_format(x, u):
-    yield equal("false", False, "ndarray" in "{0.__class__}".format(x))  # noqa: UP032
+    yield equal("false", False, "ndarray" in "{.__class__}".format(x))  # noqa: UP032
 
 
 @trick("not plainly 0")
@@ -392,6 +392,27 @@ def test_an_unknown_value_spoils_one_step_and_a_stop_all_that_follow():
         ("inside", False, "it branches on a symbol", 4),
         ("after", False, "it branches on a symbol", 4),
     ]
+
+
+def test_a_theorem_of_ones_own_can_be_applied():
+    @theorem(x=given.vector(), u=given.unit_vector())
+    def cauchy(x, u):
+        yield equal("first", x, x)
+        yield at_most("bound", (x @ u) ** 2, norm2(x), norm2(x), slack=norm2(x - u * (x @ u)))
+
+    def twice(x, u, step="bound"):
+        slack = notation.slack_of(cauchy, step, x=2 * x, u=u)
+        return at_most("applied", 4 * (x @ u) ** 2, 4 * norm2(x), np.linalg.norm(x) ** 2, slack=slack)
+
+    def applying(body):
+        claim = theorem(uses=["cauchy"], x=given.vector(), u=given.unit_vector())(body)
+        trial = kit.attempt(claim, draw(claim.arguments, 3, 3), FLOAT64)
+        return kit.prove(claim).steps[0], trial.problem
+
+    step, problem = applying(lambda x, u: [twice(x, u)])
+    assert (step.proved, problem) == (True, "")
+    step, problem = applying(lambda x, u: [twice(x, u, "absent")])
+    assert "cauchy has no step named 'absent'" == step.reason in problem
 
 
 def test_a_refusal_gives_its_line():

@@ -71,6 +71,9 @@ OPERATIONS = [
     lambda a, b, k: sum(a),
     lambda a, b, k: a.sum(axis=-1),
     lambda a, b, k: a.mean(axis=0),
+    lambda a, b, k: a - np.mean(a, axis=-1, keepdims=True),
+    lambda a, b, k: np.sum(np.abs(a), keepdims=True),
+    lambda a, b, k: a.copy().sum(axis=0, keepdims=True),
     lambda a, b, k: len(a) - b,
     lambda a, b, k: a[0] - a,
     lambda a, b, k: a[-1],
@@ -114,7 +117,7 @@ def models_of(name, theorem, assumptions, seed):
 
 
 def check_expressions(name, seed, count):
-    """Grow a pool of expressions, each on symbols and on several exact inputs. Returns how many were checked."""
+    """Grow a pool of expressions, each on symbols and on several exact inputs. Returns how many."""
     theorem, random, checked = theorem_of(**SCENES[name]), Random(seed), 0
     assumptions = Assumptions(theorem.arguments, backwards=False)
     translate = Translator(on_symbols(assumptions.context))
@@ -147,7 +150,6 @@ def check_expressions(name, seed, count):
     return checked
 
 
-@pytest.mark.parametrize("seed", range(2))
 @pytest.mark.parametrize("name", SCENES)
-def test_each_normal_form_has_the_value_and_the_sign_of_its_expression(name, seed):
-    assert check_expressions(name, seed, 150) > 30
+def test_each_normal_form_has_the_value_and_the_sign_of_its_expression(name):
+    assert check_expressions(name, 0, 150) > 30

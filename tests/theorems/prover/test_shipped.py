@@ -6,12 +6,13 @@ from functools import cache
 import numpy as np
 import pytest
 
-from reference.arithmetic import EXACT
+from reference.arithmetic import EXACT, FLOAT64, rounded
 from tests.theorems.false_claims import FALSE_CLAIMS
 from tests.theorems.prover.only_sampled import ONLY_SAMPLED
 from tests.theorems.test_claims import PITFALLS, THEOREMS, each
 from theorems import given, kit
 from theorems.kit.literals import numbers
+from theorems.kit.sampling import draw
 from theorems.prover.assumptions import Assumptions
 from theorems.prover.outcomes import Stop
 from theorems.prover.runs import Run
@@ -94,10 +95,14 @@ def test_no_claim_of_the_false_corpus_is_proved(claim):
 
 
 def test_a_matrix_has_no_more_singular_values_than_columns():
-    """The derivation leaves this to paper, since it is a matter of rank. It pins what the reference pads with."""
+    """The derivation leaves this to paper, since it is a matter of rank."""
 
     @kit.theorem(X=given.data(), sigma=given.singular_values())
     def padded(X, sigma):
         yield kit.equal("σᵢ = 0 for i > n", sum(sigma[len(X.T) :]), 0, abs(X).sum())
 
-    assert [result.status for result in kit.check(padded, examples=10)] == ["held"] * 3
+    inputs = draw(padded.arguments, d=4, n=2)
+    assert [kit.attempt(padded, inputs, arithmetic).problem for arithmetic in (FLOAT64, rounded(30))] == [
+        "",
+        "",
+    ]

@@ -34,9 +34,8 @@ def test_the_names_of_the_signs():
 def test_two_positions_are_in_order_just_when_they_are_at_every_size():
     sizes = Sizes()
     sizes.floors = {"k": {ONE}, "j": {ONE}, "d": {position("k", 1), position("j")}}
-    values = [
-        {"": 0, "k": k, "j": j, "d": d} for k, j, d in itertools.product(range(1, 9), repeat=3) if k < d and j <= d
-    ]
+    triples = itertools.product(range(1, 9), repeat=3)
+    values = [{"": 0, "k": k, "j": j, "d": d} for k, j, d in triples if k < d and j <= d]
     places = [position(size, number) for size in ("", "k", "j", "d") for number in (-1, 0, 1)]
     for a, b in itertools.product(places, repeat=2):
         least = min(at[b.size] + b.number - at[a.size] - a.number for at in values)

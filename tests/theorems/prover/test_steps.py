@@ -373,6 +373,7 @@ def test_a_theorem_applies_only_where_its_proof_goes_through(make, uses, reason)
         (lambda U: equal("", U.T @ U, identity(len(U.T))), True),
         (lambda S, lam, Q: equal("", Q @ diag(lam) @ Q.T, S), True),
         (lambda mu: at_most("", 0, mu), True),
+        (lambda C, axes, v: equal("", centred(C) @ centred(C).T / (len(C.T) - 1), axes * v @ axes.T), True),
         (lambda lam: at_most("", lam, lam[0]), True),
         (lambda U: equal("", norm2(U), len(U.T)), False),
         (lambda S, lam: equal("", trace(S), sum(lam)), False),
