@@ -43,14 +43,15 @@ def causes_of(trials: list[Trial]) -> dict[Failure, str]:
             upheld |= {failure.fault for trial, failure in diagnosed if general in trial.named}
         leaders = dict.fromkeys(leaders, general)
     else:
-        if leaders.get("long drift") == "inaccurate":  # the same rows, so their far mean is not to blame
+        if leaders.get("long drift") == "inaccurate":  # so long rows fail without a far mean
             leaders["long offset"] = "inaccurate"
         upheld = set(leaders.values())
 
     causes = {failure: failure.fault for _, failure in sightings}
     for trial, failure in diagnosed:
         leader = leaders[trial.problem.kind]
-        if failure.fault == "lost_components" and "inaccurate" in upheld:  # the same error, only smaller
+        hidden = (failure.fault, trial.problem.kind) == ("lost_components", "realistic")
+        if hidden and "inaccurate" in upheld:  # the same error, beside a larger first component
             causes[failure] = "inaccurate"
         elif failure.fault not in upheld and explains_others(leader):
             causes[failure] = leader
@@ -58,13 +59,17 @@ def causes_of(trials: list[Trial]) -> dict[Failure, str]:
 
 
 def _leaders(diagnosed: list[Sighting]) -> dict[str, str]:
-    """The commonest name in each kind of case. A tie goes to the commonest in all."""
+    """The commonest name in each kind of case. A tie goes to the commonest in all.
+
+    Components are lost where an error is too small to name, so any other name comes before that one.
+    """
     overall = Counter(failure.fault for _, failure in diagnosed)
     votes: dict[str, Counter[str]] = defaultdict(Counter)
     for trial, failure in diagnosed:
         votes[trial.problem.kind][failure.fault] += 1
     return {
-        kind: max(count, key=lambda fault: (count[fault], overall[fault])) for kind, count in votes.items()
+        kind: max(count, key=lambda fault: (fault != "lost_components", count[fault], overall[fault]))
+        for kind, count in votes.items()
     }
 
 

@@ -52,7 +52,7 @@ def test_separate_bugs_stay_apart():
     def fit(X, k):
         return 1 / 0 if X.shape[1] == 1 else fits.one_pass(X, k, ddof=0)
 
-    assert audit(fit).faults == ["wrong_divisor", "mean_cancellation", "crashed"]
+    assert sorted(audit(fit).faults) == ["crashed", "mean_cancellation", "wrong_divisor"]
 
 
 @pytest.mark.parametrize("dtype", ["float64", "float32"])

@@ -30,7 +30,7 @@ def test_a_wrong_merge_is_one_fault_with_a_short_reproduction():
     fit = fits.merged_without_the_term_between(4096)
     result = audit(fit, examples=10, max_rows=7000)
     (failure,) = result.failures
-    assert (failure.fault, failure.cases) == ("inaccurate", ["drift-6247", "offset-6247"])
+    assert (failure.fault, failure.cases) == ("inaccurate", ["drift-6247"])
     assert "stopped early: the next has 12,503 rows" in str(result)
     assert len(failure.reproduce) < 300
     with pytest.raises(AssertionError, match="inaccurate"):
@@ -42,6 +42,18 @@ def test_a_float32_running_sum_is_caught_and_a_wider_one_is_not():
     assert case.assert_passes(fits.by_svd) == "pass"
     with pytest.raises(AssertionError, match="accumulation"):
         case.assert_passes(partial(fits.by_svd, accumulator=np.float32))
+
+
+def test_welfords_update_is_sound_on_a_far_mean():
+    def welford(X, k):
+        mean, means = X[0], [X[0]]
+        for count, row in enumerate(X[1:], start=2):
+            mean = mean + (row - mean) / count
+            means.append(mean)
+        means = np.array(means)
+        return fits.of_covariance((X[1:] - means[:-1]).T @ (X[1:] - means[1:]) / (len(X) - 1), k)
+
+    assert LONG["offset-25013"].assert_passes(welford) == "pass"
 
 
 def test_the_climb_stops_before_a_square_matrix_passes_the_limit(monkeypatch):
