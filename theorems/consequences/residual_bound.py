@@ -9,8 +9,6 @@ Proof.  With `x = Σᵢ αᵢqᵢ`,
 
 which is at least `‖x‖²` times the least `(λᵢ − τ)²`.
 
-On paper.  That a weighted mean is no less than its least term.
-
 Remark.  A residual says that there is an eigenvalue nearby, but never which one.
 """
 

@@ -9,7 +9,7 @@ the inequality of Cauchy and Schwarz, it errs by at most `γₙ Σᵢ |aᵢbᵢ|
 squares of these bounds, over all pairs of rows, is `γₙ²‖X‖_F⁴`. On the diagonal, the inequality of
 Cauchy and Schwarz is an equality.
 
-On paper.  All that concerns rounding, and the inequality of Cauchy and Schwarz.
+On paper.  All that concerns rounding.
 
 Remark.  With Weyl's theorem, this bounds what the first method can lose in each eigenvalue before its
 solver starts. If `X` is not centred, the bound grows with the square of the mean, and subtracting
@@ -26,7 +26,9 @@ def rounding_of_gram_matrices(X: Matrix, eps: Scalar, computed: Matrix) -> Steps
     error, growth = rounding_error(computed, exact_product(X, X.T)), gamma(len(X.T), eps)
     terms, squares = abs(X) @ abs(X).T, norm2(X, axis=1)
     yield at_most("each entry errs by at most γₙ Σ |aᵢbᵢ|", error, terms * growth, terms * growth)
-    yield at_most("(Σ |aᵢbᵢ|)² ≤ ‖a‖²‖b‖²", terms**2, outer(squares, squares), terms**2)
+    a, b = abs(X[0]), abs(X[-1])  # any two rows
+    most, slack = norm2(a) * norm2(b), norm2(outer(a, b) - outer(b, a)) / 2
+    yield at_most("(Σ |aᵢbᵢ|)² ≤ ‖a‖²‖b‖²", (a @ b) ** 2, most, most, slack=slack)
     yield equal("the diagonal attains that", diag(terms), squares, squares)
     bound = (growth * norm2(X)) ** 2
     yield at_most("‖fl(XXᵀ) − XXᵀ‖_F² ≤ γₙ²‖X‖_F⁴", norm2(error), bound, bound)

@@ -15,12 +15,11 @@ objective is
 which Ky Fan's theorem for pencils bounds. Two such `Y` with one span differ by an orthogonal factor,
 which does not change the trace. So the objective depends on the span alone.
 
-On paper.  That `B` and `WᵀBW` have positive definite square roots, and that the objective depends on the
-span alone.
+On paper.  That `B` and `WᵀBW` have positive definite square roots.
 """
 
 from theorems import given
-from theorems.kit import Matrix, Steps, Vector, at_most, equal, theorem
+from theorems.kit import Matrix, Scalar, Steps, Vector, at_most, equal, theorem
 from theorems.notation import diag, identity, inverse, size, slack_of, trace
 from theorems.specimens import columns, symmetric
 
@@ -35,26 +34,34 @@ from theorems.specimens import columns, symmetric
     B=lambda R: R @ R,
     U=given.frame(proper=True, near="C"),
     M=given.positive_definite("U", condition=100),
-    W=lambda R, U, M: inverse(R) @ U @ M,  # any matrix with independent columns
+    G=given.orthogonal("U"),
 )
 def trace_of_the_ratio(
-    C: Matrix, theta: Vector, P: Matrix, R: Matrix, A: Matrix, B: Matrix, U: Matrix, M: Matrix, W: Matrix
+    C: Matrix, theta: Vector, P: Matrix, R: Matrix, A: Matrix, B: Matrix, U: Matrix, M: Matrix, G: Matrix
 ) -> Steps:
-    m, N, V = len(W.T), inverse(M), inverse(R) @ P
+    m, N, V = len(M), inverse(M), inverse(R) @ P
+    W, best = inverse(R) @ U @ M, V[:, :m] @ G @ M  # any independent columns, and any basis of the best span
     conditioning = size(B) * (size(V) * size(M) * size(N)) ** 2
-    Y, ratio, scale = W @ N, trace(N @ N @ W.T @ A @ W), size(theta) * conditioning
-    yield equal("M⁻² is the inverse of WᵀBW", N @ N @ W.T @ B @ W, identity(m), conditioning)
-    yield equal("tr (WᵀBW)⁻¹WᵀAW = tr YᵀAY", ratio, trace(Y.T @ A @ Y), scale)
-    slack = slack_of("ky_fan", "tr UᵀSU ≤ λ₁ + … + λₖ", S=C, lam=theta, Q=P, U=U)
-    yield at_most("tr (WᵀBW)⁻¹WᵀAW ≤ θ₁ + … + θₘ", ratio, sum(theta[:m]), scale, slack=slack)
+    Y, most, scale = W @ N, sum(theta[:m]), size(theta) * conditioning
 
-    best = V[:, :m] @ M
-    attained = trace(inverse(best.T @ B @ best) @ best.T @ A @ best)
-    yield equal("any basis of the best span attains it", attained, sum(theta[:m]), scale)
+    def ratio(W: Matrix) -> Scalar:
+        return trace(N @ N @ W.T @ A @ W)
+
+    yield equal("M⁻² is the inverse of WᵀBW", N @ N @ W.T @ B @ W, identity(m), conditioning)
+    yield equal("tr (WᵀBW)⁻¹WᵀAW = tr YᵀAY", ratio(W), trace(Y.T @ A @ Y), scale)
+    slack = slack_of("ky_fan", "tr UᵀSU ≤ λ₁ + … + λₖ", S=C, lam=theta, Q=P, U=U)
+    yield at_most("tr (WᵀBW)⁻¹WᵀAW ≤ θ₁ + … + θₘ", ratio(W), most, scale, slack=slack)
+
+    yield equal("M⁻² serves for the best span too", N @ N @ best.T @ B @ best, identity(m), conditioning)
+    yield equal("any basis of the best span attains it", ratio(best), most, scale)
 
 
 trace_of_the_ratio.example(
-    C=symmetric(["100/9", 1, "1/2"]), R=diag([3, 3, 2]), U=columns([1, 0, 0], [0, 0, 1]), M=[[2, 1], [1, 1]]
+    C=symmetric(["100/9", 1, "1/2"]),
+    R=diag([3, 3, 2]),
+    U=columns([1, 0, 0], [0, 0, 1]),
+    M=[[2, 1], [1, 1]],
+    G=identity(2),
 )
 
 # fmt: off

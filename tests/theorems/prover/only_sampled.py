@@ -18,17 +18,12 @@ ONLY_SAMPLED = {
     "yu_wang_samworth": ["g²‖sin Θ‖_F² ≤ 4k‖E‖²"],
     "wedin": ["δ·max(‖sin Θ‖, ‖sin Φ‖) ≤ max(‖R₁‖, ‖R₂‖)"],
     "rounding_of_dot_products": ["|fl(x·y) − x·y| ≤ γₙ Σ |xᵢyᵢ|", "fl(1 + ε) loses all of ε"],
-    "rounding_of_gram_matrices": [
-        "each entry errs by at most γₙ Σ |aᵢbᵢ|",
-        "(Σ |aᵢbᵢ|)² ≤ ‖a‖²‖b‖²",
-        "‖fl(XXᵀ) − XXᵀ‖_F² ≤ γₙ²‖X‖_F⁴",
-    ],
+    "rounding_of_gram_matrices": ["each entry errs by at most γₙ Σ |aᵢbᵢ|", "‖fl(XXᵀ) − XXᵀ‖_F² ≤ γₙ²‖X‖_F⁴"],
     "rounding_of_centring": [
         "|fl(m) − m| ≤ γₙa",
         "each entry errs by at most γₙ₊₁a + ε|x − m|",
         "‖fl(D) − D‖_F ≤ γₙ₊₁‖X‖_F + ε‖D‖_F",
     ],
-    "trace_of_the_ratio": ["any basis of the best span attains it"],
     "transfer_components": [
         "the columns vᵢ/√θᵢ are feasible",
         "they cost 1/θ₁ + … + 1/θₘ",
