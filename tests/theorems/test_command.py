@@ -334,7 +334,8 @@ import sys
 sys.modules.update(pyarrow=None, openpyxl=None)
 from theorems import kit
 from theorems.__main__ import main
-print(kit.check(kit.find("weyl"), examples=3))
+weyl = kit.find("weyl")
+print(weyl, kit.check(weyl, examples=3), kit.worked_example(weyl))
 sys.exit(main(["ostrowski", "--examples", "3"]))
 """
     environment = os.environ | {"PYTHONIOENCODING": "cp1252"}

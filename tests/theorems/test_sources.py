@@ -88,6 +88,17 @@ def test_a_source_keeps_its_promise_when_drawn_and_after_any_change(name):
             assert promise(values["A"], *values["sizes"].shape)
 
 
+def test_any_sources_can_be_climbed_together():
+    sources = arguments(**{name: source for name, (source, _) in SOURCES.items()}, other=given.number(like="share"))
+    space = Space(sources)
+    moves = Moves(space, Reach(5, 7), np.random.default_rng(0))
+    point = space.point(draw(sources, 4, 5))
+    for _ in range(1000):
+        point = moves.near(point)
+    values = exactly(sources, space.exact_inputs(point, 2**53))
+    assert all(promise(values[name], *values["data"].shape) for name, (_, promise) in SOURCES.items())
+
+
 def test_every_pair_of_sources_shares_only_its_sizes():
     """What is drawn beside an input changes nothing of it, and two of one kind are not copies."""
 

@@ -71,6 +71,10 @@ def small(x: Array, earlier: Mapping[str, Any]) -> Any:
     return x * (np.clip(largest, *_SMALL) / largest) if largest else x + 1
 
 
+def small_or_zero(A: Array, earlier: Mapping[str, Any]) -> Any:
+    return small(A, earlier) if A.any() else A
+
+
 def comparable(name: str, *, nonzero: bool) -> Nearest:
     """With entries from 2⁻⁴⁰ to 8 times those of the argument named."""
 

@@ -58,7 +58,7 @@ def cloud(*, varying: bool = False, full_rank: bool = False, condition: float | 
     """
     bound = _bound(full_rank, condition)
     offset = (
-        10**3 if bound else 10**8 if varying else 10**15
+        domains.FURTHEST_OFFSET if bound else 10**8 if varying else 10**15
     )  # any further, and rounding would undo the option
 
     def draw(dice: Dice) -> Any:
@@ -192,7 +192,7 @@ def vector(length: str = "d", *, like: str | None = None) -> Drawn:
 
 def matrix(rows: str = "d", columns: str = "d") -> Drawn:
     """Any matrix of small numbers."""
-    return Drawn("matrix", (rows, columns), draw=lambda dice: draws.entries(dice, dice.shape))
+    return Drawn("matrix", (rows, columns), draw=lambda dice: draws.small_entries(dice, dice.shape), nearest=domains.small_or_zero)
 
 
 def perturbation(of: str) -> Drawn:

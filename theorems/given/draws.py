@@ -83,11 +83,17 @@ def entries(dice: Dice, shape: tuple[int, ...]) -> Array:
     return whole_numbers(shape, 2 * dice.detail + 1, random)
 
 
+def small_entries(dice: Dice, shape: tuple[int, ...]) -> Array:
+    """The same, halved until they are below 32."""
+    A = entries(dice, shape)
+    return A / max(1, magnitude(A) // 16)
+
+
 def nonzero(dice: Dice, length: int) -> Array:
-    x = entries(dice, (length,))
+    x = small_entries(dice, (length,))
     if not x.any():
         x[0] = 1
-    return EXACT.array(x / max(1, magnitude(x) // 16)) / dice.random.randint(1, 2 * dice.detail + 1)
+    return EXACT.array(x) / dice.random.randint(1, 2 * dice.detail + 1)
 
 
 def perturbation(dice: Dice, original: Any) -> Array:

@@ -10,6 +10,7 @@ from typing import Any
 from hypothesis.strategies import SearchStrategy
 
 from theorems.kit.arguments import OWN, SHORTER, Argument, Drawn, Solved, drawn, parameters
+from theorems.kit.literals import Printable
 from theorems.kit.steps import Steps
 
 Body = Callable[..., Steps]
@@ -17,8 +18,8 @@ Body = Callable[..., Steps]
 _HEADING = re.compile(r"^(Claim|Proof|On paper|Remark|Tempting|Counterexample|Repair)\.\s+", re.MULTILINE)
 
 
-@dataclass(frozen=True, eq=False)
-class Witness:
+@dataclass(frozen=True, eq=False, repr=False)
+class Witness(Printable):
     """Exact inputs at which one named step of a theorem is false."""
 
     why: str
@@ -28,8 +29,8 @@ class Witness:
     instead: Callable[..., Any] | None  # a wrong right-hand side for the step
 
 
-@dataclass(eq=False)
-class Claim:
+@dataclass(eq=False, repr=False)
+class Claim(Printable):
     """A body that yields steps. The docstring of its module says in words what they show."""
 
     body: Body
@@ -74,7 +75,7 @@ class Claim:
         return sections
 
 
-@dataclass(eq=False)
+@dataclass(eq=False, repr=False)
 class Theorem(Claim):
     uses: tuple[str, ...] = ()
     witnesses: list[Witness] = field(default_factory=list)
@@ -116,7 +117,7 @@ class Theorem(Claim):
             raise TypeError(f"{self.body.__name__} has no argument named {', '.join(sorted(unknown))}")
 
 
-@dataclass(eq=False)
+@dataclass(eq=False, repr=False)
 class Pitfall(Claim):
     of: tuple[str, ...] = ()
 

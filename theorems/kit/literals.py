@@ -1,5 +1,6 @@
 """Numbers as a person writes them: 3, "4/5" and 0.1 are what they read as, in lists of any depth."""
 
+from dataclasses import fields
 from decimal import Decimal
 from fractions import Fraction
 from typing import Any
@@ -8,6 +9,15 @@ import numpy as np
 
 from reference.arithmetic import EXACT, Arithmetic
 from reference.arrays import exact
+from reference.spelling import for_stdout
+
+
+class Printable:
+    """A dataclass that can be printed even where the output has no σ."""
+
+    def __repr__(self: Any) -> str:
+        shown = ", ".join(f"{each.name}={getattr(self, each.name)!r}" for each in fields(self) if each.repr)
+        return for_stdout(f"{type(self).__name__}({shown})")
 
 
 def numbers(written: Any, arithmetic: Arithmetic) -> Any:
@@ -21,7 +31,7 @@ def numbers(written: Any, arithmetic: Arithmetic) -> Any:
     if isinstance(written, np.ndarray) and (
         written.dtype != object or all(type(entry) is Fraction for entry in written.flat)
     ):
-        return arithmetic.array(written)
+        return arithmetic.array(written.copy())  # a body may change its arguments
     entries = np.frompyfunc(number, 1, 1)(np.asarray(written, dtype=object))
     if not isinstance(entries, np.ndarray) or arithmetic is EXACT:
         return entries

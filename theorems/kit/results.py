@@ -2,20 +2,12 @@
 
 from collections import Counter
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass, field, fields
+from dataclasses import dataclass, field
 from typing import Any
 
-from reference.spelling import for_stdout
+from theorems.kit.literals import Printable
 from theorems.kit.trials import Trial
 from theorems.kit.yields import Place, Yield, yields_of
-
-
-class Printable:
-    """A dataclass that can be printed even where the output has no σ."""
-
-    def __repr__(self: Any) -> str:
-        shown = ", ".join(f"{each.name}={getattr(self, each.name)!r}" for each in fields(self) if each.repr)
-        return for_stdout(f"{type(self).__name__}({shown})")
 
 
 @dataclass(frozen=True, repr=False)

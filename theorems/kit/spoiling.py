@@ -8,7 +8,8 @@ import numpy as np
 from reference.arithmetic import FLOAT64
 from theorems.kit.claims import Theorem
 from theorems.kit.climbing.points import Space
-from theorems.kit.results import Printable, Result, with_every_step_run
+from theorems.kit.literals import Printable
+from theorems.kit.results import Result, with_every_step_run
 from theorems.kit.runner import Effort, evidence
 from theorems.kit.steps import Step, judge
 from theorems.kit.trials import Trial, attempt

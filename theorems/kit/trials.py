@@ -12,7 +12,7 @@ from hypothesis.errors import UnsatisfiedAssumption
 from reference.arithmetic import EXACT, Arithmetic, Array, Irrational, arithmetic_of
 from theorems.kit.arguments import Drawn, Scene, drawn, fill
 from theorems.kit.claims import Claim, Theorem, Witness
-from theorems.kit.literals import shown
+from theorems.kit.literals import Printable, shown
 from theorems.kit.sampling import allows, draw
 from theorems.kit.steps import Step, Verdict, has_sides, judge
 from theorems.kit.yields import Place, paused_at
@@ -21,8 +21,8 @@ _AS_GOOD_AS_EQUAL = 1e-13
 _MOST_DRAWS = 20  # of the other inputs, for a claim that declines some
 
 
-@dataclass(eq=False)
-class Trial:
+@dataclass(eq=False, repr=False)
+class Trial(Printable):
     """One run of a body. It is sound when `problem` is empty."""
 
     scene: Scene
@@ -31,7 +31,7 @@ class Trial:
     step: str = ""  # the step at fault, if there is one
     irrational: str = ""  # why exact arithmetic could go no further
     declined: bool = False  # the claim is not about these inputs, which is a problem unless they were sampled
-    places: set[Place] = field(default_factory=set)  # the yields that ran
+    places: set[Place] = field(default_factory=set, repr=False)  # the yields that ran
 
     @property
     def values(self) -> dict[str, Any]:

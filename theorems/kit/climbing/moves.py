@@ -91,7 +91,7 @@ def _one_part(A: Array, random: Generator) -> Any:
         i = int(random.integers(length))
         return _pick([i, i, i, 0, -1, slice(None), slice(None), slice(i + 1), slice(i, None)], random)
 
-    where, A = tuple(map(index, A.shape)), A.copy()
+    where, A = tuple(map(index, A.shape)), np.array(A)
     part, other = A[where], A.flat[random.integers(A.size)]
     nudge = random.normal(size=np.shape(part)) * _step(random) * (_largest(A) or 1)
     factor = np.exp(random.normal() * _step(random) * 3)
@@ -177,7 +177,7 @@ def _by_way_of(A: Array, B: Array, random: Generator) -> Any:
         return B + _pick(
             [(A - B) * _pick([0, 0.1, 0.5, 0.9, 1.1, 2], random), _changed(B, random) - B], random
         )
-    if not (A.ndim and len(A) in B.shape):
+    if not (A.ndim in (1, 2) and B.ndim in (1, 2) and len(A) in B.shape):
         return _changed(A, random)
     B = B.reshape(len(B), -1)
     axes = _factors(B if len(B) == len(A) else B.T, complete=True)[0]

@@ -30,11 +30,11 @@ class Space:
         }
 
     def inputs(self, point: Point) -> dict[str, Any]:
-        """Copies, since a body may change its arguments."""
+        """The point as `attempt` takes it."""
         inputs = dict(point)
         for name in self.arrays:
             is_indices = self.sources[name].kind == "permutation"
-            inputs[name] = point[name].astype(int).tolist() if is_indices else point[name].copy()[()]
+            inputs[name] = point[name].astype(int).tolist() if is_indices else point[name][()]
         return inputs
 
     def exact_inputs(self, point: Point, precision: int) -> dict[str, Any]:
