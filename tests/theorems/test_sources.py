@@ -89,7 +89,9 @@ def test_a_source_keeps_its_promise_when_drawn_and_after_any_change(name):
 
 
 def test_any_sources_can_be_climbed_together():
-    sources = arguments(**{name: source for name, (source, _) in SOURCES.items()}, other=given.number(like="share"))
+    sources = arguments(
+        **{name: source for name, (source, _) in SOURCES.items()}, other=given.number(like="share")
+    )
     space = Space(sources)
     moves = Moves(space, Reach(5, 7), np.random.default_rng(0))
     point = space.point(draw(sources, 4, 5))

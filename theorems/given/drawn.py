@@ -192,7 +192,12 @@ def vector(length: str = "d", *, like: str | None = None) -> Drawn:
 
 def matrix(rows: str = "d", columns: str = "d") -> Drawn:
     """Any matrix of small numbers."""
-    return Drawn("matrix", (rows, columns), draw=lambda dice: draws.small_entries(dice, dice.shape), nearest=domains.small_or_zero)
+    return Drawn(
+        "matrix",
+        (rows, columns),
+        draw=lambda dice: draws.small_entries(dice, dice.shape),
+        nearest=domains.small_or_zero,
+    )
 
 
 def perturbation(of: str) -> Drawn:

@@ -104,7 +104,9 @@ def perturbation(dice: Dice, original: Any) -> Array:
 
 def scaled_down_to(dice: Dice, drawn: Any, original: Any) -> Any:
     """`drawn`, and what is planted in it, at the magnitude of `original` or below."""
-    factor = magnitude(original) / magnitude(drawn) * dice.random.choice([Fraction(1), _small(dice), _small(dice)])
+    factor = (
+        magnitude(original) / magnitude(drawn) * dice.random.choice([Fraction(1), _small(dice), _small(dice)])
+    )
     if isinstance(drawn, Planted):
         return Planted(drawn.X * factor, drawn.mean * factor, drawn.eigenvalues * factor**2, drawn.components)
     if isinstance(drawn, PlantedSymmetric):

@@ -51,6 +51,16 @@ def test_a_sharp_bound_comes_near_1_and_a_slack_one_near_its_best_constant():
     assert (result.status, result.examples) == ("held", 15)
 
 
+def test_the_exact_run_climbs_to_where_a_strict_inequality_is_an_equation():
+    @theorem(x=given.vector().at_least(d=9), y=given.vector())
+    def apart(x, y):
+        yield less("", 0, norm2(x - y), norm2(x) + norm2(y))
+
+    result = kit.run(apart, "exact", examples=3, tries=2000, shrinks=20)
+    assert result.tries > 0
+    assert result.failure.problem == "0 < 0 is false"
+
+
 def test_hypothesis_climbs_what_a_strategy_draws():
     claim = theorem(t=st.integers(0, 10**4))(lambda t: [at_most("", 10**8 - (t - 7654) ** 2, 10**8 - 1000)])
     assert kit.run(claim, "float64").failure.inputs == {"t": 7623}

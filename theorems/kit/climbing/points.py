@@ -77,7 +77,7 @@ class Space:
             for axis, along in enumerate(self.sources[name].shape):
                 if after[along] != before[along]:
                     indices = kept if along == size else np.arange(after[along]) % before[along]
-                    changes[name] = np.take(changes.get(name, point[name]), indices, axis)
+                    changes[name] = np.take((point | changes)[name], indices, axis)
         counts = {name: after[name] for name in self.own_sizes if name not in self.arrays}
         return self.changed(point | counts, changes)
 
