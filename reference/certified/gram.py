@@ -1,88 +1,95 @@
-"""The n×n Gram matrix AAᵀ of wide rows, which hold floats or integers.
+"""A symmetric matrix of integers, in which a few long rows do not make all the others as long."""
 
-A is n times the rows, less their sum if centring, with each column divided by √spread if scaling.
-"""
-
-import operator
-from collections.abc import Iterator
-from functools import cached_property, reduce
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass
+from functools import cached_property
 
 import numpy as np
 
-from reference.arrays import Array, Names, fits_float64
-from reference.certified.binary import Binary, Ratio
-from reference.certified.integers import gram, shifted
-from reference.certified.matrices import Rational, Symmetric, inverse_roots, magnitude, squares_in_units
-from reference.certified.moments import Moments, integers_of
-from reference.certified.tall import spreads_of
+from reference.arrays import Array
+from reference.certified.exact import Exact, assembled
+
+Block = Callable[[Array, Array], Exact]  # the entries of a matrix in these rows and columns
+
+_TILE = 160  # the side of a block that stays in cache
+_SLACK = 64  # bits by which a column may pass twice the median length, and not count as long
 
 
-def plain_gram(rows: Array, center: bool) -> Rational:
-    n = len(rows)
-    moments = reduce(operator.add, (Moments.of(band.T) for band in _bands(rows)))
-    if not center:
-        return Rational(n * n * moments.products, moments.exponents, moments.denominators, n, n)
-    unit = np.full(n, moments.exponents.min()), moments.denominators
-    G = moments.in_units(*unit).products
-    sums = G.sum(axis=0)
-    return Rational(n * n * G - n * sums - (n * sums - sums.sum())[:, None], *unit, n - 1, n - 1)
+def long_columns(lengths: Array) -> Array:
+    """Which of these lengths, in bits, are far beyond the usual one."""
+    return np.asarray(lengths > 2 * np.sort(lengths)[(len(lengths) - 1) // 2] + _SLACK)
 
 
-class ScaledGram(Symmetric):
-    """It is rational, but its denominator is too long to write down, so A is rounded."""
+def symmetric(block: Block, is_long: Array) -> Exact:
+    """A whole symmetric matrix, from tiles of its lower triangle that keep the long rows apart."""
+    if len(is_long) <= _TILE // 8 or (len(is_long) <= _TILE and not is_long.any()):
+        return block(np.arange(len(is_long)), np.arange(len(is_long)))
+    groups = [
+        group[start : start + _TILE]
+        for group in (np.flatnonzero(~is_long), np.flatnonzero(is_long))
+        for start in range(0, len(group), _TILE)
+    ]
 
-    def __init__(self, rows: Array, center: bool, names: Names) -> None:
-        self._rows, self._center, (n, d) = rows, center, rows.shape
-        blocks = [(b.ints.sum(axis=0), (b.ints * b.ints).sum(axis=0), b.exponents) for _, b in self._blocks()]
-        sums, squares, exponents = map(np.concatenate, zip(*blocks, strict=True))
-        self.spreads, trace = spreads_of(n, sums, squares, exponents, np.ones(d, object), names), n * d
-        if not center:  # a column of A then has the squared length n + n·sum²/spread
-            ratios = zip(
-                squares_in_units(sums * sums, exponents, np.ones(d, object)), self.spreads, strict=True
-            )
-            trace += n * sum(p * s // (q * r) + 1 for (p, q), (r, s) in ratios)
-        self._root = magnitude(trace, 1)  # ‖A‖ < 2^root, in the Frobenius norm
-        self._point, self._gram = 0, np.empty(0)
-        super().__init__(np.full(n, self._root), n - center)
+    def tiles() -> Iterator[tuple[tuple[Array | slice, ...], Exact]]:
+        for i, rows in enumerate(groups):
+            for columns in groups[: i + 1]:
+                tile = block(rows, columns)
+                yield crossing(rows, columns), tile
+                yield crossing(columns, rows), tile.T
 
-    def _round(self, exponents: Array, bits: int) -> Array:
-        # Rounding each entry of A/2^root by 2^(1 − point) moves an entry of its Gram matrix by under
-        # 5√d·2^−point, which is less than one unit of the result.
-        lift = self._root - exponents
-        point = bits + 2 * int(lift.max()) + 3 + (self._rows.shape[1].bit_length() + 1) // 2
-        if point > self._point:
-            self._point = point + (point // 2 if self._point else 10)  # with room for the next requests
-            self._gram = reduce(operator.add, map(gram, self._rounded_blocks()))
-        return shifted(self._gram, lift[:, None] + lift + bits - 2 * self._point)
+    return assembled((len(is_long),) * 2, tiles())
 
-    def _rounded_blocks(self) -> Iterator[Array]:
-        for part, block in self._blocks():
-            ints = len(block.ints) * block.ints - (block.ints.sum(axis=0) if self._center else 0)
-            yield scaled(Binary(ints, block.exponents - self._root), self.spreads[part], self._point)
 
-    def _blocks(self) -> Iterator[tuple[slice, Binary]]:
-        n, d = self._rows.shape
-        step = max(2**17 // n, 4 * n)
-        for start in range(0, d, step):
-            yield slice(start, start + step), integers_of(self._rows[:, start : start + step])[0]
+def crossing(rows: Array, columns: Array) -> tuple[Array | slice, ...]:
+    """An index for these rows and columns. Runs become slices, which NumPy copies far faster."""
+    runs = [slice(x[0], x[0] + len(x)) for x in (rows, columns) if len(x) and (x[1:] - x[:-1] == 1).all()]
+    return tuple(runs) if len(runs) == 2 else np.ix_(rows, columns)
+
+
+@dataclass(frozen=True, eq=False)
+class Gram:
+    """`short` has the entries between short columns, and `long` has the whole rows of the long ones."""
+
+    is_long: Array
+    short: Exact
+    long: Exact | None = None
+
+    @classmethod
+    def of(cls, block: Block, is_long: Array) -> "Gram":
+        short, long = np.flatnonzero(~is_long), np.flatnonzero(is_long)
+        inner = symmetric(lambda rows, columns: block(short[rows], short[columns]), is_long[short])
+        return cls(is_long, inner, block(long, np.arange(len(is_long))) if len(long) else None)
+
+    def block(self, rows: Array, columns: Array) -> Exact:
+        if self.long is None:
+            return self.short[crossing(rows, columns)]
+        places, short_rows, short_columns = self._places, ~self.is_long[rows], ~self.is_long[columns]
+        inner = self.short[crossing(places[rows[short_rows]], places[columns[short_columns]])]
+        parts = [
+            (np.ix_(short_rows, short_columns), inner),
+            (~short_rows, self.long[crossing(places[rows[~short_rows]], columns)]),
+            (np.s_[:, ~short_columns], self.long[crossing(places[columns[~short_columns]], rows)].T),
+        ]
+        return assembled((len(rows), len(columns)), parts)
 
     @cached_property
-    def rank(self) -> int:
-        return plain_gram(self._rows, self._center).rank
+    def diagonal(self) -> Array:
+        """In Python integers."""
+        diagonal, short = np.empty(len(self.is_long), object), np.arange(len(self.short))
+        diagonal[~self.is_long] = self.short[short, short].integers()
+        if self.long is not None:
+            diagonal[self.is_long] = self.long[
+                np.arange(len(self.long)), np.flatnonzero(self.is_long)
+            ].integers()
+        return diagonal
 
+    def row_sums(self) -> Array:
+        """In Python integers."""
+        every = np.arange(len(self.is_long))
+        bands = np.array_split(every, len(every) // _TILE + 1)
+        return np.concatenate([self.block(band, every).sum(axis=1).integers() for band in bands])
 
-def scaled(numbers: Binary, spreads: list[Ratio] | None, point: int) -> Array:
-    """Integers within 2 of x·2^point, for x = number/√spread with |x| ≤ 2."""
-    if not spreads:
-        return shifted(numbers.ints, numbers.exponents + point)
-    weights = inverse_roots(spreads, point + 1)
-    return shifted(numbers.ints * weights.ints, numbers.exponents + weights.exponents + point)
-
-
-def _bands(rows: Array) -> list[Array]:
-    """The columns in sets of like size, since a row is sliced downward from its largest entry."""
-    if not fits_float64(rows) or rows.size < 2**14:
-        return [rows]
-    sizes = np.frexp(np.abs(rows[[0, len(rows) // 2, -1]].astype(np.float64)).max(axis=0))[1]
-    bands = (sizes - int(np.median(sizes)) + 12) // 24
-    return [rows[:, bands == band] for band in np.unique(bands)] if bands.any() else [rows]
+    @cached_property
+    def _places(self) -> Array:
+        """Each column's place among those of its own kind."""
+        return np.where(self.is_long, self.is_long.cumsum(), (~self.is_long).cumsum()) - 1

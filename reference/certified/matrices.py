@@ -1,18 +1,20 @@
 """The symmetric matrix whose eigenpairs are wanted. It is known exactly, and handed out to any precision."""
 
-import math
 from abc import ABC, abstractmethod
 from collections.abc import Sequence
 from functools import cached_property
+from typing import NamedTuple
 
 import numpy as np
 
 from reference.arrays import Array
-from reference.certified.binary import Binary, Ratio
-from reference.certified.integers import Factor, shifted
+from reference.certified.exact import WIDTH, Exact
+from reference.certified.gram import Block, symmetric
 from reference.certified.rank import exact_rank
+from reference.certified.ratios import Ratio, floor_log, inverse_roots
 
-ROUNDING = 2  # no entry that `rounded` returns is further than this from the truth
+_BENEATH = 32  # bits by which the magnitude of an empty row lies beneath all the others
+_GUARD = 2 * WIDTH  # bits kept below the unit while an entry is weighted
 
 
 class Symmetric(ABC):
@@ -21,27 +23,26 @@ class Symmetric(ABC):
     def __init__(self, magnitudes: Array, most_rank: int) -> None:
         self.size, self.magnitudes, self.most_rank = len(magnitudes), magnitudes, most_rank
         self.flat = np.full(self.size, magnitudes.max())
-        self._last: tuple[bytes, int, Factor] | None = None
+        self._finest: dict[bytes, tuple[Exact, int]] = {}
 
-    def rounded(self, exponents: Array, bits: int) -> tuple[Factor, int]:
-        """C and `lift`, with C·2^lift within ROUNDING of S[i, j] · 2^(bits − exponents[i] − exponents[j])."""
-        used = min(bits, self._exact_bits(exponents, bits))
-        if self._last is None or self._last[:2] != (exponents.tobytes(), used):
-            self._last = exponents.tobytes(), used, Factor(self._round(exponents, used))
-        return self._last[2], bits - used
+    def rounded(self, weights: Array, bits: int) -> tuple[Exact, int]:
+        """C and b ≥ bits, with each C[i, j] within 2^−b of S[i, j]/2^(weights[i] + weights[j]).
+
+        No weight may be under its row's magnitude, so no entry passes 1.
+        """
+        key = weights.tobytes()
+        if key not in self._finest or self._finest[key][1] < bits:
+            self._finest[key] = self._round(weights, bits), bits
+        return self._finest[key]
 
     def trace(self, bits: int) -> tuple[int, int, int]:
         """low, high and unit, with low·2^unit ≤ trace ≤ high·2^unit."""
-        C, lift = self.rounded(self.flat, bits)
-        total, error = sum(C.ints.diagonal()) << lift, ROUNDING * self.size
-        return total - error, total + error, 2 * int(self.flat[0]) - bits
-
-    def _exact_bits(self, exponents: Array, bits: int) -> int:
-        """The bits at which nothing is rounded, or `bits` if there are none."""
-        return bits
+        (C, bits), every = self.rounded(self.flat, bits), np.arange(self.size)
+        total = sum((C[every, every] << bits).integers())
+        return total - self.size, total + self.size, 2 * int(self.flat[0]) - bits
 
     @abstractmethod
-    def _round(self, exponents: Array, bits: int) -> Array: ...
+    def _round(self, weights: Array, bits: int) -> Exact: ...
 
     @property
     @abstractmethod
@@ -49,70 +50,65 @@ class Symmetric(ABC):
         """The exact rank."""
 
 
-class Rational(Symmetric):
-    """S[i, j] = ints[i, j]·uᵢuⱼ/√(spreadᵢ·spreadⱼ), with the units u = 2^exponents/denominators.
+class Integers(NamedTuple):
+    """A symmetric matrix of integers, which is worked out a block at a time."""
 
-    What it hands out depends on the value of S alone and not on the units, so equal data give equal bits.
+    block: Block
+    diagonal: Array
+    is_long: Array
+
+
+class Rational(Symmetric):
+    """S[i, j] = integers[i, j]·uᵢuⱼ/√(squaresᵢ·squaresⱼ), with the units u = 2^exponents/denominators.
+
+    What it hands out does not depend on the choice of exponents, so equal data give equal bits.
     `rank_limit` is a further bound on the rank, which only saves time.
     """
 
     def __init__(
         self,
-        ints: Array,
+        integers: Integers,
         exponents: Array,
         denominators: Array,
+        squares: Sequence[Ratio] | None,
         most_rank: int,
         rank_limit: int,
-        spreads: Sequence[Ratio] | None = None,
     ) -> None:
-        self._ints, self._exponents, self._denominators, self._spreads = (
-            ints,
-            exponents,
-            denominators,
-            spreads,
-        )
-        self._rank_limit, self._fractional = min(most_rank, rank_limit), max(denominators) > 1
-        diagonal = squares_in_units(ints.diagonal(), exponents, denominators)
-        if spreads:
-            diagonal = [(p * s, q * r) for (p, q), (r, s) in zip(diagonal, spreads, strict=True)]
-        halves = [magnitude(p, q) if p else None for p, q in diagonal]
-        beneath_all = min((half for half in halves if half is not None), default=0) - 32
-        super().__init__(np.array([beneath_all if half is None else half for half in halves]), most_rank)
+        self.integers, self.exponents, self.denominators = integers, exponents, denominators
+        self.squares, self.rank_limit = squares, rank_limit
+        ratios = zip(squares or [(1, 1)] * len(exponents), denominators, strict=True)
+        self._divisors = [(p * denominator**2, q) for (p, q), denominator in ratios]
+        self._used = integers.diagonal != 0
+        halves = [
+            floor_log(entry * q, p) // 2 + 1 if entry else 0
+            for entry, (p, q) in zip(integers.diagonal, self._divisors, strict=True)
+        ]
+        magnitudes, used = exponents + halves, int(self._used.sum())
+        beneath_all = magnitudes[self._used].min() - _BENEATH if used else 0
+        super().__init__(np.where(self._used, magnitudes, beneath_all), min(most_rank, used))
 
-    def _round(self, exponents: Array, bits: int) -> Array:
-        ints, lift = self._ints, self._exponents - exponents
-        if self._spreads:
-            # Each weight is off by under one part in 2^(size of the result + 3), so the two cost under 1/2.
-            weights = inverse_roots(self._spreads, bits + 2 * int((self.magnitudes - exponents).max()) + 3)
-            ints, lift = ints * weights.ints * weights.ints[:, None], lift + weights.exponents
-        ints = shifted(ints, lift[:, None] + lift + bits)
-        return ints // np.outer(self._denominators, self._denominators) if self._fractional else ints
+    def _round(self, weights: Array, bits: int) -> Exact:
+        factors, lifts = None, self.exponents - weights
+        if any(p != q for p, q in self._divisors):
+            factors, powers = inverse_roots(self._divisors, bits + _GUARD)
+            lifts = lifts + powers
+        if self._used.any():
+            lifts = np.where(self._used, lifts, lifts[self._used][0])  # an empty row needs no lift of its own
 
-    def _exact_bits(self, exponents: Array, bits: int) -> int:
-        return (
-            bits if self._spreads or self._fractional else 2 * max(0, *(exponents - self._exponents).tolist())
-        )
+        def block(rows: Array, columns: Array) -> Exact:
+            entries: Exact = self.integers.block(rows, columns) << (lifts[rows, None] + lifts[columns])
+            if factors is not None:
+                # An entry is at most 4 before its two factors, so all but the last rounding cost 2^−40 units.
+                entries = (entries.rounded(-bits - _GUARD) * factors[rows, None]).rounded(-bits - _GUARD)
+                entries = entries * factors[None, columns]
+            return entries.rounded(-bits)
+
+        return symmetric(block, self.integers.is_long)
 
     @cached_property
     def rank(self) -> int:
-        return exact_rank(self._ints, self._rank_limit)
-
-
-def squares_in_units(ints: Array, exponents: Array, denominators: Array) -> list[Ratio]:
-    """Each of `ints` times the square of its unit, in lowest terms."""
-    ratios = []
-    for count, exponent, q in zip(ints, exponents.tolist(), denominators, strict=True):
-        p, q = count << max(2 * exponent, 0), q * q << max(-2 * exponent, 0)
-        common = math.gcd(p, q)
-        ratios.append((p // common, q // common))
-    return ratios
-
-
-def magnitude(p: int, q: int) -> int:
-    """An m with 4^(m − 2) < p/q < 4^m."""
-    return (p.bit_length() - q.bit_length() + 2) // 2
-
-
-def inverse_roots(squares: Sequence[Ratio], bits: int) -> Binary:
-    """1/√square for each of `squares`, to one part in 2^bits."""
-    return Binary.below([(q, p) for p, q in squares], max(bits, 16), root=True)
+        every = np.arange(self.size)
+        rows = [
+            self.integers.block(band, every).integers() for band in np.array_split(every, self.size // 64 + 1)
+        ]
+        return exact_rank(np.concatenate(rows), min(self.most_rank, self.rank_limit))

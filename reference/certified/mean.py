@@ -1,41 +1,37 @@
-"""The exact mean of each column: rounded for the result, and subtracted from data without cancellation."""
+"""The exact centre of each column: rounded for the result, and subtracted from data without cancellation."""
 
 from dataclasses import dataclass
 from functools import cached_property
+from typing import Any
 
 import numpy as np
 
 from reference.arrays import Array, FixedPoint, fits_float64, fractions_of
-from reference.certified.binary import Binary
-from reference.certified.integers import slice_words
-from reference.certified.storage import Stored
+from reference.certified.exact import Exact
 
-_WIDTH = 26
+_KEPT = 64  # bits of a difference that are right before it is rounded to float64
 
 
 @dataclass(frozen=True, eq=False)
-class Mean(Stored):
-    """sums/divisors."""
+class Mean:
+    """sums/divisors, where the divisors are Python integers."""
 
-    sums: Binary
+    sums: Exact
     divisors: Array
 
-    def rounded(self, bits: int) -> tuple[Binary, Binary]:
+    def rounded(self, bits: int) -> tuple[Exact, Exact]:
         """The means cut to exactly `bits` significant bits, and bounds on what was cut."""
-        ints, exponents, errors = [], [], []
-        for total, exponent, divisor in zip(
-            self.sums.ints, self.sums.exponents.tolist(), self.divisors, strict=True
-        ):
+        mantissas, lifts, errors = [], [], []
+        for total, divisor in zip(self.sums.mantissas().tolist(), self.divisors.tolist(), strict=True):
             lift = bits + divisor.bit_length()
             quotient, remainder = divmod(abs(total) << lift, divisor)
-            excess = max(quotient.bit_length() - bits, 0)
+            excess = quotient.bit_length() - bits if total else 0
             kept = quotient >> excess
-            ints.append(kept if total > 0 else -kept)
-            exponents.append(exponent - lift + excess)
-            errors.append(int(remainder > 0 or kept << excess < quotient))
-        return Binary(np.array(ints, object), np.array(exponents)), Binary(
-            np.array(errors, object), np.array(exponents)
-        )
+            mantissas.append(kept if total > 0 else -kept)
+            lifts.append(excess - lift)
+            errors.append(remainder > 0 or (kept << excess) < quotient)
+        exponents = np.array(lifts) + self.sums.exponent
+        return Exact.of(mantissas) << exponents, Exact(np.array([errors], np.int32), exponents)
 
     def subtracted_from(self, rows: Array | FixedPoint) -> Array:
         """rows − mean in float64, each difference right to a few ulps."""
@@ -47,17 +43,15 @@ class Mean(Stored):
         return np.asarray(rows - high - low)
 
     def _subtracted_from_words(self, rows: FixedPoint) -> Array:
-        """Digit by digit from the top, where equal leading digits cancel exactly."""
-        slices, low = slice_words(rows.words, _WIDTH)
+        """The words are integers, so a difference from p/q is either 0 or at least 1/q."""
         tens = np.array([10 ** int(k) for k in rows.decimals], object)
-        rest = self._fractions * tens / (1 << low + _WIDTH * len(slices))
-        difference = np.zeros(slices.shape[1:])
-        for piece in slices[::-1]:
-            rest *= 1 << _WIDTH
-            digits = np.frompyfunc(round, 1, 1)(rest)
-            rest -= digits
-            difference = difference * 2.0**_WIDTH + (piece - digits.astype(np.float64))
-        return np.asarray((difference - rest.astype(np.float64)) * ((1 << low) / tens).astype(np.float64))
+        means = self._fractions * tens
+        bits = _KEPT + max(mean.denominator.bit_length() for mean in means)
+        differences = Exact.of_words(rows.words) - (Exact.nearest(means[None], bits) << -bits)
+        powers = np.array([ten.bit_length() for ten in tens])
+        return np.asarray(
+            (differences << -powers).floats() * ((1 << powers.astype(object)) / tens).astype(float)
+        )
 
     @cached_property
     def _fractions(self) -> Array:
@@ -67,3 +61,7 @@ class Mean(Stored):
     def _in_two_floats(self) -> tuple[Array, Array]:
         high = self._fractions.astype(np.float64)
         return high, (self._fractions - fractions_of(high)).astype(np.float64)
+
+    def __setstate__(self, state: tuple[int, dict[str, Any]]) -> None:
+        """Format 1 names this class."""
+        self.__dict__.update(state[1])

@@ -11,7 +11,8 @@ import numpy as np
 from flint import fmpq_mat, fmpz, fmpz_mat, nmod_mat
 
 from reference.arrays import Array
-from reference.certified.integers import product
+from reference.certified.exact import Exact
+from reference.certified.products import product
 
 
 def exact_rank(M: Array, at_most: int, prime: int = 2**61 - 1) -> int:
@@ -40,7 +41,8 @@ def _columns_depend(M: Array, echelon: nmod_mat, rank: int, prime: int) -> bool:
     pivots, residues = np.array(pivots)[involved].tolist(), residues[involved]
 
     def gives_others(numerators: Array, denominator: int) -> bool:
-        return bool((product(M[:, pivots], numerators) == denominator * M[:, others]).all())
+        combined = product(Exact.of(M[:, pivots]), Exact.of(numerators)).integers()
+        return bool((combined == denominator * M[:, others]).all())
 
     if not pivots:
         return False

@@ -2,24 +2,20 @@
 
 from collections.abc import Iterable
 from dataclasses import dataclass, replace
+from fractions import Fraction
 from functools import cached_property
+from operator import methodcaller
 from typing import Any
 
 import numpy as np
 
 from reference.arrays import Array, FixedPoint, Names, Table, as_matrix, check_not_empty
-from reference.certified.binary import Binary
+from reference.certified.exact import Exact
 from reference.certified.mean import Mean
-from reference.certified.storage import Stored
-from reference.conventions import CONSTANT_DATA
-
-
-@dataclass(frozen=True, eq=False)
-class Bounded:
-    """Values, and upper bounds on their errors."""
-
-    precise: Binary
-    error: Binary
+from reference.certified.storage import Bounded, Stored, public
+from reference.certified.summary import table_of
+from reference.conventions import CONSTANT_DATA, Option
+from reference.spelling import for_stdout
 
 
 class _Outputs:
@@ -77,13 +73,17 @@ class Multiprecision(_Outputs, Stored):
     part: str
 
     def _convert(self, name: str) -> Array:
-        numbers: Binary = getattr(self.proven[name], self.part)
+        numbers: Exact = getattr(self.proven[name], self.part)
         return numbers.mpfs()
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return methodcaller("_multiprecision"), (Truth,), self.__getstate__()
 
     def __repr__(self) -> str:
         return f"<{self.part}: {', '.join(self.proven)}>"
 
 
+@public
 @dataclass(frozen=True, eq=False, repr=False)
 class Truth(_Outputs, Stored):
     """A proven PCA. Its outputs are float64; `precise` has all their digits and `error` their bounds."""
@@ -96,7 +96,9 @@ class Truth(_Outputs, Stored):
     names: Names
     digits: int
     ddof: int
-    center: bool
+    center: Option
+    scaling: Option
+    share: Fraction | None  # of the variance, if that is how the components were asked for
 
     @cached_property
     def precise(self) -> Multiprecision:
@@ -113,10 +115,10 @@ class Truth(_Outputs, Stored):
         return replace(self)
 
     def _convert(self, name: str) -> Array:
-        try:
-            return self.proven[name].precise.floats()
-        except OverflowError:
-            raise OverflowError(f"{name} overflows float64: read .precise.{name} instead") from None
+        floats = self.proven[name].precise.floats()
+        if np.isinf([floats.min(), floats.max()]).any():
+            raise OverflowError(f"{name} overflows float64: read .precise.{name} instead")
+        return floats
 
     def transform(self, X: Any) -> Array:
         """The scores of the rows of X, in float64. However large the mean, subtracting it loses nothing."""
@@ -152,9 +154,29 @@ class Truth(_Outputs, Stored):
             )
 
     def __repr__(self) -> str:
-        from reference.certified.summary import summary
+        treatment = _in_words(self.center, "centred") if self.center else "not centred"
+        if self.scaling:
+            treatment += ", " + _in_words(self.scaling, "scaled")
+        heading = (
+            f"PCA of {self.n:,} × {self.proven['components'].precise.shape[1]:,} "
+            f"({treatment}, ddof={self.ddof}): rank {self.rank}, proven to {self.digits} digits"
+        )
+        outputs = {name: output.precise for name, output in self.proven.items()}
+        return for_stdout("\n".join([heading, *table_of(outputs, self.names, self.clusters, self.digits)]))
 
-        return summary(self)
+    def __setstate__(self, state: tuple[int, dict[str, Any]]) -> None:
+        version, values = state
+        lacking_in_format_1 = {"scaling": "scale" in values["proven"], "share": None}
+        super().__setstate__((version, lacking_in_format_1 | values))
+
+    @staticmethod
+    def _multiprecision() -> Multiprecision:
+        """An empty one, for a pickle to fill. Pickles name this, and not its private class."""
+        return object.__new__(Multiprecision)
+
+
+def _in_words(option: Option, done: str) -> str:
+    return done if option is True else f"{done} by the vector given"
 
 
 def _finite(values: Array, name: str) -> Array:

@@ -15,22 +15,22 @@ from reference.arrays import (
     FixedPoint,
     Names,
     Table,
+    check_gradual_underflow,
     coarsest,
     has,
     join,
     names_of,
     partitions,
 )
-from reference.certified.integers import assemble, slice_words
+from reference.certified.exact import Exact
+from reference.certified.limits import check_size
 from reference.certified.moments import Moments
-from reference.certified.storage import Stored
+from reference.certified.storage import Stored, public
 
 Progress = Callable[[str, int, int], object]
 
-MOST_SIDE = 5_000  # of the symmetric matrix, which is min(n, d)
-MOST_KEPT_ENTRIES = 2**30
 
-
+@public
 @dataclass(frozen=True, eq=False, repr=False)
 class Scatter(Stored):
     """All that PCA needs to know of n rows, with nothing rounded.
@@ -51,6 +51,7 @@ class Scatter(Stored):
 
         `progress(stage, done, total)` is called after each block.
         """
+        check_gradual_underflow()
         if isinstance(rows, Scatter):
             scatter = rows
         elif isinstance(rows, FixedPoint):
@@ -94,7 +95,8 @@ class Scatter(Stored):
         names, n = self.names or other.names, self.n + other.n
         if not (self.n and other.n):
             return replace(self if self.n else other, names=names)
-        _check_size(n, self.d)
+        check_size(n, self.d)
+        check_gradual_underflow()
         if self.rows is not None and other.rows is not None:
             held = _kept(join([self.rows, other.rows]))
         else:
@@ -111,7 +113,7 @@ class Scatter(Stored):
 
 
 def _of_table(table: Table, progress: Progress | None = None) -> Scatter:
-    _check_size(table.n, table.d)
+    check_size(table.n, table.d)
     total = None
     for block in table.blocks():
         part = Scatter(len(block), table.d, table.names, table.precision, _distinct(block), _kept(block))
@@ -125,12 +127,11 @@ def _of_fixed_point(rows: FixedPoint) -> Scatter:
     n, d = rows.words.shape[:2]
     if len(rows.decimals) != d or not all(0 <= k <= MOST_DECADES for k in rows.decimals):
         raise ValueError(f"each of the {d} columns needs a count of decimals from 0 to {MOST_DECADES}")
-    _check_size(n, d)
+    check_size(n, d)
     if n >= d > 0:
         return Scatter(n, d, None, None, _distinct(rows.words.reshape(n, -1), d), Moments.of(rows))
-    slices, low = slice_words(rows.words, 32)
     tens = np.array([10 ** int(k) for k in rows.decimals], object)
-    fractions = np.frompyfunc(Fraction, 2, 1)(assemble(slices.astype(np.int64), 32, low), tens)
+    fractions = np.frompyfunc(Fraction, 2, 1)(Exact.of_words(rows.words).integers(), tens)
     return Scatter(n, d, None, None, n, np.asarray(fractions))
 
 
@@ -173,10 +174,3 @@ def _distinct(rows: Array, d: int | None = None) -> int:
         if len(seen) > d:
             return len(rows)
     return len(seen)
-
-
-def _check_size(n: int, d: int) -> None:
-    if min(n, d) > MOST_SIDE:
-        raise ValueError(f"X is {n:,} × {d:,}, past the limit: its shorter side may be at most {MOST_SIDE:,}")
-    if n < d and n * d > MOST_KEPT_ENTRIES:
-        raise ValueError(f"X is {n:,} × {d:,}, past the limit of {MOST_KEPT_ENTRIES:,} entries for wide data")

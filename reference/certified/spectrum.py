@@ -1,23 +1,28 @@
 """Refine a guess until the verifier proves what was asked of it."""
 
 import math
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from fractions import Fraction
 
 import numpy as np
 
-from reference.certified.basis import Basis
-from reference.certified.binary import Binary
-from reference.certified.integers import up
-from reference.certified.matrices import Symmetric
-from reference.certified.newton import improve
+from reference.arrays import Array
+from reference.certified.deflation import approx_deflation
+from reference.certified.exact import Exact
+from reference.certified.guess import Guess
+from reference.certified.limits import check_precision
+from reference.certified.matrices import Rational, Symmetric
+from reference.certified.newton import improve, levels_of
+from reference.certified.ratios import up, whole_slices
 from reference.certified.scatter import Progress
-from reference.certified.start import Start, approx_flat, approx_graded
-from reference.certified.verifier import Enclosure, Verifier, axis_error, skewness
+from reference.certified.start import BITS, CLEAR, approx_flat, approx_graded
+from reference.certified.verifier import Enclosure, axis_errors, enclose, measure
 
-MOST_WORKING_BITS = 2**17
-MOST_MATRIX_BITS = 2**34  # of one matrix at the working precision: 2 GiB
-_CLEAR = 2.0**-36  # float64 resolves an eigenvalue that is this much of the largest
+SPARE_BITS = 24  # carried beyond the accuracy, in what is rounded after the proof
+_STEP = 50  # bits that a step gains at most
+_THEOREM_COST = 44  # bits between the working precision and the bounds, for the size and the gaps
+_COARSE_COST = 30  # bits beneath the least eigenvalue, for pairs that need only be kept out of the way
+_MOST_IDLE_STEPS = 8
 
 
 @dataclass(frozen=True)
@@ -33,14 +38,15 @@ class Request:
 
 @dataclass(frozen=True)
 class Spectrum:
-    """The leading eigenpairs, proven. Values count in units of 2^unit, and the rest in those of the axes."""
+    """The leading eigenpairs, proven. Values count in units of 2^unit, and distances in 2^−point."""
 
     values: list[tuple[int, int, int]]  # a lower bound, an estimate and an upper bound
     trace: tuple[int, int]  # a lower and an upper bound
     unit: int
-    axes: Binary
+    axes: Exact
+    point: int
     distances: list[int]  # to the span of the cluster
-    errors: list[int]  # those of `axis_error`
+    errors: list[int]  # those of `axis_errors`
     clusters: list[range]
     rank: int
 
@@ -49,11 +55,11 @@ class Spectrum:
 def solve(matrix: Symmetric, request: Request) -> Spectrum:
     """The eigenpairs that were requested, or for a share, enough of them to hold it."""
     flat, asked = approx_flat(matrix), request.asked
-    if not flat.values[0] > 0:
+    if flat.values[0] <= 0:
         return _of_zero(matrix, asked if isinstance(asked, int) else 1)
     if isinstance(asked, int):
         return _leading(matrix, flat, asked, request)
-    short = flat.values.cumsum() < (float(asked) + 1e-9) * flat.values.sum()
+    short = _shares(flat).cumsum() < (float(asked) + 1e-9) * _shares(flat).sum()
     spectrum = _leading(matrix, flat, min(int(short.sum()) + 1, matrix.most_rank), request)
     retained = sum(low for low, _, _ in spectrum.values)
     if len(spectrum.values) >= spectrum.rank or retained >= asked * spectrum.trace[1]:
@@ -61,96 +67,115 @@ def solve(matrix: Symmetric, request: Request) -> Spectrum:
     return _leading(matrix, flat, spectrum.rank, request)
 
 
-def check_precision(bits: int, size: int) -> None:
-    if bits > (most := min(MOST_WORKING_BITS, MOST_MATRIX_BITS // size**2)):
-        raise ValueError(
-            f"this needs a working precision of {bits:,} bits or more, past the limit of {most:,} for "
-            f"{size:,} components: ask for fewer digits or components, or narrow the range of the data"
-        )
+def _shares(guess: Guess) -> Array:
+    """Each value over the first, with each in its own scale."""
+    return np.asarray(guess.values / guess.values[0], np.float64)
 
 
-def _leading(matrix: Symmetric, flat: Start, count: int, request: Request) -> Spectrum:
-    resolved = flat.values[min(count, matrix.most_rank) - 1] > _CLEAR * flat.values[0]
-    for start in filter(None, (None if resolved else approx_graded(matrix), flat)):
-        if spectrum := _refine(matrix, start, count, request):
+def _leading(matrix: Symmetric, flat: Guess, count: int, request: Request) -> Spectrum:
+    """From the first start that float64 resolves: the flat, the graded, or either after deflation."""
+    if _shares(flat)[min(count, matrix.most_rank) - 1] <= CLEAR:
+        if (graded := approx_graded(matrix)) and (spectrum := _refine(matrix, graded, count, request)):
             return spectrum
+        if isinstance(matrix, Rational) and not matrix.squares and (rotation := approx_deflation(matrix)):
+            # A rotation keeps eigenvalues and distances. Undoing it costs 4 units, which one bit covers.
+            finer = replace(request, asked=count, accuracy=request.accuracy + 1)
+            spectrum = solve(rotation.applied_to(matrix), finer)
+            distances, errors = ([x + 4 for x in bounds] for bounds in (spectrum.distances, spectrum.errors))
+            axes = rotation.undone(spectrum.axes, spectrum.point)
+            return replace(spectrum, axes=axes, distances=distances, errors=errors)
+    if spectrum := _refine(matrix, flat, count, request):
+        return spectrum
     raise ArithmeticError("the eigenvectors did not converge, so nothing is proven: please report these data")
 
 
-def _refine(matrix: Symmetric, start: Start, count: int, request: Request) -> Spectrum | None:
+def _refine(matrix: Symmetric, start: Guess, count: int, request: Request) -> Spectrum | None:
     """None if the steps stop gaining."""
-    basis = Basis(start, Verifier(matrix, start.weights))
     # A clear last eigenvalue will be proven positive along the way, which settles the rank at no cost.
-    rank = matrix.most_rank if start.values[matrix.most_rank - 1] > _CLEAR * start.values[0] else matrix.rank
+    rank = matrix.most_rank if _shares(start)[matrix.most_rank - 1] > CLEAR else matrix.rank
+    pairs = measure(matrix, start, _first_bits(start, count, rank))
     idle_steps, best = 0, 0.0
-    while idle_steps < 8:
-        order, levels = basis.order(), basis.levels.tolist()
-        wanted, smallest = order[:count], basis.values[order[min(count, rank) - 1]]
+    while idle_steps < _MOST_IDLE_STEPS:
+        guess, levels = pairs.guess, levels_of(pairs)
+        order = sorted(range(matrix.size), key=guess.common_values()[0].tolist().__getitem__, reverse=True)
+        wanted, last = order[:count], order[min(count, rank) - 1]
         # The bits by which the smallest wanted value lies beneath its scale are lost, and must be made up.
-        lost = basis.bits - max(smallest, 0).bit_length()
-        if smallest > 0 and -max(levels[j] for j in wanted) - lost > request.accuracy:
-            shift = 2 * int(basis.scales[order[min(count, rank) - 1]]) - lost - 1  # just under that value
+        lost = guess.point - max(guess.values[last], 0).bit_length()
+        if guess.values[last] > 0 and -levels[wanted].max() - lost > request.accuracy:
             wanted = order
-            if enclosure := basis.verifier.enclose(shift):
+            if enclosure := enclose(
+                pairs, 2 * int(guess.scales[last]) - lost - 1
+            ):  # μ is just under that value
                 rank = rank if enclosure.lower[rank - 1] > 0 else matrix.rank
-                trace = matrix.trace(max(basis.bits, request.accuracy + 24))
-                outcome = _judge(enclosure, count, rank, trace, request)
+                outcome = _judge(matrix, guess, enclosure, count, rank, request)
                 if isinstance(outcome, Spectrum):
                     return outcome
-                wanted = [order[k] for k in outcome]
-        # A step gains 50 bits, and the next needs to see 50 more, unless this one should be the last.
-        reached, enough = (
-            math.floor(-max(levels[j] for j in wanted)),
-            request.accuracy + 44 + max(lost - 12, 0),
-        )
-        bits = reached + 105 if reached + 30 > enough else min(reached + 105, enough)
+                wanted = order if idle_steps else [enclosure.order[k] for k in outcome]
+        reached = math.floor(-levels[wanted].max())
+        enough = request.accuracy + _THEOREM_COST + max(lost - 12, 0)
+        # The next step needs to see what it can gain beyond this one's gain, unless this should be the last.
+        bits = reached + 2 * _STEP if reached + 30 > enough else min(reached + 2 * _STEP, enough)
+        bits = whole_slices(max(bits, BITS))
         check_precision(bits, matrix.size)
         if request.progress:
             request.progress("refining", max(min(reached, enough - 1), 0), enough)
-        idle_steps, best = (0, -sum(levels)) if -sum(levels) > best + 4 else (idle_steps + 1, best)
-        basis.widen(bits)
-        improve(basis, wanted)
+        idle_steps, best = (0, -levels.sum()) if -levels.sum() > best + 4 else (idle_steps + 1, best)
+        places, better = improve(pairs, wanted, max(bits, guess.point))
+        pairs = pairs.replaced(places, measure(matrix, better, np.full(len(places), bits)))
     return None
 
 
+def _first_bits(start: Guess, count: int, rank: int) -> Array:
+    """Pairs that are not wanted need only enough bits to be bounded away from those that are, and from 0."""
+    bits = np.full(len(start.values), BITS)
+    if len(bits) - count > 32:
+        lost = start.point - max(start.values[rank - 1], 0).bit_length()
+        bits[count:] = min(whole_slices(max(lost, 0) + _COARSE_COST), BITS)
+    return bits
+
+
 def _judge(
-    enclosure: Enclosure, count: int, rank: int, trace: tuple[int, int, int], request: Request
+    matrix: Symmetric, guess: Guess, enclosure: Enclosure, count: int, rank: int, request: Request
 ) -> Spectrum | list[int]:
     """The leading pairs if their bounds are tight enough, or else the positions that need another step."""
-    lower, upper, point, accuracy = enclosure.lower, enclosure.upper, enclosure.point, request.accuracy
+    lower, upper, accuracy = enclosure.lower, enclosure.upper, request.accuracy
     clusters = [cluster for cluster in enclosure.clusters(10**request.digits) if cluster.start < count]
-    distances: list[int] = []
-    errors: list[int] = []
-    short: list[int] = []
-    for cluster in clusters:
-        null, kept = cluster.start >= rank, slice(cluster.start, min(cluster.stop, count))
-        if not null and not all(k < rank and upper[k] - lower[k] << accuracy <= lower[k] for k in cluster):
-            short += cluster
-            continue
-        own, first = (
-            [enclosure.distance(k, cluster) for k in range(kept.start, kept.stop)],
-            enclosure.pairs[kept.start],
-        )
-        alone = up(abs(first.stretch), point - 2 * first.point)
-        skews = skewness(enclosure.vectors(kept), point) if own[1:] else [alone]
-        distances += own
-        errors += [axis_error(distance, skew, point) for distance, skew in zip(own, skews, strict=True)]
-        worst = max(errors[-len(own) :])
-        if request.stretched and not null:
-            worst = max(worst, max(own) * math.isqrt(upper[0] // lower[kept.stop - 1]))
-        if worst << accuracy > 1 << point:
-            short += cluster
+
+    def is_narrow(k: int) -> bool:
+        return k < rank and ((upper[k] - lower[k]) << accuracy) <= lower[k]
+
+    wide = [cluster for cluster in clusters if cluster.start < rank and not all(map(is_narrow, cluster))]
+    stretches = [
+        math.isqrt(upper[0] // lower[k]) if request.stretched and is_narrow(k) else 1 for k in range(count)
+    ]
+    # The axes are cut a little beneath the accuracy, so that a true zero comes out as zero.
+    rounding = math.isqrt(matrix.size) + 1
+    point = whole_slices(accuracy + max(stretches).bit_length() + rounding.bit_length() + 8)
+    distances = [
+        enclosure.distance(k, cluster, point) + rounding for cluster in clusters for k in cluster if k < count
+    ]
+
+    def too_far(bounds: list[int]) -> list[range]:
+        return [c for c in clusters if (max(bounds[c.start : c.stop]) << accuracy) > (1 << point)]
+
+    short = wide + too_far(
+        [distance * stretch for distance, stretch in zip(distances, stretches, strict=True)]
+    )
+    if not short:
+        kept = guess[enclosure.order[:count]]
+        axes = replace(kept, entries=kept.entries.rounded(-point)).vectors
+        errors = axis_errors(axes, distances, clusters, point)
+        short = too_far(errors)
     if short:
-        return short
+        return [k for cluster in short for k in cluster]
     values = [(lower[k], enclosure.tau[k], upper[k]) if k < rank else (0, 0, 0) for k in range(count)]
-    low, high, unit = trace
-    total = -up(-low, unit - enclosure.unit), up(high, unit - enclosure.unit)
-    axes = Binary(enclosure.vectors(slice(count)), np.array(-point))
-    return Spectrum(values, total, enclosure.unit, axes, distances, errors, clusters, rank)
+    low, high, unit = matrix.trace(whole_slices(accuracy + SPARE_BITS))
+    trace = -up(-low, unit - enclosure.unit), up(high, unit - enclosure.unit)
+    return Spectrum(values, trace, enclosure.unit, axes, point, distances, errors, clusters, rank)
 
 
 def _of_zero(matrix: Symmetric, count: int) -> Spectrum:
     if matrix.rank:
         raise ArithmeticError("LAPACK found no positive eigenvalue where there is one, so nothing is proven")
-    axes = Binary(np.eye(count, matrix.size, dtype=np.int64).astype(object), np.array(0))
-    return Spectrum([(0, 0, 0)] * count, (0, 0), 0, axes, [0] * count, [0] * count, [range(matrix.size)], 0)
+    axes, zeros = Exact.identity(count, matrix.size), [0] * count
+    return Spectrum([(0, 0, 0)] * count, (0, 0), 0, axes, 0, zeros, zeros, [range(matrix.size)], 0)

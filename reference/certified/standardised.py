@@ -10,9 +10,11 @@ from math import isqrt
 import numpy as np
 
 from reference.arrays import Array, fits_float64, fractions_of
-from reference.certified.integers import shifted
-from reference.certified.moments import Moments, integers_of
+from reference.certified.centring import scatter_matrix
+from reference.certified.columns import Columns
+from reference.certified.moments import Moments
 from reference.certified.scatter import Scatter
+from reference.certified.start import approx_matrix
 
 _GUARD_BITS = 64  # kept below the unit in an integer square root
 _ROOT_BITS = 400  # a product of two integers this long fits in float64
@@ -63,21 +65,22 @@ def reciprocal(values: Array) -> Array:
 
 
 def _of_moments(moments: Moments) -> Standardised:
-    centred = moments.centred()
-    excess = _excess_bits(centred.diagonal())
-    floats = shifted(centred, -excess[:, None] - excess).astype(np.float64)
+    matrix = scatter_matrix(moments, True, None, moments.n)
+    floats = approx_matrix(matrix, matrix.magnitudes)
     inverse = reciprocal(np.sqrt(floats.diagonal()))
-    columns = _columns(moments.sums, centred.diagonal(), moments.exponents, moments.n * moments.denominators)
+    columns = _columns(
+        moments.sums, matrix.integers.diagonal, moments.exponents, moments.n * moments.denominators
+    )
     return Standardised(*columns, floats * inverse * inverse[:, None], wide=False)
 
 
 def _of_exact_rows(rows: Array) -> Standardised:
-    n, (entries, denominators) = len(rows), integers_of(rows)
-    sums = entries.ints.sum(axis=0)
-    deviations = n * entries.ints - sums
+    n, entries = len(rows), Columns.of(rows)
+    sums = entries.sums()
+    deviations = n * entries.integers() - sums
     squares = (deviations * deviations).sum(axis=0) // n
-    floats = shifted(deviations, -_excess_bits(squares)).astype(np.float64)
-    columns = _columns(sums, squares, entries.exponents, n * denominators)
+    floats = (deviations >> _excess_bits(squares)).astype(np.float64)
+    columns = _columns(sums, squares, entries.exponents, n * entries.denominators)
     return Standardised(*columns, floats * reciprocal(_root_mean_square(floats)), wide=True)
 
 

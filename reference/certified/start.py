@@ -1,54 +1,41 @@
 """A first guess at the eigenpairs, from LAPACK. Nothing here is trusted."""
 
-from dataclasses import dataclass
-
 import numpy as np
 
 from reference.arrays import Array
+from reference.certified.exact import Exact
+from reference.certified.guess import Guess
 from reference.certified.matrices import Symmetric
 
-BITS = 104  # enough to see 50 bits of the residual of a float64 guess
-_MOST_RANGE = 1400  # bits between the sizes of columns, past which LAPACK's Jacobi SVD drops the smallest
+BITS = 108  # enough to see 50 bits of the residual of a float64 guess
+CLEAR = 2.0**-36  # float64 resolves an eigenvalue that is this much of the largest
+_POINT = 64  # three slices, which hold a float64 guess
+_LEAST_RANGE = 8  # bits between the sizes of columns, under which they are not graded
+_MOST_RANGE = 1400  # and past which LAPACK's Jacobi SVD drops the smallest
+_APART = 64  # columns so many bits apart do not interact in float64
 
 
-@dataclass(frozen=True)
-class Start:
-    """Pairs τⱼ = values[j]·4^scales[j] and vⱼ in descending order, for D = diag(2^weights).
-
-    The vectors are held twice, so that floats keep the small entries that matter: the rows of `left` are
-    Dvⱼ·2^−scales[j], and those of `right` are D⁻¹vⱼ·2^scales[j].
-    """
-
-    values: Array
-    scales: Array
-    weights: Array
-    left: Array
-    right: Array
+def approx_flat(matrix: Symmetric) -> Guess:
+    """Eigenpairs in descending order, whose errors are small beside the largest eigenvalue."""
+    values, vectors = np.linalg.eigh(approx_matrix(matrix, matrix.flat))
+    return _guess(values[::-1], matrix.flat, matrix.flat, vectors.T[::-1])
 
 
-def approx_flat(matrix: Symmetric) -> Start:
-    """Eigenpairs whose errors are small beside the largest eigenvalue."""
-    values, vectors = np.linalg.eigh(_floats(matrix, matrix.flat))
-    rows = np.ascontiguousarray(vectors.T[::-1])
-    return Start(values[::-1], matrix.flat, matrix.flat, rows, rows)
-
-
-def approx_graded(matrix: Symmetric) -> Start | None:
+def approx_graded(matrix: Symmetric) -> Guess | None:
     """Eigenpairs each accurate beside its own eigenvalue, if only the columns' sizes make S ill-conditioned.
 
     With S = DCD and C = LLᵀ, Jacobi's method finds the SVD of LᵀD to that accuracy (Drmač and Veselić 2008).
     """
     weights = matrix.magnitudes
-    if np.ptp(weights) < 8:
+    if np.ptp(weights) < _LEAST_RANGE:
         return None
-    C = _floats(matrix, weights)
+    C = approx_matrix(matrix, weights)
     empty = np.flatnonzero(C.diagonal() == 0)
     C[empty, empty] = 1  # their weights lie beneath all others, so they come last and mix with none
     spectrum = np.linalg.eigvalsh(C)
-    # Columns 2⁶⁴ apart do not interact in float64, so closing wider gaps to that changes nothing.
     steps, places = np.unique(weights, return_inverse=True)
-    closed = np.concatenate([[0], np.minimum(np.diff(steps), 64).cumsum()])[places]
-    if spectrum[0] < 2.0**-36 * spectrum[-1] or closed.max() > _MOST_RANGE:
+    closed = np.concatenate([[0], np.minimum(np.diff(steps), _APART).cumsum()])[places]  # without wider gaps
+    if spectrum[0] < CLEAR * spectrum[-1] or closed.max() > _MOST_RANGE:
         return None
     from scipy.linalg.lapack import dgejsv
 
@@ -63,9 +50,17 @@ def approx_graded(matrix: Symmetric) -> Start | None:
     fractions, powers = np.frexp(sigma * (work[0] / work[1]))
     scales = powers + np.sort(weights)[::-1] - np.sort(closed)[::-1]
     values = np.where(np.arange(matrix.size) < matrix.size - len(empty), fractions**2, 0)
-    return Start(values, scales, weights, (np.linalg.solve(L.T, Z) * fractions).T, (L @ Z / fractions).T)
+    left, right = (np.linalg.solve(L.T, Z) * fractions).T, (L @ Z / fractions).T
+    # Each entry is taken from the form in which it is the larger, and so the more accurate.
+    return _guess(values, scales, weights, np.where(weights >= scales[:, None], left, right))
 
 
-def _floats(matrix: Symmetric, weights: Array) -> Array:
-    C, lift = matrix.rounded(weights, BITS)
-    return np.asarray(C.ints.astype(np.float64) * 2.0 ** (lift - BITS))
+def approx_matrix(matrix: Symmetric, weights: Array) -> Array:
+    """S[i, j]/2^(weights[i] + weights[j]) in float64."""
+    floats, exponent = matrix.rounded(weights, BITS)[0].leading()
+    return np.asarray(np.ldexp(floats, exponent, out=floats))
+
+
+def _guess(values: Array, scales: Array, weights: Array, entries: Array) -> Guess:
+    integers = np.array([int(x) for x in (values * 2.0**_POINT).tolist()], object)
+    return Guess(integers, scales, weights, Exact.nearest(entries, _POINT) << -_POINT, _POINT)

@@ -1,4 +1,4 @@
-"""The trusted core: bounds on the eigenpairs of a symmetric matrix, from any guess at them.
+"""Bounds on the eigenpairs of a symmetric matrix, from any guess at them.
 
 Theorem.  Let S be real symmetric, d×d. Take any numbers τⱼ and vectors vⱼ (j = 1…d), any invertible diagonal
 D, and any μ that makes each tⱼ = τⱼ + μ positive. With rⱼ = Svⱼ − τⱼvⱼ, let
@@ -13,162 +13,190 @@ Suppose that Σ ηⱼ² ≤ 1/16, and that the matrix of the |vᵢᵀvⱼ − δ
 
 The proof is in docs/proof.md. D and μ make the bounds relative, so that small eigenvalues get their digits.
 
-Nothing here knows how the guess was made: a bad one widens the bounds or is refused. All arithmetic is on
-integers, and whatever is dropped from a number is added to its bound.
+Nothing here knows how the guess was made: a bad one widens the bounds or is refused. Whatever is dropped
+from a number is added to its bound.
 """
 
+import math
 from dataclasses import dataclass
 from itertools import pairwise
-from math import isqrt
 from typing import NamedTuple
 
 import numpy as np
 
 from reference.arrays import Array
-from reference.certified.integers import Factor, gram, shifted, squared_lengths, up
-from reference.certified.matrices import ROUNDING, Symmetric
-from reference.certified.residuals import leading_bits
+from reference.certified.exact import CACHED_ENTRIES, WIDTH, Exact, total
+from reference.certified.guess import Guess, overwritten
+from reference.certified.matrices import Symmetric
+from reference.certified.products import gram, rough_product, squared_lengths
+from reference.certified.ratios import up
 
 COARSE = 25  # bits of the vectors from which their near-orthogonality is shown
+_MARGIN = 1 + 2.0**-20  # covers the rounding of a floating-point norm, of up to 2³⁰ terms
 
 
-class Guess(NamedTuple):
-    """Some pairs τⱼ = values[j]·2^(2·scales[j] − bits) and vⱼ = vectors[j]·2^−point, in Python integers."""
+class Pairs(NamedTuple):
+    """A guess, with ‖Dvⱼ‖² ≤ 2^weighted[j] and ‖D⁻¹rⱼ‖² ≤ 2^residual[j], both times 4^scales[j].
 
-    values: Array
-    scales: Array
-    bits: int
-    vectors: Array
-    point: int
+    The rest is for whoever improves the guess, and is no part of the proof: row j of `approx_residuals` times
+    2^approx_units[j] is D⁻¹rⱼ/2^scales[j], which was worked out to about `bits[j]` bits.
+    """
 
+    guess: Guess
+    weighted: Array
+    residual: Array
+    approx_residuals: Array
+    approx_units: Array
+    bits: Array
 
-class Pair(NamedTuple):
-    """One τ = value·2^unit and v = vector·2^−point, with what was measured of them."""
-
-    value: int
-    unit: int
-    vector: Array
-    point: int
-    stretch: int  # (‖v‖² − 1)·4^point
-    weighted: int  # ‖Dv‖² ≤ 2^weighted
-    residual: int  # ‖D⁻¹r‖² ≤ 2^residual
+    def replaced(self, places: Array, newer: "Pairs") -> "Pairs":
+        """These pairs, with the newer ones at `places`, which ascend."""
+        if len(places) == len(self.bits):
+            return newer
+        arrays = (overwritten(old, places, new) for old, new in zip(self[1:], newer[1:], strict=True))
+        return Pairs(self.guess.replaced(places, newer.guess), *arrays)
 
 
 @dataclass(frozen=True)
 class Enclosure:
-    """lower[k] ≤ λₖ ≤ upper[k] for the eigenvalues in descending order, and the pairs in the same order.
+    """lower[k] ≤ λₖ ≤ upper[k] for the eigenvalues in descending order. Pair order[k] has the value tau[k].
 
-    These, the τ and μ count in units of 2^unit. Vectors, and distances between them, count in 2^−point.
+    These and μ count in units of 2^unit.
     """
 
-    pairs: list[Pair]
+    order: list[int]
     lower: list[int]
     tau: list[int]
     upper: list[int]
     mu: int
-    eta2: list[int]  # ηⱼ² = 2^eta2[j]
+    eta2: list[int]  # ηₖ² = 2^eta2[k]
     unit: int
-    point: int
 
     def clusters(self, parts: int) -> list[range]:
         """Chains of neighbours that are not proven to differ by more than one part in `parts`."""
-        lower, upper, d = self.lower, self.upper, len(self.pairs)
+        lower, upper, d = self.lower, self.upper, len(self.tau)
         cuts = [k for k in range(1, d) if (lower[k - 1] - upper[k]) * parts > abs(upper[k - 1])]
         return [range(start, stop) for start, stop in pairwise([0, *cuts, d])]
 
-    def distance(self, j: int, cluster: range) -> int:
-        """A bound on the distance from vⱼ to the span of its cluster's eigenvectors, by part 2."""
-        tau, mu, square = self.tau[j], self.mu, 0
-        for z in self.lower[: cluster.start][-1:] + self.upper[cluster.stop :][:1]:
-            square = max(square, up((z + mu) * (tau + mu), self.eta2[j] + 2 * self.point) // (z - tau) ** 2)
-        return isqrt(square) + 1
-
-    def vectors(self, part: slice) -> Array:
-        return np.array([shifted(pair.vector, self.point - pair.point) for pair in self.pairs[part]])
+    def distance(self, k: int, cluster: range, point: int) -> int:
+        """A bound, in units of 2^−point, on the distance from vₖ to its cluster's span, by part 2."""
+        tau, mu, square = self.tau[k], self.mu, 0
+        above = [self.lower[cluster.start - 1]] if cluster.start else []
+        for z in above + self.upper[cluster.stop : cluster.stop + 1]:
+            square = max(square, up((z + mu) * (tau + mu), self.eta2[k] + 2 * point) // (z - tau) ** 2)
+        return math.isqrt(square) + 1
 
 
-class Verifier:
-    """Measures pairs against S, a few at a time, and proves what follows. D is diag(2^weights)."""
-
-    def __init__(self, matrix: Symmetric, weights: Array) -> None:
-        self._matrix, self._weights = matrix, weights
-        self.pairs: dict[int, Pair] = {}
-
-    def measure(self, places: list[int], guess: Guess) -> tuple[Array, int]:
-        """Put the guess's pairs at `places`. Returns R and e, with R[j]·2^e near D⁻¹rⱼ/2^scales[j]."""
-        d, bits, V = self._matrix.size, guess.bits, Factor(guess.vectors)
-        C, lift = self._matrix.rounded(self._weights, bits)  # C·2^lift is D⁻¹SD⁻¹·2^bits
-        tilt = self._weights - guess.scales[:, None]
-        left = V.shifted(tilt + (bits - guess.point))  # Dv·2^(bits − scale)
-        right = V.shifted(bits - guess.point - tilt)  # D⁻¹v·2^(bits + scale)
-        R, exponent = leading_bits(left, C, lift, guess.values, right)
-        largest, lengths = np.abs(R).max(axis=1).tolist(), squared_lengths(V)
-        left_lengths = lengths if left is V else squared_lengths(left)
-        for j, (value, scale) in enumerate(zip(guess.values, guess.scales.tolist(), strict=True)):
-            # Each entry of `left`, `right` and R is short by less than 1, and ‖a + b‖² ≤ 2‖a‖² + 2‖b‖².
-            weighted = 2 * (left_lengths[j] + d)
-            found = d * (largest[j] + 1 << exponent) ** 2
-            # R errs by (C's error)·(true left) + C·(left's error) + value·(right's error).
-            dropped = 3 * ((ROUNDING * d) ** 2 * weighted + (d << C.bits + lift) ** 2 * d + value**2 * d)
-            self.pairs[places[j]] = Pair(
-                value=value,
-                unit=2 * scale - bits,
-                vector=V.ints[j].copy(),
-                point=guess.point,
-                stretch=lengths[j] - (1 << 2 * guess.point),
-                weighted=_log(weighted) + 2 * scale - 2 * bits,
-                residual=_log(2 * (found + dropped)) + 2 * scale - 4 * bits,
-            )
-        return R, exponent - 2 * bits
-
-    def enclose(self, shift: int) -> Enclosure | None:
-        """Part 1 of the theorem with μ = 2^shift, or None if its hypotheses are not met."""
-        d, unit = self._matrix.size, min(shift, *(pair.unit for pair in self.pairs.values()))
-        pairs = sorted(self.pairs.values(), key=lambda pair: -pair.value << pair.unit - unit)
-        tau, mu = [pair.value << pair.unit - unit for pair in pairs], 1 << shift - unit
-        if len(pairs) != d or tau[-1] + mu <= 0 or not _nearly_orthonormal(pairs):
-            return None
-        log_t = [(x + mu).bit_length() - 1 + unit for x in tau]  # 2^log_t[j] ≤ tⱼ
-        K2 = _log_sum([pairs[j].weighted - log_t[j] for j in range(d)])
-        eta2 = [1 + K2 + pairs[j].residual - log_t[j] for j in range(d)]
-        if _log_sum(eta2) > -4:
-            return None
-        log_g = [(_log(4 * d) + x + 1) // 2 for x in eta2]
-        radii = [up(tau[j] + mu, log_g[j]) + up(tau[j] + mu, 2 * log_g[j]) for j in range(d)]
-        lower = sorted((tau[j] - radii[j] for j in range(d)), reverse=True)
-        upper = sorted((tau[j] + radii[j] for j in range(d)), reverse=True)
-        return Enclosure(pairs, lower, tau, upper, mu, eta2, unit, max(pair.point for pair in pairs))
+def measure(matrix: Symmetric, guess: Guess, bits: Array) -> Pairs:
+    """Bound the residuals of the guess's pairs, each worked out to about so many bits."""
+    count, d = guess.entries.shape
+    weighted, residual, units = np.empty((3, count), np.int64)
+    residuals, step = np.empty((count, d)), max(CACHED_ENTRIES // d, 256)
+    cuts = sorted({*range(0, count, step), *(np.flatnonzero(bits[1:] != bits[:-1]) + 1).tolist(), count})
+    for start, stop in pairwise(cuts):
+        part = slice(start, stop)
+        found = _measure(matrix, guess if stop - start == count else guess[part], int(bits[start]))
+        weighted[part], residual[part], residuals[part], units[part] = found
+    return Pairs(guess, weighted, residual, residuals, units, bits)
 
 
-def skewness(vectors: Array, point: int) -> list[int]:
-    """Bounds on Σᵢ |vᵢᵀvⱼ − δᵢⱼ| for each row vⱼ. They and the rows count in units of 2^−point."""
-    defects = gram(vectors)
-    defects[np.diag_indices(len(vectors))] -= 1 << 2 * point
-    return [up(total, -point) for total in np.abs(defects).sum(axis=1)]
+def _measure(matrix: Symmetric, guess: Guess, bits: int) -> tuple[Array, Array, Array, int]:
+    """With C = D⁻¹SD⁻¹ and θ = τ/4^scale, the residual D⁻¹r/2^scale is C·left − θ·right."""
+    C, bits_of_C = matrix.rounded(guess.weights, bits)
+    left, right, thetas = guess.left, guess.right, Exact.of(guess.values[:, None]) << -guess.point
+    image, image_error = rough_product(left, C, 2 - bits)
+    unit = 2 - bits - WIDTH
+    R, exponent = total([image, -thetas * right], unit).leading()
+
+    # Each error below is the exponent of a bound on the length of a row. Entries under 2^e give e + root.
+    log_d = (matrix.size - 1).bit_length()
+    root = (log_d + 1) // 2
+    sides = [root - guess.point] if guess.graded else []  # the rounding of `left` and of `right`
+    weighted = _log_squared_lengths(*left.leading(), sides)
+    errors = [
+        image_error + root,
+        unit + root,
+        # C's error has norm at most d·2^−bits, and `left` is no longer than the bound on the true one.
+        log_d - bits_of_C + (int(weighted.max()) + 1) // 2,
+        # The true C is semidefinite with no entry above 1, so its norm is at most d.
+        *(side + log_d for side in sides),
+        *(side + thetas.top_unit + WIDTH for side in sides),
+    ]
+    return weighted, _log_squared_lengths(R, exponent, errors), R, exponent
 
 
-def axis_error(distance: int, skew: int, point: int) -> int:
-    """A bound on the distance from v to a unit vector of a space, given its distance to that space.
+def enclose(pairs: Pairs, shift: int) -> Enclosure | None:
+    """Part 1 of the theorem with μ = 2^shift, or None if its hypotheses are not met."""
+    guess, (count, d) = pairs.guess, pairs.guess.entries.shape
+    values, unit = guess.common_values()
+    values, unit = (values << max(unit - shift, 0)).tolist(), min(unit, shift)
+    order = sorted(range(count), key=values.__getitem__, reverse=True)
+    tau, mu = [values[j] for j in order], 1 << (shift - unit)
+    if count != d or tau[-1] + mu <= 0:
+        return None
+    # 2^log_t[k] ≤ tₖ/4^scale, so the scales cancel in each of the theorem's quotients.
+    log_t = np.array([(x + mu).bit_length() - 1 + unit for x in tau]) - 2 * guess.scales[order]
+    K2 = _log_sum((pairs.weighted[order] - log_t).tolist())
+    eta2 = (1 + K2 + pairs.residual[order] - log_t).tolist()
+    if _log_sum(eta2) > -4 or not _nearly_orthonormal(guess.vectors):
+        return None
+    log_g = [(_log(4 * d) + x + 1) // 2 for x in eta2]
+    radii = [up(tau[k] + mu, log_g[k]) + up(tau[k] + mu, 2 * log_g[k]) for k in range(d)]
+    lower = sorted((tau[k] - radii[k] for k in range(d)), reverse=True)
+    upper = sorted((tau[k] + radii[k] for k in range(d)), reverse=True)
+    return Enclosure(order, lower, tau, upper, mu, eta2, unit)
 
-    The projection p of v has |‖p‖ − 1| ≤ |‖p‖² − 1| ≤ |‖v‖² − 1| + distance², and skew ≥ |‖v‖² − 1|.
+
+def axis_errors(axes: Exact, distances: list[int], clusters: list[range], point: int) -> list[int]:
+    """Bounds on the distance from each axis to a unit vector of a space, given its distance δ to that space.
+
+    All count in units of 2^−point. The projection p of v has |‖p‖ − 1| ≤ |‖p‖² − 1| ≤ |‖v‖² − 1| + δ². The
+    bound has Σᵢ |vᵢᵀvⱼ − δᵢⱼ| over the cluster for its first term, and so covers the angles within it too.
     """
-    return distance + up(distance**2, -point) + skew
+    moved = 0
+    if not isinstance(axes.exponent, int) or axes.exponent < -point:
+        axes, moved = axes.rounded(-point), math.isqrt(axes.shape[1]) + 1  # the bounds are made for these
+    lengths = squared_lengths(axes) << (2 * (int(axes.exponent) + point))
+    skews = [up(abs(length - (1 << (2 * point))), -point) for length in lengths]
+    for cluster in clusters:
+        kept = slice(cluster.start, cluster.stop)
+        if len(skews[kept]) > 1:
+            skews[kept] = _skews(axes[kept], point)
+    distances = [distance + moved for distance in distances]
+    return [x + up(x * x, -point) + skew + moved for x, skew in zip(distances, skews, strict=True)]
 
 
-def _nearly_orthonormal(pairs: list[Pair]) -> bool:
+def _skews(axes: Exact, point: int) -> list[int]:
+    """Bounds on Σᵢ |vᵢᵀvⱼ − δᵢⱼ| for each row vⱼ, in units of 2^−point."""
+    finer = len(axes).bit_length()  # so that rounding a whole row costs under one unit
+    defects = total([gram(axes.T), -Exact.identity(len(axes))], -point - finer)
+    sizes = Exact(np.abs(defects.slices), defects.exponent + point + finer)  # |Σ digits| ≤ Σ |digits|
+    return [up(size, -finer) + 1 for size in sizes.sum(axis=1).integers()]
+
+
+@np.errstate(over="ignore", invalid="ignore")
+def _nearly_orthonormal(vectors: Exact) -> bool:
     """Whether the matrix of the |vᵢᵀvⱼ − δᵢⱼ| has 2-norm at most 1/4.
 
-    Lengths near 1 keep every partial sum below 2⁵³ (Cauchy–Schwarz), so the floats are exact. The largest row
-    sum bounds the norm for the coarse vectors by 1/8. They are within d·2^−COARSE ≤ 1/32 of the true ones in
-    the Frobenius norm, which adds at most 2·√(9/8)/32 + 1/32² < 1/8.
+    The coarse vectors are integers. If the test passes, each diagonal entry is a sum of squares that came out
+    under 2⁵³, so it is exact, and by Cauchy–Schwarz so is every other entry. The largest row sum then bounds
+    the norm for the coarse vectors by 1/8. They are within d·2^−COARSE ≤ 1/32 of the true ones in the
+    Frobenius norm, which adds at most 2·√(9/8)/32 + 1/32² < 1/8.
     """
-    if 32 * len(pairs) > 2**COARSE or any(pair.stretch > 1 << 2 * pair.point for pair in pairs):
-        return False
-    coarse = np.array([shifted(pair.vector, COARSE - pair.point).astype(np.float64) for pair in pairs])
+    coarse = np.rint((vectors << COARSE).floats())
     defects = coarse @ coarse.T
-    defects.flat[:: len(pairs) + 1] -= 4**COARSE
+    defects.flat[:: len(coarse) + 1] -= 4**COARSE
     # A sum of integers is exact below 2⁵³, and one that passes 2⁵³ fails the test however it is rounded.
-    return bool(np.abs(defects).sum(axis=1).max() <= 4**COARSE // 8)
+    return 32 * len(coarse) <= 2**COARSE and bool(np.abs(defects).sum(axis=1).max() <= 4**COARSE // 8)
+
+
+def _log_squared_lengths(rows: Array, exponent: int, errors: list[int]) -> Array:
+    """For each row of `Exact.leading`, a k with (its true length + Σ 2^errors)² ≤ 2^k."""
+    errors = [*errors, exponent - 66 + (rows.shape[1].bit_length() + 1) // 2]  # the digits left out of it
+    top = max(exponent, *errors)
+    own, *others = (2.0 ** max(x - top, -200) for x in (exponent, *errors))  # raised, so as not to underflow
+    lengths = own * np.sqrt(np.einsum("ij,ij->i", rows, rows)) + sum(others)
+    return np.asarray(np.frexp(lengths * lengths * _MARGIN)[1] + np.int64(2 * top))
 
 
 def _log(x: int) -> int:
@@ -179,4 +207,4 @@ def _log(x: int) -> int:
 def _log_sum(exponents: list[int]) -> int:
     """The least k with Σ 2^exponent ≤ 2^k."""
     least = min(exponents)
-    return least + _log(sum(1 << exponent - least for exponent in exponents))
+    return least + _log(sum(1 << (exponent - least) for exponent in exponents))

@@ -3,85 +3,91 @@
 If AAᵀu = λu and ‖u‖ = 1, then Aᵀu/√λ is a unit axis. An error in u grows by at most σ₁/√λ on the way.
 """
 
+import itertools
 import math
+from collections.abc import Iterator
 from dataclasses import replace
-from functools import cmp_to_key
 
 import numpy as np
 
-from reference.arrays import Array, Names, as_array, fits_float64
-from reference.certified.binary import Binary, Ratio
-from reference.certified.gram import ScaledGram, plain_gram, scaled
-from reference.certified.integers import shifted, up
-from reference.certified.moments import Moments, over_one_denominator, times
+from reference.arrays import Array
+from reference.certified.centring import Treatment, scatter_matrix
+from reference.certified.exact import WIDTH, Exact, assembled
+from reference.certified.moments import Moments
+from reference.certified.products import rough_product
+from reference.certified.ratios import inverse_roots, times_power, up
+from reference.certified.rows import Rows
 from reference.certified.spectrum import Request, Spectrum, solve
-from reference.certified.tall import Solution, solve_tall
-from reference.certified.verifier import axis_error, skewness
+from reference.certified.tall import Solution
+from reference.certified.verifier import axis_errors
+
+_ENTRY_ERROR = 4  # units, in each entry of an axis: two from rounded factors, and two from their product
+_LEEWAY = 4  # bits of the accuracy that the axes may give up on the way, of the six that it has to spare
 
 
-def solve_wide(rows: Array, names: Names, center: bool, scale: bool, request: Request) -> Solution:
-    (n, d), denominator = rows.shape, 1
-    if not fits_float64(rows):
-        ints, denominator = over_one_denominator(rows.ravel().tolist())
-        rows = as_array(np.array(ints, object).reshape(n, d))
-    rows = _sorted(rows)
-    matrix = ScaledGram(rows, center, names) if scale else plain_gram(rows, center)
-    spreads = matrix.spreads if isinstance(matrix, ScaledGram) else None
-    tighter = replace(request, accuracy=request.accuracy + 2, stretched=True)
+def solve_wide(data: Array, treatment: Treatment, request: Request) -> Solution:
+    rows, d = Rows(data, treatment), data.shape[1]
+    matrix, tighter = rows.gram_matrix(), replace(request, stretched=True)
     while True:
-        spectrum = _carried_over(solve(matrix, tighter), rows, center, spreads, tighter)
-        if max(spectrum.errors) << request.accuracy <= 1 << -int(spectrum.axes.exponents):
+        spectrum = _carried_over(solve(matrix, tighter), rows, tighter)
+        if (max(spectrum.errors) << (request.accuracy - _LEEWAY)) <= (1 << spectrum.point):
             break
-        tighter = replace(tighter, accuracy=tighter.accuracy + 32)
+        tighter = replace(tighter, accuracy=tighter.accuracy + WIDTH)  # a large cluster's angles add up
     clusters = [range(c.start, d) if c.start == spectrum.rank else c for c in spectrum.clusters]
-    sums = times(np.ones((1, n), object), rows)
-    return Solution(
-        spectrum=replace(spectrum, clusters=clusters),
-        multiple=n * n if spreads else (n * denominator) ** 2,
-        sums=Binary(sums.ints[0], sums.exponents),
-        denominators=np.full(d, denominator, object),
-        spreads=spreads and [(p, q * denominator**2) for p, q in spreads],
-    )
+    spectrum = replace(spectrum, clusters=clusters)
+    return Solution(spectrum, rows.centring.multiple**2, rows.mean, rows.squares)
 
 
-def _sorted(rows: Array) -> Array:
-    """The rows in an order set by their values alone, so that any order of merging gives equal bits."""
-
-    def compare(i: int, j: int) -> int:
-        first = (rows[i] != rows[j]).argmax()
-        return int(rows[i, first] > rows[j, first]) - int(rows[i, first] < rows[j, first])
-
-    return rows[sorted(range(len(rows)), key=cmp_to_key(compare))]
-
-
-def _carried_over(
-    left: Spectrum, rows: Array, center: bool, spreads: list[Ratio] | None, request: Request
-) -> Spectrum:
+def _carried_over(left: Spectrum, rows: Rows, request: Request) -> Spectrum:
     """The spectrum of AᵀA from that of AAᵀ."""
-    (n, d), count = rows.shape, len(left.values)
-    positive, point = min(count, left.rank), request.accuracy + 24 + d.bit_length()
-    ints, distances = np.zeros((count, d), object), []
-    if positive:
-        U, left_point = left.axes.ints[:positive], -int(left.axes.exponents)
-        images = times(n * U - (U.sum(axis=1, keepdims=True) if center else 0), rows)
-        values = [value for _, value, _ in left.values[:positive]]
-        inverses = Binary.below([(1, value) for value in values], point, -left.unit, root=True)  # ≤ 1/√τ
-        images = Binary(
-            images.ints * inverses.ints[:, None], images.exponents + inverses.exponents[:, None] - left_point
-        )
-        ints[:positive] = scaled(images, spreads, point)
-        for value, distance in zip(values, left.distances, strict=False):
-            stretched = math.isqrt(distance**2 * left.values[0][2] // value) + 1
-            distances.append(up(stretched, point - left_point) + math.isqrt(4 * d) + 1)
+    count, d = len(left.values), rows.d
+    positive, rounding = min(count, left.rank), _ENTRY_ERROR * (math.isqrt(d) + 1)
+    point = request.accuracy - _LEEWAY + 1 + rounding.bit_length()
+    distances = [
+        up(math.isqrt(distance**2 * left.values[0][2] // value) + 1, point - left.point) + rounding
+        for (_, value, _), distance in zip(left.values[:positive], left.distances, strict=False)
+    ]
+    nulls = []
     if count > positive:
         # The first `count` columns have no greater rank than all of them, so they hold enough null axes.
-        request = replace(request, asked=count, stretched=False)
-        narrow = solve_tall(Moments.of(rows[:, :count]), n, None, center, bool(spreads), request).spectrum
-        lift = point + int(narrow.axes.exponents)
-        ints[positive:, :count] = shifted(narrow.axes.ints[positive:], lift)
-        distances += [up(distance, lift) + math.isqrt(count) + 1 for distance in narrow.distances[positive:]]
-    skews = [
-        skew for cluster in left.clusters for skew in skewness(ints[cluster.start : cluster.stop], point)
-    ]
-    errors = [axis_error(distance, skew, point) for distance, skew in zip(distances, skews, strict=True)]
-    return replace(left, axes=Binary(ints, np.array(-point)), distances=distances, errors=errors)
+        data, center, squares = rows.first_columns(count)
+        matrix = scatter_matrix(Moments.of(data), center, squares, len(data))
+        narrow = solve(matrix, replace(request, asked=count, stretched=False))
+        nulls.append((np.s_[positive:, :count], narrow.axes[positive:].rounded(-point)))
+        distances += [
+            up(x, point - narrow.point) + math.isqrt(count) + 1 for x in narrow.distances[positive:]
+        ]
+    axes = assembled(
+        (count, d), itertools.chain(nulls, _images(left, positive, rows, point) if positive else [])
+    )
+    errors = axis_errors(axes, distances, left.clusters, point)
+    return replace(left, axes=axes, point=point, distances=distances, errors=errors)
+
+
+def _images(left: Spectrum, count: int, rows: Rows, point: int) -> Iterator[tuple[object, Exact]]:
+    """Aᵀu·f for the first `count` pairs, a few columns at a time, within _ENTRY_ERROR units of 2^−point.
+
+    f is 1/√τ, rounded down. That only shortens an axis, and its length is measured afterwards.
+    """
+    taus = [times_power(value, 1, left.unit) for _, value, _ in left.values[:count]]
+    factors, powers = inverse_roots(taus, point)
+    U = (left.axes[:count] * factors[:, None]) << powers[:, None]
+    W = rows.centring.coefficients(U.rounded(int(np.min(U.exponent))))  # exactly, and the images are WZ
+    # Z is under 2^rows.top and W under 2^top, so rounding either as below moves an entry by under a unit.
+    top, terms = (
+        int(W.frexp()[1].max(where=W.slices.any(axis=0), initial=int(W.exponent))) + 1,
+        W.shape[1].bit_length(),
+    )
+    W = W.rounded(_filling(top, -point - rows.top - terms - 1))
+    unit = -point
+    for columns, Z in rows.panels(_filling(rows.top, -point - top - terms)):
+        image, error = rough_product(W, Z, unit)
+        while error > -point:
+            unit -= WIDTH
+            image, error = rough_product(W, Z, unit)
+        yield np.s_[:count, columns], image.rounded(-point)
+
+
+def _filling(top: int, unit: int) -> int:
+    """`unit` or a finer one, in which numbers under 2^top fill their highest slice."""
+    return unit - (unit - top - 1) % WIDTH

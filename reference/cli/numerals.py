@@ -6,12 +6,12 @@ from decimal import MAX_EMAX, MAX_PREC, MIN_EMIN, Context, Decimal
 import numpy as np
 
 from reference.arrays import Array
-from reference.certified.binary import Binary
+from reference.certified.exact import Exact
 
 _EXACT = Context(prec=MAX_PREC, Emin=MIN_EMIN, Emax=MAX_EMAX)
 
 
-def decimals_of(numbers: Binary) -> Array:
+def decimals_of(numbers: Exact) -> Array:
     """The same numbers as Decimals, exactly."""
 
     def decimal(mantissa: int, exponent: int) -> Decimal:
@@ -19,7 +19,7 @@ def decimals_of(numbers: Binary) -> Array:
             return Decimal(int(mantissa) << exponent)
         return _EXACT.scaleb(Decimal(int(mantissa) * 5**-exponent), exponent)
 
-    return np.asarray(np.frompyfunc(decimal, 2, 1)(numbers.ints, numbers.exponents))
+    return np.asarray(np.frompyfunc(decimal, 2, 1)(numbers.mantissas(), numbers.exponent))
 
 
 def to_digits(number: Decimal, digits: int) -> Decimal:

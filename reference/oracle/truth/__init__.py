@@ -12,7 +12,8 @@ import numpy as np
 from scipy import sparse
 
 from reference.arrays import Array
-from reference.certified.scatter import MOST_KEPT_ENTRIES, MOST_SIDE, Progress
+from reference.certified.limits import MOST_KEPT_ENTRIES, MOST_SIDE
+from reference.certified.scatter import Progress
 from reference.oracle.truth.computed import lanczos
 from reference.oracle.truth.computed.covariance import ComputedCovariance
 from reference.oracle.truth.computed.deviations import Deviations

@@ -8,7 +8,7 @@ import numpy as np
 import pytest
 
 from reference.arrays import FixedPoint, exact
-from reference.certified.moments import Moments, times
+from reference.certified.moments import Moments
 
 LARGEST = np.finfo(float).max
 
@@ -32,7 +32,12 @@ DATA = {
     "noise": noise(),
     "few rows": noise(5, 3),
     "one column": noise(1500, 1),
-    "wide enough to be halved": noise(140, 85),
+    "many columns": noise(140, 85),
+    "too many columns for one core": noise(130, 125),
+    "heavy tails": np.exp(4 * noise()),
+    "a faint slice in every row": having(
+        noise(300, 60).round(), (slice(None), 7, noise(300, 1)[:, 0] / 2**11)
+    ),
     "fortran": np.asfortranarray(noise()),
     "strided": noise(1400, 12)[::-2, ::2],
     "offset": noise() + 1e15,
@@ -85,11 +90,18 @@ def integers(X):
     return np.frompyfunc(int, 1, 1)(fractions * common), common
 
 
+def products_of(moments):
+    every = np.arange(len(moments.sums))
+    products = moments.products.block(every, every).integers()
+    assert (moments.products.diagonal == products.diagonal()).all()
+    return products
+
+
 def assert_exact(moments, X):
     (ints, common), units = integers(X), np.array(moments.units)
     assert moments.n == len(X)
     assert (moments.sums * units * common == ints.sum(axis=0)).all()
-    assert (moments.products * np.outer(units, units) * common**2 == ints.T @ ints).all()
+    assert (products_of(moments) * np.outer(units, units) * common**2 == ints.T @ ints).all()
 
 
 @pytest.mark.parametrize("name", DATA)
@@ -99,28 +111,18 @@ def test_moments_are_exact(name):
     assert_exact(moments, DATA[name])
 
 
-@pytest.mark.parametrize(
-    "name", [name for name in DATA if name not in ("objects", "Fractions of NumPy integers")]
-)
-def test_products_with_raw_data_are_exact(name):
-    X = DATA[name][:150]
-    weights = np.array([[(-3) ** (i % 70 + k) for i in range(len(X))] for k in range(2)], object)
-    found, (ints, common) = times(weights, X), integers(X)
-    assert (found.fractions() * common == weights @ ints).all()
-
-
 @pytest.mark.parametrize(("n", "d"), [(300_000, 3), (70_000, 40), (2100, 100), (2100, 130)])
 def test_long_data_with_the_largest_slices_overflow_nothing(n, d):
     for value in 1 - 2.0**-53, 1 - 2.0**-21 - 2.0**-43, 1 - 2.0**-22 - 2.0**-45, 1 - 2.0**-23 - 2.0**-47:
         moments = Moments.of(np.full((n, d), value))
-        assert set(moments.products.flat) == {n * (Fraction(value) / moments.units[0]) ** 2}
+        assert set(products_of(moments).flat) == {n * (Fraction(value) / moments.units[0]) ** 2}
 
 
 def test_deep_slices_of_long_data_overflow_nothing():
     X = np.full((130_000, 2), (1 - 2.0**-53) * 2.0**-120)
     X[0] = 1
     moments = Moments.of(X)
-    assert moments.products[0, 1] * moments.units[0] ** 2 == 1 + 129_999 * Fraction(X[1, 0]) ** 2
+    assert products_of(moments)[0, 1] * moments.units[0] ** 2 == 1 + 129_999 * Fraction(X[1, 0]) ** 2
 
 
 def test_moments_in_different_units_merge():

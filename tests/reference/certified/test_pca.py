@@ -14,7 +14,7 @@ import reference
 from reference import strategies
 from reference.inputs import Recipe, plant
 from reference.inputs.orthogonal import orthonormal_rows
-from tests.reference.certified.truths import Known, assert_within_bounds, by_minimal
+from tests.reference.certified.truths import Known, assert_within_bounds, by_minimal, fractions
 
 CONVENTIONS = [
     {"center": center, "scale": scale, "ddof": ddof}
@@ -124,6 +124,30 @@ def test_graded_columns_beside_empty_ones_or_across_all_of_float64(X):
 def test_matrices_large_enough_to_be_sliced(shape):
     X = noise(*shape) + 1
     assert_within_bounds(reference.pca(X, digits=25), by_minimal(X, digits=90))
+
+
+@pytest.mark.parametrize("shape", [(7, 3), (3, 6)])
+@pytest.mark.parametrize("scale", [False, True, "floats", "fractions"])
+@pytest.mark.parametrize("center", [True, False, "floats", "fractions", "a row"])
+def test_a_centre_and_a_scale_that_are_given(shape, center, scale):
+    X, d = noise(*shape) + 1e9, shape[1]
+    vectors = {
+        "floats": 1e9 + noise(1, d, seed=1)[0],
+        "fractions": [10**9 + Fraction(j, 7) for j in range(d)],
+        "a row": X[1],
+    }
+    center, scale = vectors.get(center, center), vectors.get(scale, scale)
+    truth = reference.pca(X, digits=20, center=center, scale=scale)
+    reference.verify(X, truth)
+    rows = fractions(X) if isinstance(center, bool) else fractions(X) - fractions(center)
+    rows = rows if isinstance(scale, bool) else rows / fractions(scale)
+    plain = reference.pca(rows, digits=20, center=center is True, scale=scale is True)
+    assert (truth.rank, truth.clusters) == (plain.rank, plain.clusters)
+    assert truth.explained_variance == pytest.approx(plain.explained_variance, rel=1e-15, abs=0)
+    assert truth.transform(X)[:, :2] == pytest.approx(plain.transform(rows)[:, :2], rel=1e-9, abs=1e-6)
+    if not isinstance(center, bool):
+        assert truth.center == tuple(fractions(center))
+        assert "centred by the vector given" in str(truth)
 
 
 def test_a_thousand_digits():

@@ -2,7 +2,6 @@ import copy
 import pickle
 from concurrent.futures import ThreadPoolExecutor
 from fractions import Fraction
-from pathlib import Path
 
 import mpmath
 import numpy as np
@@ -10,8 +9,6 @@ import pandas as pd
 import pytest
 
 import reference
-from reference.arrays import exact
-from reference.certified import storage
 from tests.reference.certified.test_moments import fixed_point
 from tests.reference.certified.test_scatter import bits, noise
 
@@ -115,24 +112,3 @@ def test_a_result_is_copied_whole_after_it_has_been_read(duplicate):
     assert bits(duplicate(truth)) == expected
     assert duplicate(truth.precise).mean[0]._mpf_ == truth.precise.mean[0]._mpf_
     assert str(duplicate(truth)) == str(truth)
-
-
-def test_a_later_format_is_refused_by_name(monkeypatch):
-    monkeypatch.setattr(storage, "FORMAT", storage.FORMAT + 1)
-    stored = pickle.dumps(reference.Scatter.of(B))
-    monkeypatch.undo()
-    with pytest.raises(ValueError, match="later verified-pca"):
-        pickle.loads(stored)
-
-
-def test_what_was_stored_in_format_1_opens_whole():
-    stored = pickle.loads(Path(__file__).with_name("format1.pickle").read_bytes())
-    assert stored["tall"].names == ("a", "b")
-    X = np.vstack([B, B[:1]]) + 1e9
-    assert bits(reference.pca(stored["tall"] + stored["wide"])) == bits(reference.pca(X))
-    truth = stored["truth"]
-    for outputs in truth.precise, stored["precise"]:
-        error = abs(exact(outputs.explained_variance[0]) - Fraction(200, 3))
-        assert error <= exact(truth.error.explained_variance[0]) < 1e-38
-    assert truth.transform(B + 1e9) == pytest.approx(np.array(SCORES), abs=1e-14)
-    assert (truth.rank, truth.clusters, truth.digits) == (2, (range(1), range(1, 2)), 40)

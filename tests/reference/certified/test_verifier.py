@@ -8,17 +8,28 @@ from random import Random
 
 import numpy as np
 
-from reference.certified.matrices import ROUNDING, Rational
-from reference.certified.verifier import Guess, Verifier, axis_error, skewness
+from reference.certified.exact import Exact
+from reference.certified.gram import Gram
+from reference.certified.guess import Guess
+from reference.certified.matrices import Integers, Rational
+from reference.certified.verifier import axis_errors, enclose, measure
 from reference.inputs.orthogonal import orthonormal_rows
 
 TWO, SEEDS = Fraction(2), range(250)
 
 
+def rational(ints, exponents, denominators, squares=None):
+    d = len(ints)
+    products = Gram(np.zeros(d, bool), Exact.of(ints))
+    return Rational(
+        Integers(products.block, products.diagonal, products.is_long), exponents, denominators, squares, d, d
+    )
+
+
 def symmetric(S):
     common = math.lcm(*(Fraction(x).denominator for x in np.ravel(S)))
     ints, d = np.frompyfunc(int, 1, 1)(np.array(S, object) * common**2), len(S)
-    return Rational(ints, np.zeros(d, int), np.full(d, common, object), d, d)
+    return rational(ints, np.zeros(d, int), np.full(d, common, object))
 
 
 def floor(values):
@@ -31,26 +42,25 @@ def log(x):
     return k + (x > TWO**k)
 
 
-def guess_of(values, vectors, bits=60, scales=None, point=60):
-    scales = np.zeros(len(values), int) if scales is None else np.array(scales)
+def guess_of(values, vectors, weights, scales, point):
     values, vectors = (np.frompyfunc(Fraction, 1, 1)(np.array(x, object)) for x in (values, vectors))
+    entries = floor(vectors * powers(abs(weights - scales[:, None]) + point))
     return Guess(
-        floor(values * TWO**bits / powers(2 * scales)), scales, bits, floor(vectors * TWO**point), point
+        floor(values * TWO**point / powers(2 * scales)), scales, weights, Exact.of(entries) << -point, point
     )
 
 
 def powers(exponents):
-    return np.array([TWO**k for k in np.asarray(exponents).tolist()])
+    return np.frompyfunc(TWO.__pow__, 1, 1)(exponents)
 
 
 def measured(matrix, values, vectors):
-    verifier = Verifier(matrix, np.zeros(matrix.size, int))
-    verifier.measure(list(range(len(values))), guess_of(values, vectors))
-    return verifier
+    guess = guess_of(values, vectors, matrix.flat, matrix.flat[: len(values)], 64)
+    return measure(matrix, guess, np.full(len(values), 64))
 
 
 class Trial:
-    """A matrix with known eigenpairs, and a verifier that has measured a damaged copy, in two parts."""
+    """A matrix with known eigenpairs, and a damaged copy of them that was measured, in two parts."""
 
     def __init__(self, seed):
         random = Random(seed)
@@ -70,16 +80,19 @@ class Trial:
             values[-1], vectors[-1] = values[0], vectors[0]
         values = values[::-1] if fault == "swapped" else values
         vectors[0] *= {"long": Fraction(21, 20), "zero": 0}.get(fault, 1)
-        weights, scales = ([random.randint(-k, k) for _ in range(d)] for k in random.choices((0, 3), k=2))
-        self.weights, self.matrix, self.guesses = np.array(weights), symmetric(self.S), []
-        self.verifier, cut = Verifier(self.matrix, self.weights), random.randint(0, d)
-        for part in filter(None, (range(cut), range(cut, d))):
-            bits = random.randint(1, 4) if seed % 4 == 0 else random.randint(12, 70)
-            own = slice(part.start, part.stop)
-            guess = guess_of(values[own], vectors[own], bits, scales[own], bits + random.choice((0, 9)))
-            self.guesses.append((part, guess, self.verifier.measure(list(part), guess)))
+        self.matrix, (reach, cut) = symmetric(self.S), (random.choice((0, 0, 3)), random.randint(0, d - 1))
+        self.weights = self.matrix.flat + [random.randint(0, reach) for _ in range(d)]
+        scales = self.matrix.flat + [random.randint(-reach, reach) for _ in range(d)]
+        point = random.randint(1, 4) if seed % 4 == 0 else random.randint(12, 70)
+        bits = np.array([random.choice((point, 20, 42, 108)) for _ in range(d)])
+        self.pairs = measure(self.matrix, guess_of(values, vectors, self.weights, scales, point), bits)
+        if cut:
+            newer = guess_of(values[:cut], vectors[:cut], self.weights, scales[:cut], point + 22)
+            self.pairs = self.pairs.replaced(np.arange(cut), measure(self.matrix, newer, bits[:cut]))
+        guess = self.pairs.guess
+        self.V, self.tau = guess.vectors.fractions(), guess.values * powers(2 * scales - guess.point)
         self.shift = random.randint(-12, 3) if seed % 7 else -75
-        self.enclosure = self.verifier.enclose(self.shift)
+        self.enclosure = enclose(self.pairs, self.shift)
 
 
 @cache
@@ -87,67 +100,57 @@ def trial(seed):
     return Trial(seed)
 
 
-def vector_of(pair):
-    return pair.vector * TWO**-pair.point
-
-
 def test_what_it_concludes_is_true():
-    concluded = [t for t in map(trial, SEEDS) if t.enclosure]
+    concluded, point = [t for t in map(trial, SEEDS) if t.enclosure], 50
     assert len(SEEDS) / 5 < len(concluded) < len(SEEDS) * 4 / 5
     for t in concluded:
-        enclosure, unit, point = t.enclosure, TWO**t.enclosure.unit, t.enclosure.point
+        enclosure, unit = t.enclosure, TWO**t.enclosure.unit
         for low, true, high in zip(enclosure.lower, t.spectrum, enclosure.upper, strict=True):
             assert low * unit <= true <= high * unit
-        for cluster in enclosure.clusters(10**9):
-            vectors = enclosure.vectors(slice(cluster.start, cluster.stop))
-            for j, v, skew in zip(cluster, vectors * TWO**-point, skewness(vectors, point), strict=True):
-                assert (v == vector_of(enclosure.pairs[j])).all()
-                distance, inside = enclosure.distance(j, cluster), sum((t.Q[i] @ v) ** 2 for i in cluster)
-                assert v @ v - inside <= (distance * TWO**-point) ** 2
+        clusters, V = enclosure.clusters(10**9), t.V[enclosure.order]
+        distances = [enclosure.distance(k, cluster, point) for cluster in clusters for k in cluster]
+        errors = axis_errors(t.pairs.guess.vectors[enclosure.order], distances, clusters, point)
+        for cluster in clusters:
+            for k in cluster:
+                v, inside = V[k], sum((t.Q[i] @ V[k]) ** 2 for i in cluster)
+                assert v @ v - inside <= (distances[k] * TWO**-point) ** 2
                 # The nearest unit vector of the span is at distance² ‖v‖² + 1 − 2√inside.
-                error = axis_error(distance, skew, point) * TWO**-point
-                assert max(v @ v + 1 - error**2, 0) ** 2 <= 4 * inside
+                assert max(v @ v + 1 - (errors[k] * TWO**-point) ** 2, 0) ** 2 <= 4 * inside
 
 
-def test_a_measurement_bounds_the_truth_and_counts_every_rounding():
+def test_a_measurement_bounds_the_truth_at_any_precision():
     for t in map(trial, SEEDS):
-        d, D = t.d, powers(t.weights)
-        for places, guess, (R, exponent) in t.guesses:
-            C, lift = t.matrix.rounded(t.weights, guess.bits)
-            C, ulp = C.ints << lift, TWO**-guess.bits
-            for j, scale in enumerate(powers(guess.scales)):
-                pair, v = t.verifier.pairs[places[j]], guess.vectors[j] * TWO**-guess.point
-                tau = guess.values[j] * ulp * scale**2
-                assert (pair.value * TWO**pair.unit, list(vector_of(pair))) == (tau, list(v))
-                assert pair.stretch * TWO ** (-2 * pair.point) == v @ v - 1
-                assert TWO**pair.weighted >= sum((v * D) ** 2)
-                assert TWO**pair.residual >= sum(((t.S @ v - tau * v) / D) ** 2)
-                # A rounding that happened to be kind would hide a missing term, so each must be there.
-                left, right = floor(v * D / scale / ulp), floor(v / D * scale / ulp)
-                assert list(R[j]) == list(
-                    floor((left @ C - guess.values[j] * right) * ulp**2 / TWO**exponent)
-                )
-                weighted = 2 * (left @ left + d)
-                of_C = (ROUNDING * d) ** 2 * weighted
-                of_left = d**3 * 4 ** max(abs(C).max().bit_length(), lift)
-                found = d * ((int(abs(R[j]).max()) + 1) * TWO**exponent / ulp**2) ** 2
-                residual = 2 * found + 6 * (of_C + of_left + d * guess.values[j] ** 2)
-                assert pair.weighted == log(weighted * (scale * ulp) ** 2)
-                assert pair.residual == log(residual * (scale * ulp**2) ** 2)
+        D, pairs = powers(t.weights), t.pairs
+        for j, (v, tau, scale) in enumerate(zip(t.V, t.tau, powers(2 * pairs.guess.scales), strict=True)):
+            assert powers(pairs.weighted)[j] * scale >= sum((v * D) ** 2)
+            assert powers(pairs.residual)[j] * scale >= sum(((t.S @ v - tau * v) / D) ** 2)
+
+
+def test_a_residual_that_rounding_hides_is_counted():
+    tiny, one = TWO**-70, np.ones(1, int)
+    hidden_in_the_matrix = measured(symmetric([[1 + tiny]]), [1], [[1]])
+    assert powers(hidden_in_the_matrix.residual + 2)[0] >= (tiny / 2) ** 2
+    hidden_in_the_product = measure(symmetric([[1]]), guess_of([1 + tiny], [[1]], one, one, 130), 20 * one)
+    assert powers(hidden_in_the_product.residual + 2)[0] >= (tiny / 2) ** 2
+    weights = np.array([1, 40])  # `right` rounds the second entry to 0, and that is all the residual
+    hidden_by_grading = measure(
+        symmetric([[1, 0], [0, 0]]), guess_of([1], [[1, TWO**-50]], weights, one, 20), 200 * one
+    )
+    assert powers(hidden_by_grading.residual + 2)[0] >= TWO**-180
 
 
 def test_an_enclosure_is_what_the_theorem_says():
     """The theorem's quantities from their definitions, each rounded to a power of two on the safe side."""
     for t in map(trial, SEEDS):
         d, mu, enclosure = t.d, TWO**t.shift, t.enclosure
-        pairs = sorted(t.verifier.pairs.values(), key=lambda pair: -pair.value * TWO**pair.unit)
-        V, tau = np.array(list(map(vector_of, pairs))), np.array([p.value * TWO**p.unit for p in pairs])
+        order = sorted(range(d), key=lambda j: -t.tau[j])
+        V, tau, scales = t.V[order], t.tau[order], 2 * t.pairs.guess.scales[order]
         if min(tau + mu) <= 0 or abs(V @ V.T - np.eye(d, dtype=int)).sum(axis=1).max() > Fraction(1, 8):
             assert enclosure is None
             continue
         inverses = powers([log(1 / x) for x in tau + mu])
-        K2 = TWO ** log(powers([pair.weighted for pair in pairs]) @ inverses)
-        eta2 = 2 * K2 * powers([pair.residual for pair in pairs]) * inverses
+        K2 = TWO ** log(powers(t.pairs.weighted[order] + scales) @ inverses)
+        eta2 = 2 * K2 * powers(t.pairs.residual[order] + scales) * inverses
         assert (enclosure is None) == (sum(eta2) > Fraction(1, 16))
         if enclosure is None:
             continue
@@ -164,14 +167,14 @@ def test_an_enclosure_is_what_the_theorem_says():
                 square = eta2[j] * max(
                     [(z + mu) * (tau[j] + mu) / (z - tau[j]) ** 2 for z in outside], default=0
                 )
-                distance = enclosure.distance(j, cluster)
-                assert max(distance - 2, 0) ** 2 <= square * 4**enclosure.point <= distance**2
+                distance = enclosure.distance(j, cluster, 50)
+                assert max(distance - 2, 0) ** 2 <= square * 4**50 <= distance**2
 
 
 def test_a_good_guess_gets_tight_bounds_and_a_worse_one_wider():
     matrix, widths = symmetric([[4, 0], [0, 1]]), []
     for error in 0, 2**-40, 2**-20:
-        enclosure = measured(matrix, [4, 1], [[1, error], [-error, 1]]).enclose(0)
+        enclosure = enclose(measured(matrix, [4, 1], [[1, error], [-error, 1]]), 0)
         widths.append((enclosure.upper[1] - enclosure.lower[1]) * TWO**enclosure.unit)
         assert enclosure.clusters(100) == [range(1), range(1, 2)]
     assert widths[0] < 2**-45 < widths[1] < widths[2] < 2**-10
@@ -191,20 +194,12 @@ REFUSED = {
 
 def test_it_refuses():
     for name, guess in REFUSED.items():
-        assert measured(symmetric([[4, 0], [0, 1]]), *guess).enclose(0) is None, name
-    for least in -1, -3:  # the pairs are exact, but the shift is too small
-        assert measured(symmetric([[4, 0], [0, least]]), [4, least], [[1, 0], [0, 1]]).enclose(0) is None
-
-
-def test_the_bits_below_a_residuals_leading_ones_are_counted():
-    verifier = Verifier(symmetric([[0]]), np.zeros(1, int))
-    verifier.measure([0], guess_of([TWO**-200 - 1], [[1]], bits=200, point=200))
-    assert verifier.pairs[0].residual == 2  # twice a square that is rounded up to 1, and a little more
+        assert enclose(measured(symmetric([[4, 0], [0, 1]]), *guess), 0) is None, name
 
 
 def test_one_poor_pair_among_many_gets_the_whole_window():
     found = [
-        measured(symmetric(np.eye(20, dtype=int)), [1 + TWO**-k] + [1] * 19, np.eye(20)).enclose(0)
+        enclose(measured(symmetric(np.eye(20, dtype=int)), [1 + TWO**-k] + [1] * 19, np.eye(20)), 0)
         for k in range(5, 10)
     ]
     widest = next(filter(None, found))
@@ -215,13 +210,15 @@ def test_one_poor_pair_among_many_gets_the_whole_window():
 
 def test_vectors_may_be_an_eighth_from_orthonormal_and_no_more():
     def accepted(V):
-        return measured(symmetric(np.eye(len(V), dtype=int)), [1] * len(V), V).enclose(0) is not None
+        return enclose(measured(symmetric(np.eye(len(V), dtype=int)), [1] * len(V), V), 0) is not None
 
     assert [accepted([[x]]) for x in (0.93541, 0.93542, 1.06066, 1.06067)] == [False, True, True, False]
     for overlap, verdict in (0.005, True), (0.006, False):  # each is small, but they add up
         assert accepted(np.eye(12) + overlap * (1 - np.eye(12))) == verdict
 
 
-def test_skewness_counts_lengths_and_overlaps():
-    assert skewness(np.array([[8, 0], [-3, 5]], object), 3) == [3, 7]  # 24/64 and 54/64, in eighths
-    assert axis_error(5, 100, 2) == 5 + 7 + 100
+def test_an_axis_error_counts_the_distance_the_length_and_the_overlaps():
+    axes = Exact.of([[8, 0], [-3, 5]]) << -3  # the sums of the defects are 24/64 and 54/64
+    assert axis_errors(axes, [0, 0], [range(2)], 3) == [3 + 1, 7 + 1]
+    assert axis_errors(axes, [5, 0], [range(1), range(1, 2)], 3) == [5 + 4, 4]
+    assert axis_errors(Exact.of([[1 << 9]]) << -9 << np.zeros(1, int), [0], [range(1)], 3) == [2 + 1 + 2]
