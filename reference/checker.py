@@ -58,7 +58,7 @@ def confirm(X: Any, truth: Any, witness: Any) -> None:
     data, divisor = read(table, truth), truth.n - truth.ddof
     require(truth.rank == data.rank, f"the rank, which is {data.rank}")
     confirm_numbers(truth, "mean", data.centre, data.centre, tolerance)
-    if _scaling(truth):
+    if truth.scaling:
         confirm_numbers(truth, "scale", data.squared_scale, data.squared_scale, tolerance, power=2)
     else:
         require(truth.scale is None, "that there is no scale")
@@ -70,7 +70,7 @@ def confirm(X: Any, truth: Any, witness: Any) -> None:
     confirm_numbers(truth, "singular_values", lower, upper, tolerance, power=2)
     if data.rank:
         confirm_numbers(truth, "explained_variance_ratio", lower / data.trace, upper / data.trace, tolerance)
-    if getattr(truth, "share", None) is not None:
+    if truth.share is not None:
         # Agreeing with the share to 15 digits counts: a shortfall of 10⁻¹⁵ of it must, and one of 10⁻¹⁴ may.
         wanted = rationals(truth.share) * data.trace
         require(lower.sum() >= wanted * (1 - fmpq(1, 10**14)), "that the components retain the share")
@@ -88,7 +88,7 @@ def read(table: Table, truth: Any) -> Data:
         squares += (rows * rows).sum(axis=0)
     mean, variance = sums / n, (squares - sums * sums / n) / (n - truth.ddof)
     centre = mean if truth.center is True else rationals(truth.center or [0] * d)
-    squared_scale = variance if _scaling(truth) is True else rationals(_scaling(truth) or [1] * d) ** 2
+    squared_scale = variance if truth.scaling is True else rationals(truth.scaling or [1] * d) ** 2
     require(squared_scale > 0, "that there is a scale for each column")
     blocks = (rationals(rows) - centre for rows in table.blocks(BLOCK_ROWS))
     if n >= d:
@@ -223,7 +223,3 @@ def root_above(x: fmpq, bits: int) -> fmpq:
     """√x for x > 0, rounded up by at most one part in 2^bits."""
     unit = 2**bits * 2 ** x.q.bit_length()  # x ≥ 1/q, so √x·unit ≥ 2^bits
     return fmpq(math.isqrt(int((x * unit * unit).ceil()) - 1) + 1, unit)
-
-
-def _scaling(truth: Any) -> Any:
-    return truth.scaling if hasattr(truth, "scaling") else truth.precise.scale is not None

@@ -9,7 +9,7 @@ from reference.arrays import exact, fractions_of
 from reference.certified.analysis import pca
 from reference.certified.result import Truth
 from reference.certified.scatter import Progress, Scatter
-from reference.checker import _scaling, confirm
+from reference.checker import confirm
 
 MOST_ENTRIES = 5_000_000  # of all the axes, for each of which the checker needs about 2 kB
 _SPARE_DIGITS = 25  # for the size of the matrix, and for bounds that are nearly attained
@@ -45,7 +45,7 @@ def witness_for(X: Any, truth: Truth, progress: Progress | None = None) -> Truth
     while (needed := _digits_needed(truth, witness)) > digits:
         digits = needed + 1
         try:
-            witness = pca(scatter, None, digits, truth.ddof, truth.center, _scaling(truth), progress=progress)
+            witness = pca(scatter, None, digits, truth.ddof, truth.center, truth.scaling, progress=progress)
         except (ArithmeticError, ValueError) as error:
             raise ValueError(
                 f"cannot confirm anything without a witness of {digits:,} digits: {error}"

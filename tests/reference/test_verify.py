@@ -2,6 +2,7 @@
 
 import ast
 import re
+from dataclasses import replace
 from fractions import Fraction
 from pathlib import Path
 
@@ -30,14 +31,16 @@ def test_every_hard_case(case):
     share=st.none() | st.floats(0.01, 0.99),
     digits=st.sampled_from((1, 16, 40)),
     ddof=st.integers(0, 1),
-    center=st.booleans(),
-    scale=st.booleans(),
+    center=st.sampled_from((True, False, "given")),
+    scale=st.sampled_from((True, False, "given")),
 )
 def test_every_option(problem, share, digits, ddof, center, scale):
     X, k = problem
     varies = (X[0] != X).any(axis=0)
     asked = share if share and varies.any() else k
-    reference.verify(X, reference.pca(X, asked, digits, ddof, center, scale and varies.all()))
+    center = X[-1] if center == "given" else center
+    scale = [Fraction(j + 1, 3) for j in range(len(varies))] if scale == "given" else scale and varies.all()
+    reference.verify(X, reference.pca(X, asked, digits, ddof, center, scale))
 
 
 @pytest.mark.parametrize(
@@ -69,6 +72,16 @@ def test_an_error_far_below_the_digits_is_found_if_it_breaks_a_bound():
     variances[2] = exact(variances[2]) + 2 * exact(errors[2])
     with pytest.raises(ValueError, match=r"cannot confirm the bound on explained_variance\[2\]"):
         reference.verify(X, truth)
+
+
+def test_a_wrong_count_for_a_share_is_refused():
+    cross = [[2, 0], [-2, 0], [0, 1], [0, -1]]
+    for count, share, claim in (
+        (1, Fraction(81, 100), "retain the share"),
+        (2, Fraction(4, 5), "fewer do not"),
+    ):
+        with pytest.raises(ValueError, match=claim):
+            reference.verify(cross, replace(reference.pca(cross, count), share=share))
 
 
 def test_a_solver_that_is_wrong_twice_in_the_same_way_is_no_witness(monkeypatch):

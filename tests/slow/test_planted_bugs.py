@@ -16,7 +16,7 @@ from tests.reference.certified.truths import by_minimal
 from tests.slow.mutants import judged, mutants_of
 
 FILES = sorted((Path(__file__).parents[2] / "reference" / "certified").glob("*.py"))
-LINES_A_BUG = 5
+LINES_A_BUG = 6
 USUAL = {"center": True, "scale": False, "ddof": 1}  # spelled out: a changed default makes no claim false
 # Slips that leave a program running, as most of the other operators do not.
 SLIPS = "Number|Add_Sub|Sub_Add|Mul_Add|LShift_RShift|RShift_LShift|Lt_Gt$|Gt_Lt$|Delete|AddNot|True|Zero"
@@ -27,7 +27,9 @@ def problems():
     tied = np.vstack([np.diag([3.0, 3, 1]), -np.diag([3.0, 3, 1])]) @ [[2, 2, 1], [2, -1, -2], [1, -2, 2]]
     return [
         (noise((9, 4)) + 1e6, None, {}),
-        (noise((40, 12)), 2, {}),
+        (noise((30, 8)), 2, {}),
+        (noise((1400, 3)), 1, {}),
+        (noise((2, 6))[[0, 1, 0, 1]], None, {}),
         (noise((4, 7)) + 5, None, {}),
         (noise((3, 6)) * np.logspace(-5, 5, 6), 2, {"scale": True}),
         (noise((8, 3)), 0.7, {"scale": True, "center": False, "ddof": 0}),
