@@ -6,6 +6,7 @@ from typing import Any
 
 import numpy as np
 
+from reference.certified.standardised import reciprocal
 from reference.oracle.candidate import RATIO
 from reference.oracle.diagnosis.fault import Fault, Finding, Repair
 from reference.oracle.diagnosis.noise import all_alike, variance_error
@@ -16,6 +17,16 @@ from reference.oracle.verdict import THRESHOLD, Kind, Measurement
 _MOST_RTOL = 0.01  # to advise a larger one would hide a bug
 _COMPARE = "Compare each step with reference.minimal.by_svd."
 _OF_SCORES = (Kind.SCORES, Kind.WORST_ROW, Kind.WHITENED_SIZE, Kind.SCORE_VARIANCE)
+
+
+def _lengths(failed: Judgement) -> Iterator[Repair]:
+    axes, scores = failed.axes, failed.candidate.scores
+    if axes is not None and failed.fails(Kind.ORTHONORMALITY):
+        finding = NOT_ORTHONORMAL.found("the axes point the right way, but do not have length 1")
+        yield Repair(finding, {"components": axes.units})
+        if scores is not None:  # they may be projections on those axes
+            lengths = np.linalg.norm(axes.rows, axis=1)
+            yield Repair(finding, {"components": axes.units, "scores": scores * reciprocal(lengths)})
 
 
 def _skew(failed: Judgement) -> Iterator[Finding]:
@@ -29,6 +40,7 @@ NOT_ORTHONORMAL = Fault(
     "not_orthonormal",
     "the axes are not orthonormal",
     "Give axes of unit length, not loadings, and orthogonalise each against those before it.",
+    corrections=_lengths,
     symptoms=_skew,
 )
 
@@ -102,8 +114,12 @@ def _is_right_subspace(failed: Judgement) -> bool:
 
 
 def _tolerance(failed: Judgement) -> str:
-    """The remedy that names an rtol, if a small one would pass."""
+    """The remedy, which names an rtol if a small one would pass and no far mean may be the cause."""
     needed = 1.1 * max(measurement.size for measurement in failed.failing)
+    offset = failed.covariance.offset
+    cancelled = THRESHOLD * failed.allowance.epsilon * float(offset @ offset) / failed.top
+    if needed < cancelled and not failed.candidate.approximate_solver:
+        return f"The mean is far enough to cause this: see that it is subtracted first. {_COMPARE}"
     if 0 < needed <= _MOST_RTOL:
         unit = 10.0 ** math.floor(math.log10(needed))
         rtol = float(f"{math.ceil(needed / unit) * unit:.0e}")

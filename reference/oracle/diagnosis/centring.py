@@ -13,6 +13,7 @@ from reference.oracle.measurements.judgement import Judgement
 from reference.oracle.verdict import ONE_DIGIT, Kind
 
 _CENTRE = "Subtract each column's mean, X.mean(axis=0), before finding the axes."
+_MOST_REPLAYED = 500  # columns, for each formula that is tried costs a solve
 _FAR = 100  # ‖mean‖²/λ₁, below which cancelling costs no more than two digits
 
 
@@ -123,7 +124,7 @@ def _is_far(failed: Judgement) -> bool:
 
 def _cancellation(failed: Judgement) -> Iterator[Repair]:
     """An allowance of ε·‖mean‖² may cover any mistake, so the marks of this one must be there too."""
-    if not (_is_far(failed) and _model_fails(failed)):
+    if not (_is_far(failed) and _model_fails(failed)) or failed.covariance.n < 2:
         return
     covariance, allowance = failed.covariance, failed.allowance
     if _is_as_one_pass_gives(failed) or _nothing_is_left(failed) or _has_marks_of_cancelling(failed):
@@ -138,7 +139,7 @@ def _cancellation(failed: Judgement) -> Iterator[Repair]:
 def _is_as_one_pass_gives(failed: Judgement) -> bool:
     """Whether the candidate has the very errors that the usual formulas make here, in its own type."""
     covariance, candidate, entries = failed.covariance, failed.candidate, failed.covariance.entries()
-    if entries is None or not fits_float64(entries) or covariance.scale or covariance.n < covariance.d:
+    if entries is None or not fits_float64(entries) or covariance.scale or covariance.d > _MOST_REPLAYED:
         return False
     X = entries.astype("float32" if candidate.precision in HALF else candidate.precision)
     n, products, mean, sums = len(X), X.T @ X, X.mean(axis=0), X.sum(axis=0)
@@ -147,6 +148,7 @@ def _is_as_one_pass_gives(failed: Judgement) -> bool:
         products - np.outer(n * mean, mean),
         products - np.outer(sums, sums) / n,
         (products / n - np.outer(mean, mean)) * n,
+        (products / (n - 1) - n / (n - 1) * np.outer(mean, mean)) * (n - 1),
     )
     seen = max(measurement.size for measurement in failed.failing) * failed.top
     for scatter in scatters:
@@ -180,9 +182,14 @@ def _has_marks_of_cancelling(failed: Judgement) -> bool:
     varies = covariance.spread > 0
     if covariance.standardised and (covariance.n * epsilon * covariance.offset[varies] >= 1).any():
         return False  # a column that varies no more than its mean's rounding is lost to any method
-    leaning = np.abs(failed.pairs.axes[: failed.k]) @ covariance.offset
-    least = epsilon * (leaning**2).max() / 1000
-    return looks_like_noise(failed) and np.abs(variance_error(failed)).max() > least and not _off_grid(failed)
+    if not looks_like_noise(failed):
+        return False
+    # Entry (i, j) is off by about ε·meanᵢ·meanⱼ, with either sign, and by up to √n times that in a long sum.
+    axes = failed.pairs.axes[: failed.k] if failed.axes is None else failed.axes.units
+    leaning = float(np.linalg.norm(axes * covariance.offset, axis=1).max())
+    expected = epsilon * leaning * float(np.linalg.norm(covariance.offset))
+    seen = max(np.abs(variance_error(failed)).max(), failed.size(Kind.RESIDUAL) * covariance.top)
+    return expected / 100 < seen < expected * (3 + math.sqrt(covariance.n)) and not _off_grid(failed)
 
 
 def _off_grid(failed: Judgement) -> bool:

@@ -87,7 +87,9 @@ def _through_float32(failed: Judgement) -> Iterator[Repair]:
     if worst > THRESHOLD * _SINGLE * (1 + offset) * math.sqrt(covariance.n * covariance.d):
         return
     rounded = any(_is_float32(output) for output in failed.candidate.outputs.values())
-    like_noise = _SINGLE / 100 <= worst <= THRESHOLD * _SINGLE * (1 + offset) and looks_like_noise(failed)
+    # The roundings of many rows may average out, as 1/√n.
+    of_its_size = _SINGLE / (30 * math.sqrt(covariance.n)) <= worst <= THRESHOLD * _SINGLE
+    like_noise = of_its_size and looks_like_noise(failed)
     if (rounded or like_noise or _is_of_rounded_data(failed)) and not _is_another_slip(failed):
         yield Repair(SINGLE_PRECISION.found(), {"precision": "float32"})
 
