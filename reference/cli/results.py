@@ -21,7 +21,8 @@ MOST_BYTES = 2**30
 VECTORS = ("explained_variance", "explained_variance_ratio", "singular_values", "mean")
 
 _R_NAMES = {"sdev": "standard_deviations", "rotation": "components", "loadings": "components", "x": "scores"}
-_R_REMARKS = ("n.obs", "call")
+_R_REMARKS = ("n.obs", "call", "importance", "na.action")
+_TREATMENTS = ("center", "scale")  # true, false, or a number for each column
 _REMARKS = ("format_version", "n", "rank", "digits", "clusters", "names", "notes")  # read by people
 
 
@@ -66,6 +67,9 @@ def read_result(path: Path) -> dict[str, Any]:
         ) from None
     if not isinstance(fields, dict):
         raise ValueError('it must be a JSON object, such as {"explained_variance": [4.2, 0.2]}')
+    if vectors := [name for name in _TREATMENTS if isinstance(fields.get(name), list)]:
+        exactly = json.loads(content, parse_float=Decimal)  # they say what the data are, so no digit is lost
+        fields |= {name: exactly[name] for name in vectors}
     return fields
 
 
@@ -91,7 +95,7 @@ def candidate_of(
         name = _R_NAMES.get(written, written.removesuffix("_"))  # scikit-learn's end in _
         name = written if written == "loadings" and "sdev" not in fields else name  # others scale theirs
         name = "standard_deviations" if roots and name == "explained_variance" else name
-        if name in _REMARKS + _R_REMARKS or written.startswith("_") or value is None:
+        if name in _REMARKS + _R_REMARKS or written.startswith("_") or _is_null(value):
             continue
         if name not in known:  # a misspelt output would go unjudged
             close = difflib.get_close_matches(name, known, 1)
@@ -99,26 +103,35 @@ def candidate_of(
             raise ValueError(f"it has an unknown field {written!r}; {advice}")
         if name in found:
             raise ValueError(f"it gives {name} twice")
-        found[name] = _numbers(value, name) if name in OUTPUTS else _single(value)
+        is_vector = name in _TREATMENTS and _is_vector(value)
+        found[name] = _numbers(value, name) if name in OUTPUTS or is_vector else _single(value)
     as_columns = found.pop("axes_as_columns", "rotation" in fields or "loadings" in fields)
     if not isinstance(as_columns, bool):
         raise ValueError(f"axes_as_columns must be true or false, not {as_columns!r}")
     if (as_columns if axes_as_columns is None else axes_as_columns) and "components" in found:
         found["components"] = _transposed(found["components"])
-    return Candidate(**(_as_r_means_it(found, fields) if fields.get("sdev") is not None else found))
+    return Candidate(**(_as_r_means_it(found, fields) if not _is_null(fields.get("sdev")) else found))
 
 
 def _as_r_means_it(found: dict[str, Any], fields: dict[str, Any]) -> dict[str, Any]:
     """What prcomp and princomp return beside `sdev`."""
-    if not isinstance(found.get("center", True), bool):
-        found |= {"mean": _numbers(fields["center"], "mean"), "center": True}
-    if not isinstance(found.get("scale", False), bool):  # princomp gives ones where it did not scale
-        found["scale"] = any(divisor != 1 for divisor in _numbers(fields["scale"], "scale"))
-    if "n.obs" in fields:  # princomp divides by n
+    if "n.obs" in fields:  # princomp divides by n, and gives ones where it did not scale
         found.setdefault("ddof", 0)
+        if np.all(np.equal(found.get("scale"), 1)) and _is_vector(found["scale"]):
+            found["scale"] = False
     if "rotation" in fields and (k := len(found.get("components", ()))):  # rank.= does not shorten sdev
         found["standard_deviations"] = found["standard_deviations"][:k]
     return found
+
+
+def _is_vector(value: Any) -> bool:
+    """Numbers, even a lone one, and not a switch."""
+    return isinstance(value, list | np.ndarray | int | float) and not isinstance(_single(value), bool)
+
+
+def _is_null(value: Any) -> bool:
+    """jsonlite writes R's NULL as {}."""
+    return value is None or (isinstance(value, dict) and not value)
 
 
 def _number(text: str) -> float | Decimal:

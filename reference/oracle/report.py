@@ -16,7 +16,7 @@ from reference.oracle.diagnosis.accuracy import INACCURATE, LOST_COMPONENTS, svd
 from reference.oracle.measurements.allowance import Terms
 from reference.oracle.measurements.judgement import Judgement
 from reference.oracle.methods import Probed
-from reference.oracle.verdict import THRESHOLD, Verdict
+from reference.oracle.verdict import THRESHOLD, Kind, Verdict
 from reference.spelling import for_stdout
 
 FORMAT_VERSION = 1
@@ -69,9 +69,10 @@ class Report:
     def ratios(self) -> dict[str, float]:
         """Each error over what rounding explains. Above THRESHOLD it is a failure."""
         measured = {m.name: m.ratio for m in self.judgement.by_rounding} if self.judgement else {}
-        return measured | {
-            name: max(ratio, measured.get(name, 0)) for name, ratio in self.probed.ratios.items()
-        }
+        for method, ratio in self.probed.ratios.items():
+            name = Kind.SCORES.value if method == "transform" else method  # scores, wherever they come from
+            measured[name] = max(ratio, measured.get(name, 0))
+        return measured
 
     @property
     def ratio(self) -> float:

@@ -45,3 +45,26 @@ def test_files_and_digits_as_r_writes_them(tmp_path, monkeypatch, capsys):
     capsys.readouterr()
     assert main(["check", "a.csv", "result.json", "--json"]) == 1
     assert json.loads(capsys.readouterr().out)["faults"][0] == "rounded_output"
+
+
+CALLS = [
+    "prcomp(X, center = FALSE, scale. = TRUE)",
+    "prcomp(X, scale. = TRUE, rank. = 2)",
+    "prcomp(X, scale. = sqrt(apply(X, 2, sd)))",
+    "prcomp(X, center = apply(X, 2, median), scale. = TRUE)",
+    "prcomp(X, center = FALSE, retx = FALSE, tol = 0.1)",
+    "summary(prcomp(~ ., X))",
+    "princomp(X, scores = FALSE)",
+    "princomp(X, cor = TRUE)",
+]
+
+
+@pytest.mark.parametrize("call", CALLS)
+@pytest.mark.parametrize(
+    ("digits", "flags"), [("NA", []), ("I(7)", ["--significant", "7"]), ("4", ["--decimals", "4"])]
+)
+def test_each_call_passes_as_jsonlite_writes_it(tmp_path, monkeypatch, call, digits, flags):
+    monkeypatch.chdir(tmp_path)
+    result = f"jsonlite::toJSON(unclass({call}), force = TRUE, digits = {digits})"
+    Path("result.json").write_text(r(f'X <- USArrests; write.csv(X, "X.csv"); cat({result})'))
+    assert main(["check", "X.csv", "result.json", *flags]) == 0

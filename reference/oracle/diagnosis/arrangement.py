@@ -78,7 +78,9 @@ WRONG_ORDER = Fault(
 def _other_components(failed: Judgement) -> Iterator[Repair]:
     if ranks := _ranks(failed):
         detail = f"{NOT_LEADING.meaning}: by variance, they rank {_listed(ranks)}"
-        yield Repair(NOT_LEADING.found(detail), terms={"ranks": ranks})
+        # Any variance is nearer to some true one, so without axes only an exact match counts.
+        if failed.axes is not None or not failed.under(ranks=ranks).fails(Kind.VARIANCE):
+            yield Repair(NOT_LEADING.found(detail), terms={"ranks": ranks})
 
 
 NOT_LEADING = Fault(
@@ -102,7 +104,7 @@ def _misplaced_entries(failed: Judgement) -> tuple[Array, Array, float] | None:
         return None
     values, axes, *_ = _true_pairs(failed)
     apart = -np.diff(values, prepend=np.inf, append=-np.inf) > failed.allowance.relative * covariance.top
-    return np.abs(V[:_LOOKED_AT]), np.abs(axes[apart[:-1] & apart[1:]]), tolerance
+    return np.abs(V[:_LOOKED_AT]), np.abs(axes[apart[:-1] & apart[1:] & axes.any(axis=1)]), tolerance
 
 
 def _permuted(failed: Judgement) -> Iterator[Finding]:

@@ -10,6 +10,7 @@ from reference.oracle.verdict import ONE_DIGIT, Kind
 
 _HELPS = 3  # a correction that leaves more than a third of the error may fit by chance
 _CONVINCES = 100  # one that leaves a hundredth is named even if the rest has no known cause
+_MOST_PAIRED = 4  # corrections that help, and are tried with every other
 _MANY_SCORES = 2**18
 
 Trial = tuple[Finding, Judgement]
@@ -24,11 +25,14 @@ def causes(failed: Judgement, faults: Sequence[Fault]) -> list[Finding]:
 
     partial: list[Trial] = []
     if whole := _whole_cause(failed, faults, partial):
-        return [whole]
+        return [whole[0]]
     partial.sort(key=lambda trial: _error_left(failed, trial[1]))
-    for finding, rest in partial:
-        if second := _whole_cause(rest, faults, []):
-            return [finding, second]
+    for finding, rest in partial[:_MOST_PAIRED]:
+        second = _whole_cause(rest, faults, [])
+        # Two changes can bring one number, or a few roughly, to where they should be by chance.
+        telling = failed.k > 1 or _error_left(failed, rest) < 1 / _HELPS or _mends_some(failed, rest)
+        if second and telling and _error_left(failed, second[1]) < 1 / _CONVINCES:
+            return [finding, second[0]]
     for fault in faults:
         for sign in fault.signs(failed):
             return [sign]
@@ -38,24 +42,26 @@ def causes(failed: Judgement, faults: Sequence[Fault]) -> list[Finding]:
     return [_symptom(failed, faults)]
 
 
-def _whole_cause(failed: Judgement, faults: Sequence[Fault], partial: list[Trial]) -> Finding | None:
+def _whole_cause(failed: Judgement, faults: Sequence[Fault], partial: list[Trial]) -> Trial | None:
     """The first mistake whose undoing leaves no failure. Corrections that only help go into `partial`."""
     for finding, rest in _trials(
         failed, (repair for fault in faults for repair in fault.corrections(failed))
     ):
-        helps = _error_left(failed, rest) < 1 / _HELPS
-        if not rest.failing and helps and _has_a_digit(rest):
-            return finding
-        if rest.failing and (helps or _mends_some(failed, rest)):
+        left = _error_left(failed, rest)
+        if not rest.failing and left < 1 / _HELPS and _has_a_digit(rest):
+            return finding, rest
+        if rest.failing and (left < 1 or _mends_some(failed, rest)):
             partial.append((finding, rest))
     for finding, rest in _trials(failed, (repair for fault in faults for repair in fault.excuses(failed))):
         if not rest.failing:
-            return finding
+            return finding, rest
     return None
 
 
 def _trials(failed: Judgement, repairs: Iterable[Repair]) -> Iterator[Trial]:
     for repair in repairs:
+        if failed.terms.ranks and repair.covariance:
+            continue  # the ranks were those of another truth
         with suppress(Undecided):
             yield repair.finding, repair.applied_to(failed)
 

@@ -77,7 +77,7 @@ class Comparison:
         for variances in self.stated.values():
             return variances.values
         assert self.axes is not None
-        return self.axes.variances
+        return np.asarray(self.axes.variances)
 
     @property
     def top(self) -> float:

@@ -6,7 +6,7 @@ from typing import Any
 
 import numpy as np
 
-from reference.oracle.candidate import Candidate
+from reference.oracle.candidate import RATIO, Candidate
 from reference.oracle.measurements import own_size, rounding, scores
 from reference.oracle.measurements.allowance import Terms
 from reference.oracle.measurements.axes import axes_of
@@ -43,7 +43,10 @@ class Judgement(Comparison):
             return [*found, *rounding.of_axes(self, self.axes, rounding.AxisBounds(self, self.axes))]
         bounds = rounding.AxisBounds(self, self.axes, float(np.linalg.norm(self._of_scores.stored)))
         found += rounding.of_axes(self, self.axes, bounds)
-        return [*found, *scores.by_rounding(self, self._of_scores, bounds)]
+        found += scores.by_rounding(self, self._of_scores, bounds)
+        if self.terms.rtol and self.stated.keys() - {RATIO} and not self.axes.implied:
+            found.append(scores.agreement(self, self._of_scores, bounds))
+        return found
 
     @cached_property
     def at_own_size(self) -> list[Measurement]:

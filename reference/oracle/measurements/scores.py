@@ -91,7 +91,7 @@ def differences(
 
 def by_rounding(c: Comparison, found: Differences, bounds: AxisBounds) -> Iterator[Measurement]:
     implied, sigma_1 = c.candidate.components is None, math.sqrt(c.top)
-    allowed = _rounding_of_scores(c, bounds, implied) + found.stored
+    allowed = _rounding_of_scores(c, bounds, implied) + found.stored + c.terms.rtol * bounds.sigma_1
     if c.candidate.normalised:
         values, below, above, _ = whitened_by(c)
         least, most = np.sqrt(np.maximum([values - below, values + above + c.allowance.floor], 0))
@@ -106,9 +106,19 @@ def by_rounding(c: Comparison, found: Differences, bounds: AxisBounds) -> Iterat
     yield Measurement.of(Kind.SCORES, found.error, allowed, sigma_1)
 
 
+def agreement(c: Comparison, found: Differences, bounds: AxisBounds) -> Measurement:
+    """An rtol lets scores be UΣ for Av. Either has a size that the other outputs state."""
+    stated = whitened_by(c)
+    errors = np.minimum(
+        np.abs(found.size - np.sqrt(np.abs(stated.values))), np.abs(found.size - bounds.sigmas)
+    )
+    rounding = _rounding_of_scores(c, bounds, implied=False) + found.stored + np.sqrt(stated.stored)
+    return Measurement.of(Kind.SCORE_VARIANCE, errors, rounding + found.error / 2, math.sqrt(c.top))
+
+
 def _rounding_of_scores(c: Comparison, bounds: AxisBounds, implied: bool) -> Array:
     allowance = c.allowance
-    product = bounds.sigma_1 * (allowance.relative + c.turn + c.terms.rtol) + math.sqrt(allowance.floor)
+    product = bounds.sigma_1 * (allowance.relative + c.turn) + math.sqrt(allowance.floor)
     entries = bounds.reach + math.sqrt(c.covariance.d) * bounds.noise
     # Scores σu, from the eigenvectors u of a Gram matrix that is off by E, are off by ‖E‖/σ.
     gram = 0.0 if c.terms.svd else allowance.gram * allowance.top

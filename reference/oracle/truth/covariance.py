@@ -129,7 +129,7 @@ class Covariance(ABC):
 def _displacement(columns: Columns, center: Treatment) -> Array:
     """The mean less what is subtracted."""
     if isinstance(center, tuple):
-        return -columns.deviations(np.array([center], object))[0]
+        return np.asarray(-columns.deviations(np.array([center], object))[0])
     return np.zeros_like(columns.mean) if center else columns.mean
 
 

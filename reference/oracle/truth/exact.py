@@ -148,7 +148,7 @@ class ExactCovariance(Covariance):
         return projections
 
     def back_project(self, scores: Array) -> Array:
-        return np.asarray(sum(scores[where].T @ rows for where, rows in self._pieces())) / self.n
+        return np.asarray(sum(scores[where].T @ rows for where, rows in self._pieces()) / self.n)
 
     def row_lengths(self) -> Array:
         return np.concatenate([np.linalg.norm(rows, axis=1) for _, rows in self._pieces()])

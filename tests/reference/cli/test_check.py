@@ -90,6 +90,21 @@ def test_other_programs_habits(check, fields):
     assert check(fields).status == 0
 
 
+def test_a_centre_and_a_scale_are_used_as_given(check):
+    scale, centre = np.sqrt(X.std(axis=0)), np.median(X, axis=0)
+    _, sigmas, axes = np.linalg.svd((X - centre) / scale, full_matrices=False)
+    fields = {"center": centre, "scale": scale, "components": axes, "singular_values": sigmas}
+    assert check(fields).status == 0
+    assert check(fields | {"scale": scale[::-1]}).status == 1
+    assert "3 columns" in check(fields | {"scale": scale[:2]}).err
+    seven = {name: printed(value) for name, value in fields.items()}
+    assert check(seven, "--significant", 7).status == 0
+
+
+def test_what_jsonlite_writes_for_null_is_absent(check):
+    assert check({"sdev": S / 30**0.5, "n.obs": [30], "scores": {}, "call": {}}).status == 0
+
+
 def test_npz(run, check):
     np.savez(
         "r.npz", components=AXES.T.astype("f4"), singular_values=S.astype("f4"), ddof=0, precision="float32"

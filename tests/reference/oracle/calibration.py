@@ -87,7 +87,7 @@ def worst_error(X, whole, index):
     if whole.scale:
         ddof = whole.ddof if whole.scale_ddof is None else whole.scale_ddof
         A = A / [mp.sqrt(square / (n - ddof)) or 1 for square in (deviations**2).sum(axis=0)]
-    C = A.T @ A / (n - whole.ddof)
+    C = np.array([[mp.fdot(a, b) for a in A.T] for b in A.T]) / (n - whole.ddof)
     values, vectors = mp.eigsy(mp.matrix(C.tolist()))
     values, Q = np.array(values.tolist(), object).ravel()[::-1], np.array(vectors.tolist(), object).T[::-1]
     value, V = values[index], precise(whole.components)

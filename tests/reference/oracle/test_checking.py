@@ -1,9 +1,14 @@
 """What `check` takes, what it refuses, and what it says."""
 
+import io
 import json
 import subprocess
 import sys
+import tracemalloc
+import warnings
+from concurrent.futures import ThreadPoolExecutor
 from dataclasses import replace
+from fractions import Fraction
 
 import dask.array
 import numpy as np
@@ -91,6 +96,9 @@ def test_anything_else_shows_how_to_build_a_candidate(thing):
         {"ddof": 30},
         {"ddof": 0.5},
         {"center": 1},
+        {"center": [1, 2]},
+        {"scale": [1, 1, 0, 1, 1]},
+        {"unit_scores": True, "whiten": True},
         {"centre": True},
         {"precision": "double"},
         {"significant": 0},
@@ -152,11 +160,80 @@ def test_the_report_fits_a_screen_and_converts_to_json():
 def test_the_report_says_what_it_could_not_take_for_granted():
     assert "approximate solver (incremental)" in str(check(X, IncrementalPCA(1, batch_size=5).fit(X)))
     fitted = PCA(2, svd_solver="randomized").fit(X)
-    fitted.transform = lambda rows: rows.cuda()
     assert "approximate solver (randomized)" in str(check(X, fitted))
-    assert "scores were not checked" in str(check(X, fitted))
 
 
 def test_importing_the_oracle_loads_no_test_library():
     code = "import sys, reference.oracle; assert not {'hypothesis', 'pytest', 'sklearn'} & set(sys.modules)"
     assert subprocess.run([sys.executable, "-c", code], check=False).returncode == 0
+
+
+def test_a_frozen_estimator_is_the_one_inside():
+    frozen = pytest.importorskip("sklearn.frozen")
+    assert_pca(X, frozen.FrozenEstimator(TruncatedSVD(3, algorithm="arpack").fit(X)))
+
+
+def test_the_standard_deviations_of_the_reference_are_read():
+    assert "standard_deviations" in assert_pca(X, reference.pca(X)).judged
+
+
+@pytest.mark.parametrize("data", [X, ordinary(4, 7), ordinary(30, 5) * [1e9, 1, 1, 1, 1e-9] + 1e3])
+def test_a_centre_and_a_scale_may_be_vectors(data):
+    centre, scale = np.median(data, axis=0), np.sqrt(data.std(axis=0))
+    right = replace(sound((data - centre) / scale, 3, center=False), center=centre, scale=scale, mean=None)
+    report = assert_pca(data, right)
+    assert "center=a vector" in str(report)
+    assert "The declared centre is not the mean of X." in report.notes
+    assert json.loads(report.to_json())["conventions"]["scale"] == scale.tolist()
+    assert not check(data, right, center=True)
+    assert not check(data, right, scale=scale * np.linspace(1.1, 1.2, len(scale)))
+    assert_pca(data, reference.pca(data, 3, center=centre, scale=scale))
+
+
+def test_a_vector_is_taken_exactly():
+    whole, far = ordinary(9, 2).round().astype(int).astype(object), 10**40 + Fraction(1, 3)
+    right = replace(sound(whole.astype(float), 2, center=False), mean=None)
+    assert check(whole + far, right, center=[far, far]).digits > 13
+
+
+def test_a_plain_svd_is_judged():
+    U, S, Vt = np.linalg.svd(X, full_matrices=False)
+    svd = Candidate(Vt, singular_values=S, scores=U, center=False, unit_scores=True)
+    assert_pca(X, svd, standard="svd")
+    assert check(X, replace(svd, scores=U * 1.001)).faults == ["wrong_scores"]
+    assert_pca(X, Candidate(scores=U, center=False, unit_scores=True))
+
+
+def test_the_report_says_what_was_judged():
+    report = check(X, Candidate(explained_variance=RIGHT.explained_variance))
+    assert report.judged == ["explained_variance"]
+    assert {"components", "mean", "scores"} <= report.not_judged.keys()
+    assert "Not judged: components (not given)" in str(report)
+
+
+def test_a_report_prints_where_its_symbols_are_missing(monkeypatch):
+    monkeypatch.setattr(sys, "stdout", io.TextIOWrapper(io.BytesIO(), "cp1252"))
+    report = check(X, RIGHT, ddof=0)
+    assert "n - 1" in str(report).encode("cp1252").decode("cp1252")
+    assert repr(report).encode("cp1252")
+
+
+def test_threads_leave_the_warning_filters_alone():
+    fitted, before = PCA(2).fit(X), list(warnings.filters)
+    with ThreadPoolExecutor(4) as pool:
+        assert all(pool.map(lambda _: check(X, fitted), range(16)))
+    assert warnings.filters == before
+
+
+@pytest.mark.parametrize("shape", [(30, 4000), (3000, 150)])
+def test_printing_takes_less_memory_than_checking(shape):
+    data = np.random.default_rng(0).normal(size=shape) * np.geomspace(1, 1e-9, shape[1])
+    wrong = replace(sound(data, 30), ddof=0)
+    tracemalloc.start()
+    report = check(data, wrong)
+    checking = tracemalloc.get_traced_memory()[1]
+    tracemalloc.reset_peak()
+    assert "true variance" in str(report)
+    printing = tracemalloc.get_traced_memory()[1]
+    tracemalloc.stop()
+    assert printing <= checking

@@ -1,15 +1,17 @@
 """Mistakes as people make them, where one slip spoils the outputs in different ways."""
 
 from dataclasses import replace
+from pathlib import Path
 
 import numpy as np
 import pytest
-from sklearn.datasets import load_iris, load_wine
+from sklearn.datasets import load_digits, load_iris, load_wine
 from sklearn.decomposition import PCA
 from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import StandardScaler
 
-from reference.oracle import Candidate, check
+from reference.oracle import FAULTS, Candidate, check
+from tests.reference.oracle import mistakes
 from tests.reference.oracle.implementations import ordinary, sound
 
 DATA = {"small": ordinary(12, 5), "wide": ordinary(7, 11), "iris": load_iris().data, "wine": load_wine().data}
@@ -102,8 +104,8 @@ def test_a_column_that_a_scaler_takes_for_constant_is_not_called_cancelled():
 
 def test_rtol_excuses_no_negative_variance():
     X = DATA["iris"]
-    assert check(X, Candidate(explained_variance=[4.2, 0.0]), rtol=0.1).ok
-    assert check(X, Candidate(explained_variance=[4.2, -0.01]), rtol=0.1).verdict == "fail"
+    assert check(X, Candidate(explained_variance=[4.2, 0.24]), rtol=0.1).ok
+    assert check(X, Candidate(explained_variance=[4.2, -0.01]), rtol=0.1).faults == ["inaccurate"]
 
 
 def test_underflow_is_named_whichever_outputs_are_given():
@@ -115,12 +117,86 @@ def test_durations_are_not_numbers():
     assert check(DATA["iris"], Candidate(explained_variance=np.array([1], "m8[s]"))).faults == ["wrong_shape"]
 
 
-@pytest.mark.parametrize(("error", "faults"), [(ValueError, ["wrong_scores"]), (TypeError, [])])
-def test_a_transform_that_raises_fails_unless_it_may_want_other_arrays(error, faults):
-    class Broken(PCA):
-        def transform(self, X):
-            raise error
+CROSS = np.array([[2.0, 0], [-2, 0], [0, 1], [0, -1]])
+IRIS = DATA["iris"]
+VECTORS = np.linalg.eigh(np.cov(IRIS.T))[1]
 
-    report = check(DATA["iris"], Broken(K, svd_solver="full").fit(DATA["iris"]))
-    assert report.faults == faults
-    assert f"transform raised {error.__name__}" in str(report)
+
+@pytest.mark.parametrize(
+    ("X", "candidate", "fault", "words"),
+    [
+        (CROSS + 1e9, Candidate(np.eye(2), [8 / 3, 2 / 3], [8 / 30, 2 / 30]), "wrong_ratio", "ratios"),
+        (
+            CROSS,
+            Candidate(explained_variance=[64 / 3, 4 / 3], singular_values=[8, 2]),
+            "sigma_for_variance",
+            "squared",
+        ),
+        (CROSS, Candidate(explained_variance=[0.8, 0.2]), "ratio_for_variance", "are the ratios"),
+        (CROSS, Candidate(explained_variance=[80, 20]), "ratio_for_variance", "percentages"),
+        (CROSS, Candidate(explained_variance=[3.5, -1 / 6]), "inaccurate", "variance 2 is negative"),
+        (CROSS, Candidate(np.eye(2), [8 / 3 + 1e-8, 2 / 3 + 1e-8]), "inaccurate", "ridge"),
+        (CROSS, Candidate(np.eye(2), scores=CROSS / [8**0.5, 2**0.5]), "wrong_scores", "unit_scores=True"),
+        (CROSS, Candidate(scores=CROSS / [8**0.5, 2**0.5]), "wrong_scores", "unit_scores=True"),
+        (IRIS, Candidate(VECTORS[::-1].T), "permuted_features", "permuted"),
+        (
+            IRIS,
+            Candidate(VECTORS[::-1].T[:2], sound(IRIS, 2).explained_variance),
+            "permuted_features",
+            "permuted",
+        ),
+        (
+            IRIS,
+            Candidate([[0.8, 0.6], [-0.6, 0.8]] @ sound(IRIS, 2).components),
+            "inaccurate",
+            "right subspace",
+        ),
+        (ordinary(5, 9), PCA(2).fit(ordinary(5, 9).T), "wrong_shape", "PCA of Xᵀ"),
+        (ordinary(6, 6), PCA(2).fit(ordinary(6, 6).T), "transposed", "PCA of Xᵀ"),
+    ],
+)
+def test_one_bug_gets_one_fault_and_no_advice_that_would_hide_it(X, candidate, fault, words):
+    report = check(X, candidate)
+    assert report.faults == [fault]
+    assert words in f"{report.headline} {report.findings[0].remedy}"
+    assert not {"rtol=", "decimals="} & {
+        word[: word.find("=") + 1] for word in report.findings[0].remedy.split()
+    }
+
+
+def test_a_randomized_solver_is_only_inaccurate():
+    X, solver = load_digits().data, PCA(10, svd_solver="randomized", random_state=0)
+    scores = solver.fit_transform(X)
+    assert check(X, solver).faults == ["inaccurate"]
+    assert check(X, replace(Candidate.of(solver), scores=scores, approximate_solver=None)).faults == [
+        "inaccurate"
+    ]
+
+
+def test_outputs_that_carry_all_their_digits_are_not_declared_rounded():
+    right = sound(IRIS, 2)
+    report = check(IRIS, replace(right, explained_variance=right.explained_variance.round(3)))
+    assert (report.faults, report.findings[0].remedy) == (["rounded_output"], "Give every digit.")
+
+
+def test_noise_of_the_size_of_cancellation_is_not_cancellation():
+    X = ordinary(40, 3) + 1e6
+    noise = np.random.default_rng(0).normal(size=(3, 3)) * 2.0**-52 * 1e12
+    report = check(X, Candidate(*mistakes.eigen(np.cov(X.T) + noise + noise.T, 3)))
+    assert report.faults == ["inaccurate"]
+    assert "rtol" not in report.findings[0].remedy
+
+
+@pytest.mark.parametrize("name", mistakes.MISTAKES)
+def test_whole_wrong_programs(name):
+    fault, fit, offset = mistakes.MISTAKES[name]
+    X = DATA["small"] + offset
+    assert check(X, fit(X.copy(), 3)).faults == [fault]
+
+
+def test_the_manual_has_each_fault_as_the_code_does():
+    manual = (Path(__file__).parents[3] / "docs" / "oracle.md").read_text(encoding="utf-8")
+    table = manual.partition("| Fault | Meaning | Remedy |\n|---|---|---|\n")[2].strip()
+    assert sorted(table.splitlines()) == sorted(
+        f"| `{f.name}` | {f.meaning} | {f.remedy} |" for f in FAULTS.values()
+    )

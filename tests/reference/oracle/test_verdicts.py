@@ -1,6 +1,5 @@
 """Sound results pass, wrong ones fail with the right fault, and nonsense never passes."""
 
-import math
 from dataclasses import replace
 from decimal import Decimal
 from fractions import Fraction
@@ -11,13 +10,12 @@ from hypothesis import given
 from hypothesis import strategies as st
 from sklearn.datasets import load_iris
 from sklearn.decomposition import PCA, IncrementalPCA
+from sklearn.utils.extmath import randomized_svd
 
 import reference
 from reference.oracle import THRESHOLD, Candidate, check
 from reference.oracle.audit.matrices import CROSS
-from reference.oracle.verdict import Measurement, decide
 from reference.strategies import problems
-from tests.reference.oracle.calibration import trial
 from tests.reference.oracle.implementations import ROUTES, WRONG, ordinary, sound
 
 pytestmark = pytest.mark.filterwarnings("ignore::RuntimeWarning")
@@ -27,39 +25,6 @@ RIGHT = sound(X, 3)
 
 def crosses(count):
     return np.tile(CROSS, (count, 1))
-
-
-def test_a_measurement_is_its_worst_error_over_that_errors_allowance():
-    assert Measurement.of("m", np.array([0, -3.0, 4]), np.array([0, 1.0, 8]), 2) == Measurement("m", 30, 2)
-    assert Measurement.of("m", np.array([0.0]), 1, 1).ratio == 0
-    assert Measurement.of("m", np.array([1.0]), 20, 1).ratio == 0.5
-    assert Measurement.of("m", np.array([0, np.nan]), 1, 1).ratio == math.inf
-
-
-@pytest.mark.parametrize(
-    ("ratio", "size", "swamped", "rtol", "verdict"),
-    [
-        (10, 0.1, False, 0, "pass"),
-        (10.01, 0, False, 0, "fail"),
-        (10.01, 1, True, 0, "fail"),
-        (0, 0, True, 0, "inconclusive"),
-        (1, 0.11, False, 0, "inconclusive"),
-        (1, math.nan, False, 0, "inconclusive"),
-        (1, 0.29, False, 0.2, "pass"),
-        (1, 0.31, False, 0.2, "inconclusive"),
-    ],
-)
-def test_the_verdict(ratio, size, swamped, rtol, verdict):
-    assert (
-        decide([Measurement("a", 0, 0), Measurement("b", ratio, size)], swamped=swamped, rtol=rtol) == verdict
-    )
-    assert decide([], swamped=False, rtol=0) == "inconclusive"
-
-
-def test_sound_routes_raise_no_false_alarm():
-    for seed in range(800):
-        _, _, is_ordinary, report = trial(seed)
-        assert report.ok if is_ordinary else report.verdict != "fail", f"seed {seed}: {report}"
 
 
 @pytest.mark.parametrize("shape", [(12, 5), (6000, 6), (7, 11)], ids=str)
@@ -92,7 +57,7 @@ def test_a_large_constant_column_excuses_nothing_in_the_others():
     assert check(X, Candidate(np.eye(3)[::-1], [7, 5, 1])).verdict == "fail"
     assert check(X, Candidate(np.eye(3), [8 / 3, 2 / 3, 0])).ok
     assert check(X, Candidate(np.eye(3), [8 / 3 * 1.001, 2 / 3, 0])).verdict == "fail"
-    assert not check(X, Candidate(explained_variance=[8 / 3 * 1.001, 2 / 3]))
+    assert check(X, Candidate(explained_variance=[8 / 3 * 1.02, 2 / 3])).verdict == "fail"
     X = np.c_[crosses(25), np.full(100, 1700000000123)]
     assert check(X, Candidate(explained_variance=[5000 / 99 * (1 + 1e-5), 1250 / 99])).verdict == "fail"
 
@@ -174,9 +139,8 @@ def test_whitening():
 def test_the_svd_standard_demands_the_small_variances():
     by_svd, by_covariance = sound(THIN, 2), replace(sound(THIN, 2), singular_values=[np.sqrt(250), 0])
     assert check(THIN, by_svd, standard="svd").svd_accurate
-    assert check(THIN, by_covariance).ok
+    assert check(THIN, by_covariance).faults == ["lost_components"]
     assert check(THIN, by_covariance).svd_accurate is False
-    assert check(THIN, by_covariance).resolved == 1
     assert check(THIN, by_covariance, standard="svd").faults == ["inaccurate"]
     assert check(X, replace(RIGHT, ddof=0), standard="svd").faults == ["wrong_divisor"]
 
@@ -187,6 +151,18 @@ def test_rtol_loosens_the_variances_and_axes_alone():
     assert "rtol=0.002" in str(check(X, near, rtol=5e-4))
     for name in "components", "mean", "scores", "singular_values":
         assert not check(X, replace(RIGHT, **{name: getattr(RIGHT, name) * 1.0001}), rtol=0.01)
+
+
+@pytest.mark.parametrize("whiten", [False, True])
+def test_rtol_covers_an_approximate_solvers_own_scores(whiten):
+    X = ordinary(200, 40) * np.geomspace(1, 0.01, 40)
+    U, sigmas, axes = randomized_svd(X - X.mean(axis=0), 3, n_iter=2, random_state=0)
+    scores = U * (199**0.5 if whiten else sigmas)
+    candidate = Candidate(axes, singular_values=sigmas, scores=scores, whiten=whiten)
+    assert np.abs(U * sigmas - (X - X.mean(axis=0)) @ axes.T).max() > 1e-6
+    report = check(X, candidate)
+    assert report.faults == ["inaccurate"]
+    assert check(X, candidate, rtol=float(report.findings[0].remedy.rpartition("=")[2].rstrip("."))).ok
 
 
 def test_printed_digits_pass_once_declared():
@@ -236,7 +212,7 @@ def test_exact_data_are_centred_before_they_are_rounded(shape, size):
     right = sound(whole.astype(float), 2)
     assert check(whole * size, Candidate(right.components, scores=right.scores * float(size))).ok
     report = check(whole + 10**13 + Fraction(1, 7), Candidate(right.components, right.explained_variance))
-    assert max(measurement.size for measurement in report.judgement.measurements) < 1e-14
+    assert max(measurement.size for measurement in report.judgement.by_rounding) < 1e-14
 
 
 @pytest.mark.parametrize("route", ["gesdd", "syevd"])
