@@ -193,7 +193,7 @@ def test_a_centre_and_a_scale_may_be_vectors(data):
 def test_a_vector_is_taken_exactly():
     whole, far = ordinary(9, 2).round().astype(int).astype(object), 10**40 + Fraction(1, 3)
     right = replace(sound(whole.astype(float), 2, center=False), mean=None)
-    assert check(whole + far, right, center=[far, far]).digits > 13
+    assert check(whole + far, right, center=[far, far]).components[1].variance_digits > 13
 
 
 def test_a_plain_svd_is_judged():
