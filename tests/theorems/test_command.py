@@ -237,7 +237,7 @@ def test_the_table_and_the_json_say_what_is_proved(command):
     mine = MINE + '    yield at_most("x₁² ≤ 3‖x‖²", max(x * x), 3 * (x @ x), x @ x)\n'
     text = command("mine.py --examples 10", mine_py=mine)[1]
     assert text.splitlines()[1].split()[3:] == ["0.333", "10", "0.000", "10", "-", "1/2", "(1)"]
-    assert 'Slack: "x₁² ≤ 3‖x‖²" came no nearer than 0.333' in text
+    assert '"x₁² ≤ 3‖x‖²" only as far as 0.333' in text
     assert 'Not proved: "x₁² ≤ 3‖x‖²" (line 8)' in text
     document = json.loads(command("mine.py dropping_the_divisor --examples 10 --json")[1])
     [proof], [climb] = document["proofs"], document["climbs"]

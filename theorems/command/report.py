@@ -51,7 +51,7 @@ def summary(
             lines.append(_row(f"  {claim.name}", _cells(claim, by_name[claim.name], proof), width))
             for remark in _remarks(claim, by_name[claim.name].values(), proof):
                 lines += _wrapped(remark, "      ")
-    lines += ["", _LEGEND.format(partial=_PARTIAL if any(result.partial for result in results) else "")]
+    lines += ["", _LEGEND.format(partial=_PARTIAL if any(result.stopped for result in results) else "")]
 
     for claim in claims:
         # A step that fails in several arithmetics is shown once, in the last, which rounds least.
@@ -162,7 +162,7 @@ def _remarks(claim: Claim, results: Collection[Result], proof: Proof) -> Iterato
     for result in results:
         for step, nearest in result.nearest.items():
             if nearest < _SHARP and not result.failure:
-                yield f'Slack: "{step}" came no nearer than {nearest:.3f}.'
+                yield f'Not reached: the search took "{step}" only as far as {nearest:.3f}.'
     for step in _empty_steps(results):
         yield f'NOT CHECKED: the step "{step}" had no entries in any example.'
     if not claim.chapter and not any(result.failure for result in results):
@@ -197,7 +197,7 @@ def _cell(result: Result | None) -> str:
     if result is None or result.failure:
         return "FAILED" if result else "- "
     if result.arithmetic == "exact":
-        return f"{result.complete}{'*' if result.partial else ' '}"
+        return f"{result.complete}{'*' if result.stopped else ' '}"
     return f"{result.examples}  {result.worst_ratio:.3f}"
 
 

@@ -33,6 +33,7 @@ class Result(Printable):
     witnesses: int = 0  # refuted exactly
     seconds: float = 0.0
     failure: Failure | None = None
+    stopped: int = 0  # the partial examples, and those that ended before their first step
     tries: int = 0  # the further examples of the climb, in float64
     nearest: dict[str, float] = field(
         default_factory=dict
@@ -53,6 +54,7 @@ class Result(Printable):
         """Count a trial as one of the examples."""
         has_checked = any(not verdict.is_empty for verdict in trial.verdicts)
         self.examples += bool(has_checked or trial.problem)
+        self.stopped += bool(trial.irrational)
         self.partial += bool(has_checked and trial.irrational)
         self.steps.update({verdict.step.name: 1 for verdict in trial.verdicts if not verdict.is_empty})
         self.note(trial)

@@ -167,6 +167,8 @@ class _Search:
 
     def _climbed(self) -> Trial | None:
         tries = self._effort.full_climb
+        if self._arithmetic is EXACT:  # sides that can meet soon do
+            tries //= 4
         if self._arithmetic is FLOAT64 and self._climb.nearest and strategies(self._theorem.arguments):
             # What a strategy draws cannot be changed from outside, so there Hypothesis climbs by itself.
             tries //= 2

@@ -19,7 +19,7 @@ from theorems.kit.steps import Step
 from theorems.kit.trials import Trial, attempt
 
 _SURVEY = 0.2  # the share of the tries that go to looking around
-_SECONDS_A_TRY = 0.0005  # of the processor. A slower body gets fewer tries, so that a run stays short.
+_SECONDS_A_TRY = 0.0004  # of the processor. A slower body gets fewer tries, so that a run stays short.
 _PATIENCE = 40  # tries without progress, after which a climb is left for another
 _NEARLY = 0.995
 _PROGRESS = 0.02
