@@ -63,7 +63,7 @@ class Result(Printable):
         """Keep what a trial shows, without counting it."""
         self.ran(trial.places)
         for verdict in trial.verdicts:
-            self.steps.setdefault(verdict.step.name, 0)
+            self.steps[verdict.step.name] = max(self.steps[verdict.step.name], int(not verdict.is_empty))
             if verdict.held and verdict.ratio > self.worst_ratio:
                 self.worst_ratio, self.worst_step = verdict.ratio, verdict.step.name
 

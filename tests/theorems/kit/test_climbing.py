@@ -7,9 +7,22 @@ from hypothesis import strategies as st
 from tests.theorems import false_claims
 from theorems import given, kit
 from theorems.kit import at_most, less, precedes, theorem
+from theorems.kit.climbing import climb
 from theorems.kit.climbing.nearness import Nearness, nearness
 from theorems.kit.runner import replay
 from theorems.notation import norm2
+
+
+@pytest.fixture(autouse=True)
+def unhurried(monkeypatch):
+    """So that the tests do not depend on the machine's speed."""
+    monkeypatch.setattr(climb, "_SECONDS_A_TRY", 1.0)
+
+
+def test_a_slow_body_still_gets_a_quarter_of_its_tries(monkeypatch):
+    monkeypatch.setattr(climb, "_SECONDS_A_TRY", 0.0)
+    claim = theorem(x=given.vector())(lambda x: [at_most("", 0, x @ x)])
+    assert kit.run(claim, "float64", examples=5, tries=100).tries == 25
 
 
 @pytest.mark.parametrize(

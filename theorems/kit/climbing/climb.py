@@ -2,6 +2,7 @@
 
 import math
 import time
+from collections import deque
 from collections.abc import Callable, Iterator, Mapping
 from dataclasses import dataclass, field
 from typing import Any
@@ -19,10 +20,12 @@ from theorems.kit.steps import Step
 from theorems.kit.trials import Trial, attempt
 
 _SURVEY = 0.2  # the share of the tries that go to looking around
-_SECONDS_A_TRY = 0.0004  # of the processor. A slower body gets fewer tries, so that a run stays short.
+_ASSURED = 0.25  # the share that is made however slow the body
+_SECONDS_A_TRY = 0.0004  # of the processor. The rest are made only within this time, so that a run is short.
+_MOST_STARTS = 2000  # that are remembered, for a run may have millions of examples
 _PATIENCE = 40  # tries without progress, after which a climb is left for another
-_NEARLY = 0.995
-_PROGRESS = 0.02
+_NEARLY = 0.995  # the height at which the sides all but meet
+_PROGRESS = 0.02  # the share of the way that counts as progress
 _ROUNDING = 1e-9  # a smaller rise shows no direction
 
 
@@ -77,9 +80,10 @@ class Climb:
         self._arithmetic = arithmetic
         self._random = np.random.default_rng(abs(seed))
         self._moves = Moves(self._space, reach, self._random)
-        self._starts: list[_Start] = []
+        self._starts: deque[_Start] = deque(maxlen=_MOST_STARTS)
         self.nearest: dict[str, float] = {}  # for each inequality, in any example so far
-        self._tries = 0
+        self._tries = self._most = self._shrinks = 0  # `run` sets the limits
+        self._deadline = math.inf
 
     def show(self, trial: Trial) -> dict[str, Nearness]:
         """Take note of a trial that held, and return how near each inequality came in it."""
@@ -102,11 +106,11 @@ class Climb:
     def run(self, tries: int, shrinks: int) -> Trial | None:
         """A failing trial on exact inputs, if one turns up."""
         self._most, self._shrinks = tries, shrinks
-        self._began = time.process_time()
+        self._deadline = time.process_time() + tries * _SECONDS_A_TRY
         try:
             self._survey()
             for goal, start in self._promising():
-                if not self._has_left():
+                if not self._has_tries_left():
                     break
                 self._ascend(goal, start)
         except _Refuted as refuted:
@@ -120,14 +124,13 @@ class Climb:
             or trial
         )
 
-    def _has_left(self, *, of_tries: float = 1, of_time: float = 1) -> bool:
-        """Whether less than these shares of the tries and of the time are spent."""
-        seconds = time.process_time() - self._began
-        return self._tries < of_tries * self._most and seconds < of_time * self._most * _SECONDS_A_TRY
+    def _has_tries_left(self) -> bool:
+        is_in_time = time.process_time() < self._deadline
+        return self._tries < (self._most if is_in_time else self._most * _ASSURED)
 
     def _survey(self) -> None:
         """Patterns, and changes to earlier examples. An equation is false on a thin set, if anywhere."""
-        while self._has_left(of_tries=_SURVEY, of_time=0.5):
+        while self._tries < self._most * _SURVEY:
             point = self._space.point(self._starts[self._random.integers(len(self._starts))].inputs)
             is_fresh = self._random.random() < 0.6
             point = self._moves.fresh(point) if is_fresh else self._moves.near(point)
@@ -153,7 +156,7 @@ class Climb:
         """Keep each change that is no lower, and after one that is higher, go on in its direction."""
         point, height = self._space.point(start.inputs), goal.height(start.steps)
         mark, idle, onwards = height, 0, None
-        while idle < _patience(goal, height) and self._has_left():
+        while idle < _patience(goal, height) and self._has_tries_left():
             candidate, onwards = onwards or self._moves.near(point), None
             trial = self._try(candidate)
             if trial and (reached := goal.height(self.show(trial))) >= height:
