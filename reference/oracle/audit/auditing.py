@@ -13,7 +13,7 @@ from reference.arrays import Table, check_not_empty
 from reference.certified.scatter import Progress
 from reference.conventions import check_n_components
 from reference.oracle.audit import hard_cases
-from reference.oracle.audit.causes import causes_of, explains_others, grouped, wording
+from reference.oracle.audit.causes import causes_of, grouped, wording
 from reference.oracle.audit.climbing import Climb
 from reference.oracle.audit.hard_cases import DTYPES, Case, check_dtypes
 from reference.oracle.audit.report import Audit, Failure
@@ -198,7 +198,8 @@ class _Auditor:
                 return False
             if failure.fault in failures:
                 return wording(failure) == wording(failures[failure.fault])
-            return failure.fault in OBSERVED or not any(map(explains_others, failures))
+            # Beside a diagnosed bug, a name that no case showed is most likely a stray one.
+            return failure.fault in OBSERVED or failures.keys() <= set(OBSERVED)
 
         goal = self.searched + self.examples
         while self.searched < goal and (new := self._search(dtype, wanted, goal - self.searched)):

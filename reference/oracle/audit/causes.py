@@ -13,12 +13,13 @@ from reference.oracle.audit.trial import OBSERVED, Trial
 
 _OF_ONE_OUTPUT = ("wrong_scores", "wrong_ratio")  # these explain no error in another output
 _OF_A_FAR_MEAN = ("mean_cancellation", "accumulation")  # no ordinary case can show these
+_SYMPTOMS = ("inaccurate", "wrong_mean", "not_orthonormal")  # these say what is wrong, and not why
 _NUMBER = re.compile(r"\d[\d.,]*(e[-+]?\d+)?")
 
 Sighting = tuple[Trial, Failure]
 
 
-def explains_others(fault: str) -> bool:
+def _explains_others(fault: str) -> bool:
     """Whether a bug of this name may be misread as another."""
     return fault not in (*OBSERVED, *_OF_ONE_OUTPUT, "lost_components")
 
@@ -35,11 +36,12 @@ def causes_of(trials: list[Trial]) -> dict[Failure, str]:
     ordinary = [trial for trial in trials if trial.problem.kind == "ordinary" and trial.report is not None]
     spoilt = [trial for trial, _ in diagnosed if trial in ordinary]
     general = leaders["ordinary"] if 2 * len(spoilt) > len(ordinary) else None
-    if general and explains_others(general):
+    if general and _explains_others(general):
         upheld = {general}
-        if general != "inaccurate":  # a recognised mistake leaves room for a second one
+        if general != "inaccurate":  # or else any error on a far mean may be the same one
             named = Counter(fault for trial in trials for fault in trial.named)
             upheld |= {fault for fault in _OF_A_FAR_MEAN if named[fault] > 1}
+        if general not in _SYMPTOMS:  # a name beside a mistake that was undone is of a second mistake
             upheld |= {failure.fault for trial, failure in diagnosed if general in trial.named}
         leaders = dict.fromkeys(leaders, general)
     else:
@@ -53,7 +55,7 @@ def causes_of(trials: list[Trial]) -> dict[Failure, str]:
         hidden = (failure.fault, trial.problem.kind) == ("lost_components", "realistic")
         if hidden and "inaccurate" in upheld:  # the same error, beside a larger first component
             causes[failure] = "inaccurate"
-        elif failure.fault not in upheld and explains_others(leader):
+        elif failure.fault not in upheld and _explains_others(leader):
             causes[failure] = leader
     return causes
 
