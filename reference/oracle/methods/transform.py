@@ -11,17 +11,21 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from reference.arrays import Array, as_array
+from reference.arrays import Array, as_array, fits_float64
 from reference.certified.standardised import reciprocal
+from reference.oracle.containers import is_sparse
 from reference.oracle.diagnosis import FAULTS, Finding, diagnose
 from reference.oracle.measurements import scores
 from reference.oracle.measurements.judgement import Judgement
 from reference.oracle.measurements.rounding import AxisBounds
 from reference.oracle.methods.model import Faulty, Model, NotJudged
 from reference.oracle.methods.rows import INSIDE, Rows, held_as, new_rows, own_rows, sample_of
+from reference.oracle.truth import Covariance
 from reference.oracle.verdict import THRESHOLD, Kind, Measurement
 
 _FEW_ROWS = 2  # the root mean square error of a few rows may be this many times that of all
+_PIECE, _LEAST_ROWS = 2**14, 64  # entries and rows handled at a time, to stay in cache
+_SAFE_EXPONENT = 500  # columns of up to this power of two, or down to its inverse, are far from overflow
 _AS_FITTED = "Subtract the mean that fit found, project on its axes, and treat each row alone."
 
 
@@ -50,7 +54,7 @@ def _worst_ratio(X: Any, model: Model, judgement: Judgement) -> float:
         given = _scores(model, rows, judgement.k, "the rows of X")
         if not np.isfinite(given).all():
             raise Faulty(FAULTS["not_finite"].found("transform gives NaN or an infinity for the rows of X"))
-        if len(given) == covariance.n:
+        if is_sparse(X):
             scored = Scored(given, judgement.axes.projections, covariance.row_lengths)
         else:
             scored = _beside_the_truth(judgement, given, rows.entries)
@@ -96,8 +100,28 @@ def _scores(model: Model, rows: Rows, k: int, what: str) -> Array:
 
 def _beside_the_truth(judgement: Judgement, given: Array, entries: Array) -> Scored:
     assert judgement.axes is not None
-    centred = judgement.covariance.centred(entries)
-    return Scored(given, centred @ judgement.axes.rows.T, lambda: np.linalg.norm(centred, axis=1))
+    covariance = judgement.covariance
+    projections = _projections(covariance, entries, judgement.axes.rows)
+    return Scored(given, projections, lambda: np.linalg.norm(covariance.centred(entries), axis=1))
+
+
+def _projections(covariance: Covariance, entries: Array, axes: Array) -> Array:
+    """covariance.centred(entries) @ axes.T. Many rows are done in pieces, and in fewer passes.
+
+    The rounded mean is subtracted from the rows, and what it leaves is projected once.
+    """
+    exponents, step = covariance.columns.exponents, max(_PIECE // covariance.d, _LEAST_ROWS)
+    if len(entries) <= step or not fits_float64(entries) or np.abs(exponents).max() > _SAFE_EXPONENT:
+        return np.asarray(covariance.centred(entries) @ axes.T)
+    means = np.tile(np.ldexp(covariance.columns.mean, exponents), (step, 1))
+    rests = np.tile(covariance.centred(means[:1]) @ axes.T, (step, 1))
+    weights = np.ascontiguousarray((axes * np.ldexp(covariance.gain, -exponents)).T)
+    projections = np.empty((len(entries), len(axes)))
+    for start in range(0, len(entries), step):
+        rows, piece = entries[start : start + step], projections[start : start + step]
+        np.matmul(rows - means[: len(rows)], weights, out=piece)
+        piece += rests[: len(rows)]
+    return projections
 
 
 def unwhitenable(judgement: Judgement) -> Array:
