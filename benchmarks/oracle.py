@@ -24,7 +24,7 @@ def row(n, d, k, rival, goal, rounds):
 
 
 def main():
-    jobs = [(20, 5, 5, "PCA().fit", 6, 200), *((*size, "reference.pca", 1.5, 3) for size in LARGE)]
+    jobs = [(20, 5, 5, "PCA().fit", 8, 200), *((*size, "reference.pca", 1.5, 3) for size in LARGE)]
     print_table(["X", "k", "check", "beside", "its time", "ratio", "goal"], (row(*job) for job in jobs))
     (seconds,) = race(lambda: reference.audit(numpy_pca), rounds=1)
     print(f"\nA default audit of a NumPy PCA takes {duration(seconds)}; the goal is 10 s.")

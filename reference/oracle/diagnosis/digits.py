@@ -33,26 +33,29 @@ def _digits_written(output: Array, precision: str) -> dict[str, int]:
     return {"decimals": max([0, *(-int(shape.exponent) for shape in shapes)]), "significant": significant}
 
 
-def _is_right_as_written(failed: Judgement, name: str, written: dict[str, int]) -> bool:
-    """Whether this output alone is right to its own last digit, and has a digit to be right to."""
-    output = getattr(failed.candidate, name)
+def _alone(failed: Judgement, name: str, **declared: Any) -> Judgement:
     others: dict[str, Any] = {other: None for other in OUTPUTS if other != name}
-    largest = np.abs(output).max(keepdims=True)
-    declarations: list[dict[str, Any]] = [{kind: count} for kind, count in written.items()]
-    for declaration in declarations or [{}]:
-        alone = altered(failed, **others, **declaration)
-        if not alone.failing and (
-            name == "mean" or stored_within(largest, alone.candidate) <= ONE_DIGIT * largest
-        ):
+    return altered(failed, **others, **declared)
+
+
+def _is_right_as_written(failed: Judgement, name: str, written: dict[str, int]) -> bool:
+    """Whether this output is right to its own last digit, and has a digit to be right to."""
+    largest = np.abs(getattr(failed.candidate, name)).max(keepdims=True)
+    for kind, count in written.items():
+        alone = _alone(failed, name, **{kind: count})
+        has_a_digit = name == "mean" or stored_within(largest, alone.candidate) <= ONE_DIGIT * largest
+        if has_a_digit and not alone.failing:
             return True
     return False
 
 
 def _printing(failed: Judgement) -> Iterator[Repair]:
+    """Some outputs are wrong even alone, and each of those is right to the digits that it has."""
     candidate = failed.candidate
     written = {name: _digits_written(x, candidate.precision) for name, x in candidate.outputs.items()}
     short = [counts for counts in written.values() if counts]
-    if not short or not all(_is_right_as_written(failed, *item) for item in written.items()):
+    wrong = [name for name in written if short and _alone(failed, name).failing]
+    if not wrong or not all(_is_right_as_written(failed, name, written[name]) for name in wrong):
         return
     counts = {kind: {counts[kind] for counts in short} for kind in ("decimals", "significant")}
     for kind in sorted(counts, key=lambda kind: len(counts[kind])):  # the one that the outputs share
@@ -62,9 +65,9 @@ def _printing(failed: Judgement) -> Iterator[Repair]:
                 f"the outputs are right to {digits} only", f"Declare {kind}={count}, or give every digit."
             )
             if len(short) < len(written):  # a declaration would loosen the others too
-                names = " and ".join(name for name in written if written[name])
+                names = " and ".join(wrong)
                 finding = replace(
-                    finding, detail=f"{names} was rounded to {digits}", remedy="Give every digit."
+                    finding, detail=f"{names}: right to {digits} only", remedy="Give every digit."
                 )
             yield Repair(finding, {kind: count})
 
