@@ -16,6 +16,8 @@ from reference.oracle.truth.covariance import Covariance, Eigenpairs, Treatment
 _EPSILON = 2.0**-52
 _PIECE = 2**16  # entries handled at a time, to stay in cache
 _MOST_COPIED = 2**22  # entries of X that a diagnosis may hold in memory
+_NEAR = 4  # a centre within this many spreads of 0 costs a projection under a digit
+_SAFE_EXPONENT = 300  # a column's unit may be up to 2^this from 1, and its weight still stay in range
 _SMALLEST = 1e-280  # a variance this far below λ₁ leaves float64 no room to measure its errors
 
 
@@ -142,9 +144,18 @@ class ExactCovariance(Covariance):
         return ((where, self.centred(rows)) for where, rows in self._data.pieces())
 
     def project(self, axes: Array) -> Array:
-        projections = np.empty((self.n, len(axes)))
-        for where, rows in self._pieces():
-            np.matmul(rows, axes.T, out=projections[where])
+        projections, exponents = np.empty((self.n, len(axes))), self.columns.exponents
+        near = (self.offset <= _NEAR * self.spread)[self._varying].all()
+        if self._wide or not near or np.abs(exponents).max() > _SAFE_EXPONENT:
+            for where, rows in self._pieces():
+                np.matmul(rows, axes.T, out=projections[where])
+            return projections
+        # So near a centre cancels no digit, and is subtracted from k projections, not from d columns.
+        weights = axes * self.gain
+        centre = weights @ (self.columns.mean - self.displacement)
+        weights = np.ascontiguousarray(np.ldexp(weights, -exponents).T)
+        for where, rows in self._data.pieces():
+            np.subtract(rows.astype(np.float64, copy=False) @ weights, centre, out=projections[where])
         return projections
 
     def back_project(self, scores: Array) -> Array:
