@@ -179,6 +179,8 @@ def test_the_options_of_a_pca_reach_the_planted_answer_and_the_computed_one():
         (lambda: arguments(x=given.vector("k")), "an earlier count or frame"),
         (lambda: arguments(F=given.perturbation("X")), "not an earlier input"),
         (lambda: arguments(k=given.count("n"), U=given.frame(width="k")), "may exceed d"),
+        (lambda: arguments(A=given.matrix(), T=given.symmetric_near("A")), "must then be given.symmetric"),
+        (lambda: arguments(U=given.frame(), V=given.orthogonal(near="U")), "must then be given.orthogonal"),
         (lambda: given.frame(width="k", proper=True), "ask it of the other"),
         (lambda: given.vector().at_least(k=2), "is for a count"),
         (lambda: given.data(condition=1), "from 2 to"),

@@ -168,7 +168,7 @@ def finds_the_hard_input(path: Path) -> None:
     with hint(
         "Digits are lost when large numbers cancel. What makes the terms on the left large, but not D?"
     ):
-        failure = kit.run(claim, "float64", shrinks=0, tries=0).failure
+        failure = kit.run(claim, "float64", shrinks=0, tries=0, size=6).failure
         is_broken = failure is not None and failure.step == step
         require(is_broken, "The identity does not yet fail in float64: its inputs are too tame.")
 

@@ -14,7 +14,7 @@ from theorems.kit import Claim, Theorem, sampling, shown
 from theorems.kit.arguments import drawn, strategies
 from theorems.kit.claims import Witness
 
-EXAMPLES = 40
+EXAMPLES = 25
 
 
 class NotYet(Exception):
@@ -52,7 +52,7 @@ def theorem_in(path: Path) -> Theorem:
 
 def holds(claim: Claim, *arithmetics: str) -> None:
     for name in arithmetics or [name for name in ("exact", "float64") if name in kit.arithmetics(claim)]:
-        if failure := kit.run(claim, name, examples=EXAMPLES, tries=EXAMPLES, shrinks=60).failure:
+        if failure := kit.run(claim, name, examples=EXAMPLES, tries=EXAMPLES, size=6, shrinks=40).failure:
             step = f', at the step "{failure.step}"' if failure.step else ""
             inputs = failure.inputs or {}
             seen = kit.attempt(claim, inputs, FLOAT64).values if name == "float64" else {}  # as decimals

@@ -195,9 +195,11 @@ class pca:
 
         def computed(scene: Scene, arithmetic: Rounded) -> Any:
             rows, (keep, ddof) = scene.values[self._of].T, settings(scene)
+            # Only what differs from the defaults is passed, so that the theorems put those to the test too.
+            asked = ({} if ddof == 1 else {"ddof": ddof}) | ({} if self._center else {"center": False})
             fit = scene.once(
                 (self._of, *options.values()),
-                lambda: self._method(rows, keep, digits=arithmetic.digits, ddof=ddof, center=self._center),
+                lambda: self._method(rows, keep, digits=arithmetic.digits, **asked),
             )
             output = read(fit, scene)
             return arithmetic.array(output) if isinstance(output, np.ndarray) else output

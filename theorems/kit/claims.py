@@ -15,6 +15,8 @@ from theorems.kit.steps import Steps
 
 Body = Callable[..., Steps]
 
+# These kinds are made by changing the input that they are near, which must so be of their kind already.
+_NEIGHBOURS = {"symmetric": ("symmetric", "semidefinite", "positive_definite"), "orthogonal": ("orthogonal",)}
 _HEADING = re.compile(r"^(Claim|Proof|On paper|Remark|Tempting|Counterexample|Repair)\.\s+", re.MULTILINE)
 
 
@@ -167,6 +169,14 @@ def _placed(name: str, source: Drawn, arguments: Mapping[str, Argument]) -> Draw
     for related in (source.options.get(option) for option in ("of", "near", "like")):
         if related and not isinstance(arguments.get(related), Drawn | SearchStrategy):
             raise TypeError(f"{name} is related to {related}, which is not an earlier input that is drawn")
+
+    near = source.options.get("near")
+    if (
+        near
+        and source.kind in _NEIGHBOURS
+        and getattr(arguments[near], "kind", "") not in _NEIGHBOURS[source.kind]
+    ):
+        raise TypeError(f"{name} is near {near}, which must then be given.{source.kind}()")
 
     def owner(size: str) -> str:
         if size in ("d", "n", SHORTER):

@@ -39,7 +39,7 @@ def test_a_slow_body_still_gets_a_quarter_of_its_tries(monkeypatch):
 )
 def test_a_false_claim_is_refuted_at_about_its_least_size_and_replays(name, arithmetic, shapes):
     claim = getattr(false_claims, name)
-    failure = kit.run(claim, arithmetic).failure
+    failure = kit.run(claim, arithmetic, examples=30, tries=2000, shrinks=150).failure
     assert replay(claim, failure.inputs, arithmetic)[0].failure.problem == failure.problem
     for value, least in zip(failure.inputs.values(), shapes or [], strict=False):
         assert sum(np.shape(value)) <= sum(least) + 3

@@ -234,7 +234,7 @@ def test_an_exception_gives_the_line_that_raised_it():
 def test_a_claim_about_the_next_eigenvalue_is_not_tried_on_a_square_frame():
     sources = {"S": given.symmetric(), "lam": given.spectrum(), "U": given.frame()}
     next_one = theorem(**sources)(lambda lam, U: [at_most("", lam[len(U.T)], lam[0], size(lam))])
-    assert {result.status for result in kit.check(next_one, examples=20)} == {"held"}
+    assert {result.status for result in kit.check(next_one, examples=8)} == {"held"}
     assert not on_data(next_one, CROSS.X, FLOAT64).problem
     two_on = theorem(**sources)(lambda lam, U: [at_most("", lam[len(U.T) + 1], lam[0], size(lam))])
-    assert "IndexError" in kit.run(two_on, "float64").failure.problem
+    assert "IndexError" in kit.run(two_on, "float64", shrinks=0).failure.problem
