@@ -67,3 +67,10 @@ def test_a_theorem_catches_the_bug(bug, monkeypatch):
 
     failure = kit.run(kit.find(theorem), "float64", shrinks=0).failure
     assert failure.step  # a step is false: the bug did not merely raise
+
+
+@pytest.mark.parametrize("method", [minimal.by_eigenvectors, minimal.by_svd])
+@pytest.mark.parametrize(("option", "wrong"), [("ddof", 0), ("center", False)])
+def test_a_theorem_catches_a_wrong_default(method, option, wrong, monkeypatch):
+    monkeypatch.setitem(inspect.unwrap(method).__kwdefaults__, option, wrong)
+    assert kit.run(kit.find("methods_agree"), "float64", shrinks=0).failure.step

@@ -49,7 +49,8 @@ def scatter_is_stable(
     slack = norm2(outer(a, b) - outer(b, a)) / 2 + short_a * norm2(b) + sigma[0] ** 2 * short_b
     most = (sigma[0] * phi[0]) ** 2
     yield at_most("(a·b)² ≤ σ₁²‖F‖²", (a @ b) ** 2, most, norm2(X) * norm2(F), slack=slack)
-    yield equal("F = cX attains the bound", U[:, 0] @ change(X * c) @ U[:, 0], bound(c * sigma[0]), norm2(X))
+    growth = U[:, 0] @ change(X * c) @ U[:, 0]
+    yield equal("F = cX attains the bound", growth, bound(c * sigma[0]), norm2(X + X * c))
     yield at_most("‖YYᵀ − XXᵀ‖ ≤ 2σ₁‖F‖ + ‖F‖²", norm(change(F)), bound(phi[0]), scale)
 
 

@@ -43,7 +43,7 @@ def weyl_for_singular_values(
     least, slack = sigma[i - 1] ** 2 * norm2(u), (sigma[:i] ** 2 - sigma[i - 1] ** 2) @ alpha[:i] ** 2
     yield at_most("σᵢ²‖u‖² ≤ ‖Xᵀu‖² on u₁, …, uᵢ", least, norm2(u @ X), norm2(X) * norm2(u), slack=slack)
     grown = sigma + sigma * c
-    yield equal("F = cX adds cσᵢ to each σᵢ", magnified @ magnified.T @ U, U * grown**2, norm2(X))
+    yield equal("F = cX adds cσᵢ to each σᵢ", magnified @ magnified.T @ U, U * grown**2, norm2(magnified))
 
     moved = abs(singular_values(X + F) - sigma[: len(X.T)])
     yield at_most("|σᵢ(Y) − σᵢ(X)| ≤ ‖F‖", moved, norm(F), size(X, F))
