@@ -217,9 +217,14 @@ def failure_lines(claim: Claim, result: Result, failure: Failure, digits: int = 
     lines = [f"FAILED {claim.name} in {result.arithmetic}, on {failure.where}"]
     lines += [f"  step:    {failure.step}"] if failure.step else []
     lines += [f"  problem: {failure.problem}"]
-    words = ["python", "-m", "theorems", claim.target, "--arithmetic", result.arithmetic]
+    words = ["python", "-m", "theorems", claim.target]
     words += ["--digits", str(digits)] if result.arithmetic == "mpmath" else []
     if failure.inputs is not None:
         lines += [f"  input:   {name} = {json.dumps(value)}" for name, value in failure.inputs.items()]
-        words += ["--replay", json.dumps(failure.inputs, separators=(",", ":"))]
+        words += [
+            "--arithmetic",
+            result.arithmetic,
+            "--replay",
+            json.dumps(failure.inputs, separators=(",", ":")),
+        ]
     return [*lines, f"  replay:  {join_command(words)}"]
