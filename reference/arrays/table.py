@@ -76,7 +76,7 @@ def checked(matrix: Array, names: Names = None, first_row: int = 0) -> Array:
         return matrix
     if kind in "mM":
         raise TypeError(f"X holds dates or durations ({matrix.dtype}): convert them to numbers")
-    suspects: Any = np.ndindex(matrix.shape)
+    suspects: Any = [(0, 0)]  # of text or records, every entry is at fault
     if kind == "f":
         finite = np.isfinite(matrix)
         suspects = [] if finite.all() else [np.unravel_index(finite.argmin(), matrix.shape)]
