@@ -45,6 +45,14 @@ def result_for(X, random):
     return replace(result, **dict.fromkeys(result.outputs) | outputs)
 
 
+def is_beyond_float64(exact, computed):
+    """The manual's two limits: tiny components may get no verdict, and tinier ones may count as null."""
+    roots = np.sqrt([component.true_variance for component in exact.components])
+    if computed.verdict == "inconclusive":
+        return roots[-1] < 1e-10 * roots[0]
+    return bool(exact.lost) and roots[exact.lost[0]] < 1e-14 * roots[0]
+
+
 def test_the_verdicts_agree():
     tally, different = Counter(), []
     for seed in range(TRIALS):
@@ -55,8 +63,7 @@ def test_the_verdicts_agree():
         with nothing_certified():
             computed = check(sparse.csr_array(X), result)
         tally[exact.verdict, computed.verdict] += 1
-        # The computed truth may decline components that are too small for float64.
-        if computed.verdict != exact.verdict and "too small to compute" not in computed.headline:
+        if computed.verdict != exact.verdict and not is_beyond_float64(exact, computed):
             different.append((seed, exact.headline, exact.ratio, computed.headline, computed.ratio))
     print(f"\nVerdicts, exact and computed: {dict(tally)}")
     assert not different

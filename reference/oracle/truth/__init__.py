@@ -66,7 +66,7 @@ def _is_better_computed(X: Any, count: int) -> bool:
     if not (fits_in_memory or _can_certify(n, d)):
         raise ValueError(
             f"X is {n:,} × {d:,}, past the limit for certifying, and computing its components would "
-            f"hold over {MOST_KEPT_ENTRIES:,} numbers: check fewer components, with X as a SciPy sparse matrix"
+            f"hold over {MOST_KEPT_ENTRIES:,} numbers: check fewer of them, with X as a SciPy sparse matrix"
         )
     if not (fits_in_memory and stays_sparse and _can_certify(n, d)):
         return not _can_certify(n, d)

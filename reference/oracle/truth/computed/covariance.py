@@ -64,13 +64,17 @@ class ComputedCovariance(Covariance):
             self._progress("finding the true components", done, done + 100)
 
     def refined(self, count: int) -> Eigenpairs:
-        """The same pairs, if those that are too small to be clear are null."""
+        """There are no finer pairs, so those that are unclear count as null.
+
+        That is not safe if one stands out from its error, or if a whole column is as small as those errors.
+        """
         pairs = self.leading(count)
         unclear = np.flatnonzero(pairs.unclear(count))
-        rounding = lanczos.EPSILON * (np.sqrt(self.top) + np.abs(pairs.axes[unclear]) @ self.offset)
-        is_real = np.sqrt(pairs.values[unclear]) > _REAL * rounding
-        is_hidden = (self.spread > 0) & (self.spread <= _REAL * lanczos.EPSILON * np.sqrt(self.top))
-        if len(unclear) and (is_real.any() or is_hidden.any()):
+        values, errors = pairs.values[unclear], pairs.error[unclear]
+        stored = lanczos.EPSILON * (np.abs(pairs.axes[unclear]) @ self.offset)  # the rounding of a far mean
+        stands_out = (values > errors) & (np.sqrt(values) > _REAL * stored)
+        is_drowned = (self.spread > 0) & (self.spread <= np.sqrt(errors.max(initial=0)) * _REAL)
+        if stands_out.any() or is_drowned.any():
             detail = f"X is too large to certify, and component {unclear[0] + 1} is too small to compute"
             raise Undecided(detail, "Keep fewer components, or scale the columns.")
         return pairs
