@@ -1,14 +1,18 @@
-"""Audit the libraries, and print docs/scoreboard.md:  python -m benchmarks.scoreboard > docs/scoreboard.md
+"""Audit the libraries, and write docs/scoreboard.md:  tox -e scoreboard
 
-It needs the packages of `tox -e libraries`, and adds R if Rscript is there.
+It needs the packages of `tox -e libraries`, Rscript, node, and `npm install` in benchmarks/ml-pca.
 """
 
-import json
 import re
+import subprocess
+import textwrap
 import warnings
+from collections.abc import Callable
+from contextlib import redirect_stdout
 from functools import partial
 from importlib.metadata import version
 from pathlib import Path
+from typing import NamedTuple
 
 from scipy import sparse
 
@@ -18,32 +22,56 @@ from benchmarks.timing import print_table
 from reference import Unsupported
 from reference.cli.programs import Program
 
+ROOT = Path(__file__).parents[1]
+ML_PCA = ROOT / "benchmarks" / "ml-pca"
+ML_PCA_METHODS = "SVD", "covarianceMatrix", "NIPALS"
+R_FUNCTIONS = "prcomp", "princomp"
 BOTH = ("float64", "float32")
-ML_PCA = Path(__file__).parent / "ml-pca"
+PATIENCE = 300  # seconds a case, so that a busy machine still reaches the longest
+
 _INTRODUCTION = """# Scoreboard
 
-Made by `python -m benchmarks.scoreboard > docs/scoreboard.md`, from the [recipes](recipes.md).
-A cell counts the [hard cases](oracle.md#the-audit) passed, of those not declined, in float64 and float32
-where the library computes in both. Conventions are declared, so none counts as a fault. *approximate* marks
-a solver that is documented as approximate and is beyond rounding, which `rtol=` would allow for."""
+How real libraries do in an [audit](audit.md). `tox -e scoreboard` makes this page, from the [recipes](recipes.md), from
+[`pca.R`](pca.R) and from [`pca.js`](../benchmarks/ml-pca/pca.js). The last two run as `pca-reference audit --command` runs them.
+
+A cell counts the hard cases of one kind that passed, of those not declined, in float64 and float32 where the library
+computes in both. It then names the faults. Conventions are declared, so none counts as a fault.
+
+- *approximate*: the solver is documented as approximate, and its error is beyond rounding. `rtol=` states such an error.
+- *excused*: small components were lost on a case that is built to lose them, which does not fail the audit."""
 _FAILURES = """
 ## The smallest failing inputs
 
-Each was run again and confirmed without the oracle, as over 1,000 roundings from `reference.minimal.by_svd`
-at 40 digits. A refusal of degenerate data counts as `crashed`. Only inputs of up to 2,000 entries are
-confirmed and listed. What is confirmed is the error. Its name is the oracle's likeliest cause: a library that
-fails on tiny numbers, for one, can be named `mean_cancellation` where their mean is large."""
+Each failure was run again and confirmed without the oracle, against `reference.minimal.by_svd`: at 40 digits for up to
+2,000 entries, and in float64 beyond. The error must be over 1,000 roundings of the largest variance, or for
+`lost_components` over 1% of the component's own size. A refusal of degenerate data counts as `crashed`.
+
+What is confirmed is the error. Its name is the oracle's likeliest cause. A fault that is here and not above was found by
+the audit's search."""
+
+
+class Library(NamedTuple):
+    fit: Callable
+    dtypes: tuple[str, ...] = BOTH
+    approximate: bool = False  # whether its documentation says so
+    examples: int = 100
+
+    def audit(self):
+        return reference.audit(self.fit, dtypes=self.dtypes, examples=self.examples, max_seconds=PATIENCE)
+
+    def is_approximation(self, fault):
+        return self.approximate and fault == "inaccurate"
 
 
 def recipes():
     """The functions that docs/recipes.md shows."""
-    page, names = (Path(__file__).parents[1] / "docs" / "recipes.md").read_text(encoding="utf-8"), {}
+    page, names = (ROOT / "docs" / "recipes.md").read_text(encoding="utf-8"), {}
     exec("\n".join(re.findall(r"```py\n(.*?)```", page, re.DOTALL)), names)
     return names
 
 
 def libraries():
-    """For each row of the scoreboard: its fit, the types that it takes, and whether it is approximate."""
+    """The scoreboard's rows for Python, by label."""
     from sklearn.decomposition import PCA, IncrementalPCA, TruncatedSVD
     from sklearn.pipeline import make_pipeline
     from sklearn.preprocessing import StandardScaler
@@ -70,99 +98,90 @@ def libraries():
     dask_ml = partial(recipe["dask_ml_pca"], random_state=0)
     learn, stats = f"scikit-learn {version('scikit-learn')}", f"statsmodels {version('statsmodels')}"
     return {
-        f"{learn} PCA()": (pca, BOTH, True),  # it picks the randomized solver for large square data
-        f"{learn} full": (partial(pca, svd_solver="full"), BOTH, False),
-        f"{learn} covariance_eigh": (partial(pca, svd_solver="covariance_eigh"), BOTH, False),
-        f"{learn} arpack": (arpack, BOTH, False),
-        f"{learn} randomized": (partial(pca, svd_solver="randomized"), BOTH, True),
-        f"{learn} full, whiten": (partial(pca, svd_solver="full", whiten=True), BOTH, False),
-        f"{learn} StandardScaler, full": (scaled, BOTH, False),
-        f"{learn} IncrementalPCA": (lambda X, k: IncrementalPCA(k).fit(X), BOTH, True),
-        f"{learn} TruncatedSVD": (truncated, BOTH, True),
-        f"{stats} unscaled": (recipe["statsmodels_pca"], ("float64",), False),
-        f"{stats} standardised": (partial(recipe["statsmodels_pca"], standardize=True), ("float64",), False),
-        f"faiss {version('faiss-cpu')}": (recipe["faiss_pca"], ("float32",), False),
-        f"OpenCV {version('opencv-python-headless')}": (recipe["opencv_pca"], BOTH, False),
-        f"PyTorch {version('torch')} svd": (recipe["torch_svd"], BOTH, False),
-        f"PyTorch {version('torch')} pca_lowrank": (recipe["torch_lowrank"], BOTH, True),
-        f"scanpy {version('scanpy')} dense": (recipe["scanpy_pca"], BOTH, False),
-        f"scanpy {version('scanpy')} sparse": (sparse_scanpy, BOTH, False),
-        f"dask-ml {version('dask-ml')} PCA()": (dask_ml, BOTH, True),
-        f"dask-ml {version('dask-ml')} full": (partial(dask_ml, svd_solver="full"), BOTH, False),
+        f"{learn} PCA()": Library(
+            pca, approximate=True
+        ),  # it picks the randomized solver for large square data
+        f"{learn} full": Library(partial(pca, svd_solver="full")),
+        f"{learn} covariance_eigh": Library(partial(pca, svd_solver="covariance_eigh")),
+        f"{learn} arpack": Library(arpack),
+        f"{learn} randomized": Library(partial(pca, svd_solver="randomized"), approximate=True),
+        f"{learn} full, whiten": Library(partial(pca, svd_solver="full", whiten=True)),
+        f"{learn} StandardScaler, full": Library(scaled),
+        f"{learn} IncrementalPCA": Library(lambda X, k: IncrementalPCA(k).fit(X), approximate=True),
+        f"{learn} TruncatedSVD": Library(truncated, approximate=True),
+        f"{stats} unscaled": Library(recipe["statsmodels_pca"], ("float64",)),
+        f"{stats} standardised": Library(partial(recipe["statsmodels_pca"], standardize=True), ("float64",)),
+        f"faiss {version('faiss-cpu')}": Library(recipe["faiss_pca"], ("float32",)),
+        f"OpenCV {version('opencv-python-headless')}": Library(recipe["opencv_pca"]),
+        f"PyTorch {version('torch')} svd": Library(recipe["torch_svd"]),
+        f"PyTorch {version('torch')} pca_lowrank": Library(recipe["torch_lowrank"], approximate=True),
+        f"scanpy {version('scanpy')} dense": Library(recipe["scanpy_pca"]),
+        f"scanpy {version('scanpy')} sparse": Library(sparse_scanpy),
+        f"dask-ml {version('dask-ml')} PCA()": Library(dask_ml, approximate=True),
+        f"dask-ml {version('dask-ml')} full": Library(partial(dask_ml, svd_solver="full")),
     }
 
 
 def programs():
-    """The rows for other languages, run as `pca-reference audit --command` runs them, in float64."""
-    from tests.slow.test_r import r_fits
-
-    rows = {label: (fit, ("float64",), False) for label, fit in r_fits().items()}
-    package = json.loads((ML_PCA / "node_modules" / "ml-pca" / "package.json").read_text(encoding="utf-8"))
-    for method in "SVD", "covarianceMatrix", "NIPALS":
-        fit = Program(["node", str(ML_PCA / "pca.js"), method])
-        rows[f"ml-pca {package['version']} {method}"] = fit, ("float64",), method == "NIPALS"
-    return rows
-
-
-def _is_approximation(failure, approximate):
-    return approximate and failure.fault == "inaccurate"
+    """The same for other languages, run as `pca-reference audit --command` runs them."""
+    r = _printed_by("Rscript", "-e", "cat(format(getRversion()))")
+    js = _printed_by("node", "-p", "require('ml-pca/package.json').version")
+    commands = {f"R {r} {name}": ["Rscript", str(ROOT / "docs" / "pca.R"), name] for name in R_FUNCTIONS}
+    commands |= {f"ml-pca {js} {name}": ["node", str(ML_PCA / "pca.js"), name] for name in ML_PCA_METHODS}
+    return {
+        label: Library(Program(command, PATIENCE), ("float64",), "NIPALS" in command, examples=10)
+        for label, command in commands.items()
+    }
 
 
-def _cell(outcomes, approximate):
-    faults = sorted({outcome for outcome in outcomes if outcome not in ("pass", "declined")})
-    names = ["*approximate*" if approximate and fault == "inaccurate" else f"`{fault}`" for fault in faults]
-    return " ".join([f"{outcomes.count('pass')}/{len(outcomes) - outcomes.count('declined')}", *names])
+def _printed_by(*command):
+    return subprocess.run(command, cwd=ML_PCA, capture_output=True, text=True, check=True).stdout.strip()
+
+
+def _cells(library, audit):
+    """One for each kind of case."""
+    groups = {}
+    for case in reference.cases(library.dtypes, long=True):
+        group = groups.setdefault(case.kind, [])
+        if case.name in audit.excused:
+            group.append("*excused*")
+        elif (outcome := audit.outcomes[case.name]) != "declined":
+            group.append("*approximate*" if library.is_approximation(outcome) else f"`{outcome}`")
+    for group in groups.values():
+        yield " ".join([f"{group.count('`pass`')}/{len(group)}", *sorted(set(group) - {"`pass`"})])
+
+
+def _failure_rows(label, library, audit):
+    for failure in audit.failures:
+        if not confirmed(library.fit, failure):
+            raise SystemExit(f"A failure of {label} does not show without the oracle:\n{failure}")
+        if not library.is_approximation(failure.fault):
+            seen = textwrap.shorten(failure.report.findings[0].detail, 160, placeholder=" …").replace(
+                "|", "/"
+            )
+            yield [label, f"`{failure.fault}`", failure.X.dtype, failure.k, _input(failure), seen]
 
 
 def _input(failure):
-    if len(str(failure.X.tolist())) > 110:
-        return f"{failure.X.shape[0]} × {failure.X.shape[1]}, from {(failure.cases or ['the search'])[0]}"
-    return f"`{failure.X.tolist()}`"
+    if len(written := str(failure.X[:50].tolist())) <= 110:
+        return f"`{written}`"
+    source = f"`{failure.cases[0]}`" if failure.cases else "the search"
+    return f"{failure.X.shape[0]:,} × {failure.X.shape[1]:,}, from {source}"
 
 
 def main():
-    from tests.slow.test_r import r_fits
-
     warnings.simplefilter("ignore")
-    rows = {label: (*row, 100) for label, row in libraries().items()}
-    rows |= {label: (fit, ("float64",), False, 10) for label, fit in r_fits().items()}
-    audits = {
-        label: reference.audit(fit, dtypes=dtypes, examples=n) for label, (fit, dtypes, _, n) in rows.items()
-    }
-    kinds = {case.name: case.kind for case in reference.cases(BOTH)}
-    columns = list(dict.fromkeys(kinds.values()))
-
-    print(_INTRODUCTION)
-    print_table(
-        ["library", *columns],
-        (
-            [
-                label,
-                *(
-                    _cell([o for name, o in a.outcomes.items() if kinds[name] == kind], rows[label][2])
-                    for kind in columns
-                ),
-            ]
-            for label, a in audits.items()
-        ),
-    )
-    print(_FAILURES)
-    print_table(
-        ["library", "fault", "type", "k", "X", "what was seen"],
-        (
-            [
-                label,
-                f"`{f.fault}`",
-                f.X.dtype,
-                f.k,
-                _input(f),
-                " ".join(f.report.findings[0].detail.split())[:110].replace("|", "/"),
-            ]
-            for label, a in audits.items()
-            for f in a.failures
-            if not _is_approximation(f, rows[label][2]) and f.X.size <= 2000 and confirmed(rows[label][0], f)
-        ),
-    )
+    scores, failures = [], []
+    for label, library in (libraries() | programs()).items():
+        print(label, flush=True)
+        audit = library.audit()
+        scores.append([label, *_cells(library, audit)])
+        failures += _failure_rows(label, library, audit)
+    with (ROOT / "docs" / "scoreboard.md").open("w", encoding="utf-8") as page, redirect_stdout(page):
+        print(_INTRODUCTION)
+        print_table(["library", *dict.fromkeys(case.kind for case in reference.cases(long=True))], scores)
+        print(_FAILURES)
+        print_table(["library", "fault", "type", "k", "X", "what was seen"], failures)
 
 
 if __name__ == "__main__":

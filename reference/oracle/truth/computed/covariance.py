@@ -26,7 +26,6 @@ class ComputedCovariance(Covariance):
         super().__init__(data.n, data, data.precision, center, scale, data.names)
         self._data, self._epsilon, self._progress = data, epsilon, progress
         self._pairs = Eigenpairs(np.empty(0), np.empty((0, self.d)), np.empty(0), complete=False)
-        self._treated: dict[tuple[Treatment, Treatment], Covariance] = {}
         self._products = itertools.count(1)
 
     def leading(self, count: int, hint: Array | None = None) -> Eigenpairs:
@@ -97,14 +96,11 @@ class ComputedCovariance(Covariance):
         products = self._data.transpose_times(scores).T
         if self.center is not True:
             products += np.multiply.outer(scores.sum(axis=0), self.displacement)
-        return np.asarray(products * self.gain)
+        products *= self.gain
+        return products
 
     def row_lengths(self) -> Array:
         return self._data.row_lengths(self.displacement, self.gain)
 
     def treated(self, center: Treatment, scale: Treatment) -> Covariance:
-        if (center, scale) not in self._treated:
-            self._treated[center, scale] = ComputedCovariance(
-                self._data, center, scale, self._epsilon, self._progress
-            )
-        return self._treated[center, scale]
+        return ComputedCovariance(self._data, center, scale, self._epsilon, self._progress)

@@ -1,7 +1,8 @@
 """X less its column means, as something to multiply by. Sparse data stay sparse, and no mean is cancelled.
 
 A column that is at least half zeros has a mean no larger than its standard deviation, so subtracting the mean
-after multiplying loses nothing. Every other column is stored densely and centred, at under twice its entries.
+after multiplying loses nothing. Call it thin. Every other column is full, and is stored densely and centred,
+which at most doubles its entries.
 """
 
 from fractions import Fraction
@@ -26,42 +27,39 @@ class Deviations:
         X = X if sparse.issparse(X) else as_matrix(X)
         self.n, self.d = X.shape
         if sparse.issparse(X):
-            thin = _checked_columns(X)
-            is_full = np.diff(thin.indptr) > self.n / 2
-            full = thin[:, is_full].toarray()
-            thin = thin[:, ~is_full] if is_full.any() else thin
+            self._which, full, thin = _split(_checked_columns(X))
         else:
-            is_full, full, thin = np.ones(self.d, bool), X, sparse.csc_array((self.n, 0))
-        self._is_full = is_full
-        self._full, *of_full = _centred(full)
-        self._thin, *of_thin = _uncentred(thin)
-        self.exponents, self.mean, self.remainder, self.sd = map(self._interleaved, of_full, of_thin)
-        self._thin_mean = self.mean[~is_full]
+            self._which, full, thin = np.arange(self.d), X, sparse.csc_array(X.shape)
+        # The full columns are empty in `_thin`, and `_which` says where they belong.
+        self._thin, self.exponents, self._thin_mean, self.sd = _uncentred(thin)
+        self._full, exponents, mean, remainder, sd = _centred(full)
+        self.mean, self.remainder = self._thin_mean.copy(), np.zeros(self.d)
+        self.exponents[self._which], self.sd[self._which] = exponents, sd
+        self.mean[self._which], self.remainder[self._which] = mean, remainder
 
     def times(self, vectors: Array) -> Array:
         """D @ vectors."""
-        of_thin = vectors[~self._is_full]
-        product = self._thin @ of_thin
-        product -= self._thin_mean @ of_thin
+        product: Array = self._thin @ vectors
+        product -= self._thin_mean @ vectors
         if self._full.size:
-            product += self._full @ vectors[self._is_full]
-        return np.asarray(product)
+            product += self._full @ vectors[self._which]
+        return product
 
     def transpose_times(self, vectors: Array) -> Array:
         """Dᵀ @ vectors."""
-        of_thin = self._thin.T @ vectors - np.multiply.outer(self._thin_mean, vectors.sum(axis=0))
-        return self._interleaved(self._full.T @ vectors, of_thin)
+        product: Array = self._thin.T @ vectors
+        product -= np.multiply.outer(self._thin_mean, vectors.sum(axis=0))
+        product[self._which] = self._full.T @ vectors
+        return product
 
     def row_lengths(self, displacement: Array, gain: Array) -> Array:
         """The length of each row of (D + displacement)·gain."""
-        is_full, thin = self._is_full, self._thin
-        weights, zero = (
-            gain[~is_full] ** 2,
-            displacement[~is_full] - self._thin_mean,
-        )  # what an entry 0 becomes
-        squares = thin.power(2) @ weights + 2 * (thin @ (zero * weights)) + zero**2 @ weights
-        for column, added, factor in zip(self._full.T, displacement[is_full], gain[is_full], strict=True):
-            squares += ((column + added) * factor) ** 2
+        zero = displacement - self._thin_mean  # what an entry of 0 becomes in a thin column
+        zero[self._which] = 0
+        weights = gain**2
+        squares = self._thin.power(2) @ weights + 2 * (self._thin @ (zero * weights)) + zero**2 @ weights
+        for column, j in zip(self._full.T, self._which, strict=True):
+            squares += (column + displacement[j]) ** 2 * weights[j]
         return np.asarray(np.sqrt(np.maximum(squares, 0)))
 
     def deviations(self, rows: Array) -> Array:
@@ -75,12 +73,6 @@ class Deviations:
         )
         return np.asarray(exact, np.float64)
 
-    def _interleaved(self, of_full: Array, of_thin: Array) -> Array:
-        """What belongs to each kind of column, in the order of X's columns."""
-        merged = np.empty((self.d, *of_full.shape[1:]), of_full.dtype)
-        merged[self._is_full], merged[~self._is_full] = of_full, of_thin
-        return merged
-
 
 def _checked_columns(X: Any) -> Any:
     """A copy, column by column, in which entries that were given twice are summed as `toarray` sums them."""
@@ -91,6 +83,16 @@ def _checked_columns(X: Any) -> Any:
         row = int(columns.indices[is_bad].min())
         next(Table(columns[[row]], first_row=row).blocks())  # raises the usual error
     return columns
+
+
+def _split(columns: Any) -> tuple[Array, Array, Any]:
+    """The indices of the columns that are over half full, those columns, and the matrix with them emptied."""
+    counts = np.diff(columns.indptr)
+    is_full = counts > columns.shape[0] / 2
+    full = columns[:, is_full].toarray()
+    columns.data[np.repeat(is_full, counts)] = 0
+    columns.eliminate_zeros()
+    return np.flatnonzero(is_full), full, columns
 
 
 def _centred(columns: Array) -> tuple[Array, Array, Array, Array, Array]:
@@ -130,8 +132,8 @@ def _as_floats(columns: Array) -> tuple[Array, Array]:
     return np.negative(floats, out=floats, where=columns < median), median
 
 
-def _uncentred(columns: Any) -> tuple[Any, Array, Array, Array, Array]:
-    """Sparse columns in float64, and the exponent, mean, remainder and standard deviation of each."""
+def _uncentred(columns: Any) -> tuple[Any, Array, Array, Array]:
+    """Sparse columns in float64, and the exponent, mean and standard deviation of each."""
     n, d = columns.shape
     counts, entries = np.diff(columns.indptr), columns.data.astype(np.float64, copy=False)
 
@@ -146,7 +148,7 @@ def _uncentred(columns: Any) -> tuple[Any, Array, Array, Array, Array]:
     sd = np.sqrt(by_column(np.add, entries**2) / n - mean**2)
     floats = sparse.csc_array((entries, columns.indices, columns.indptr), shape=(n, d))
     # Products are fastest when the vector that they index at random is the shorter one.
-    return floats.tocsr() if n > d else floats, exponents, mean, np.zeros(d), sd
+    return floats.tocsr() if n > d else floats, exponents, mean, sd
 
 
 def _units(exponents: Array) -> Array:
