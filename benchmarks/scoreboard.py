@@ -59,8 +59,9 @@ class Library(NamedTuple):
     def audit(self):
         return reference.audit(self.fit, dtypes=self.dtypes, examples=self.examples, max_seconds=PATIENCE)
 
-    def is_approximation(self, fault):
-        return self.approximate and fault == "inaccurate"
+    def is_approximation(self, fault, problem):
+        """With every component kept, there is nothing to truncate."""
+        return self.approximate and fault == "inaccurate" and problem.k < min(problem.X.shape)
 
 
 def recipes():
@@ -146,16 +147,17 @@ def _cells(library, audit):
         if case.name in audit.excused:
             group.append("*excused*")
         elif (outcome := audit.outcomes[case.name]) != "declined":
-            group.append("*approximate*" if library.is_approximation(outcome) else f"`{outcome}`")
+            group.append("*approximate*" if library.is_approximation(outcome, case) else f"`{outcome}`")
     for group in groups.values():
-        yield " ".join([f"{group.count('`pass`')}/{len(group)}", *sorted(set(group) - {"`pass`"})])
+        score = f"{group.count('`pass`')}/{len(group)}" if group else "declined"
+        yield " ".join([score, *sorted(set(group) - {"`pass`"})])
 
 
 def _failure_rows(label, library, audit):
     for failure in audit.failures:
         if not confirmed(library.fit, failure):
             raise SystemExit(f"A failure of {label} does not show without the oracle:\n{failure}")
-        if not library.is_approximation(failure.fault):
+        if not library.is_approximation(failure.fault, failure):
             seen = textwrap.shorten(failure.report.findings[0].detail, 160, placeholder=" …").replace(
                 "|", "/"
             )
