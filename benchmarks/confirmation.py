@@ -19,13 +19,19 @@ def confirmed(fit, failure):
     X, k, fault = failure.X, failure.k, failure.fault
     given = X.copy(order="K")
     try:
-        fitted = Candidate.of(fit(given, k))
+        model = fit(given, k)
+        fitted = Candidate.of(model)
         if fault == "modified_input":
             return not np.array_equal(given, X)
-        if fitted.transform and fault in ("wrong_scores", "wrong_inverse", "not_finite", "crashed"):
-            fitted = replace(fitted, scores=np.asarray(fitted.transform(X.copy())))
-        if fitted.inverse_transform and fault in ("wrong_inverse", "crashed"):
-            restored = np.asarray(fitted.inverse_transform(fitted.scores.copy()))
+        if getattr(model, "transform", None) and fault in (
+            "wrong_scores",
+            "wrong_inverse",
+            "not_finite",
+            "crashed",
+        ):
+            fitted = replace(fitted, scores=np.asarray(model.transform(X.copy())))
+        if getattr(model, "inverse_transform", None) and fault in ("wrong_inverse", "crashed"):
+            restored = np.asarray(model.inverse_transform(fitted.scores.copy()))
     except Exception:
         return fault == "crashed"
     if len(fitted.components) != k:
@@ -39,7 +45,7 @@ def confirmed(fit, failure):
     elif fault == "wrong_inverse":
         errors = [textbook.error_of_inverse(restored)]
     elif fault == "wrong_noise_variance":
-        errors = [textbook.error_of_noise_variance()]
+        errors = [textbook.error_of_noise_variance(model.noise_variance_)]
     else:
         errors = textbook.errors_beside_the_largest()
     return any((np.abs(error) > limit).any() for error in errors)
@@ -103,9 +109,9 @@ class Textbook:
         lost = (self.A - self.A @ self.V.T @ self.V) * self.scale
         return np.nan_to_num((restored - (self.X - lost)) / np.abs(self.X).max(), nan=np.inf)
 
-    def error_of_noise_variance(self):
+    def error_of_noise_variance(self, stated):
         """By the nearer of the two divisors that are in use."""
         rest = (np.sum(self.A**2) - self.true.sum()) / self.divisor
         counts = np.maximum(np.array([self.A.shape[1], min(self.A.shape)]) - len(self.V), 1)
-        errors = np.abs(float(self.fitted.noise_variance) - rest / counts) * self.divisor / self.true[0]
+        errors = np.abs(float(stated) - rest / counts) * self.divisor / self.true[0]
         return np.nan_to_num(errors.min(), nan=np.inf)

@@ -1,13 +1,19 @@
 """Audits of real libraries. None is required to stay broken, but whatever is reported of one must be so."""
 
+import json
+import shlex
+from types import SimpleNamespace
+
 import numpy as np
 import pytest
 import torch
 from sklearn.decomposition import PCA
 
-from benchmarks.scoreboard import confirmed, libraries, recipes
-from reference.oracle import Candidate, assert_pca, check
-from reference.oracle.audit import audit
+from benchmarks.confirmation import confirmed
+from benchmarks.scoreboard import ML_PCA, libraries, recipes
+from reference.cli import main
+from reference.cli.programs import Program
+from reference.oracle import FAULTS, Candidate, assert_pca, check
 from reference.oracle.audit.matrices import CROSS
 from tests.reference.oracle.calibration import trial
 from tests.reference.oracle.implementations import ordinary
@@ -18,19 +24,41 @@ pytestmark = pytest.mark.filterwarnings("ignore")
 
 @pytest.mark.parametrize("label", LIBRARIES)
 def test_each_recipe_passes_on_ordinary_data(label):
-    fit, dtypes, approximate = LIBRARIES[label]
-    for dtype in dtypes:
-        X, k = ordinary(40, 5).astype(dtype), 5 if approximate else 3
-        assert_pca(X, fit(X, k), k)
+    library = LIBRARIES[label]
+    for dtype in library.dtypes:
+        X, k = ordinary(40, 5).astype(dtype), 5 if library.approximate else 3
+        assert_pca(X, library.fit(X, k), k)
 
 
 @pytest.mark.parametrize("label", LIBRARIES)
 def test_each_failure_is_confirmed_without_the_oracle(label):
-    fit, dtypes, _ = LIBRARIES[label]
-    result = audit(fit, dtypes=dtypes, examples=50)
+    library = LIBRARIES[label]._replace(examples=50)
+    result = library.audit()
     assert "pass" in result.outcomes.values()
     for failure in result.failures:
-        assert failure.X.size > 2000 or confirmed(fit, failure), str(failure)
+        assert confirmed(library.fit, failure), str(failure)
+
+
+@pytest.mark.parametrize("method", ["SVD", "covarianceMatrix"])
+def test_each_failure_of_ml_pca_is_confirmed_without_the_oracle(capsys, monkeypatch, tmp_path, method):
+    monkeypatch.chdir(tmp_path)  # an audit writes its failing inputs there
+    command = ["node", str(ML_PCA / "pca.js"), method]
+    main(["audit", "--command", shlex.join(command), "--examples", "5", "--json"])
+    result = json.loads(capsys.readouterr().out)["results"][0]["audit"]
+    assert result["outcomes"]["ordinary"] == "pass"
+    for failure in result["failures"]:
+        assert confirmed(Program(command), SimpleNamespace(**failure | {"X": np.array(failure["X"])}))
+
+
+@pytest.mark.parametrize("dtype", ["float64", "float32"])
+@pytest.mark.parametrize("n", [40, 4000])
+@pytest.mark.parametrize("whiten", [False, True])
+def test_no_fault_of_a_right_pca_is_confirmed(whiten, n, dtype):
+    def fit(X, k):
+        return PCA(k, svd_solver="full", whiten=whiten).fit(X)
+
+    X = ordinary(n, 5).astype(dtype)
+    assert not [fault for fault in FAULTS if confirmed(fit, SimpleNamespace(X=X, k=3, fault=fault))]
 
 
 def test_pytorchs_svd_raises_no_false_alarm():
