@@ -31,23 +31,26 @@ PATIENCE = 300  # seconds a case, so that a busy machine still reaches the longe
 
 _INTRODUCTION = """# Scoreboard
 
-How real libraries do in an [audit](audit.md). `tox -e scoreboard` makes this page, from the [recipes](recipes.md), from
-[`pca.R`](pca.R) and from [`pca.js`](../benchmarks/ml-pca/pca.js). The last two run as `pca-reference audit --command` runs them.
+How real libraries do in an [audit](audit.md). `tox -e scoreboard` makes this page from the
+[recipes](recipes.md), and from [`pca.R`](pca.R) and [`pca.js`](../benchmarks/ml-pca/pca.js), which it runs
+as `pca-reference audit --command` does.
 
-A cell counts the hard cases of one kind that passed, of those not declined, in float64 and float32 where the library
-computes in both. It then names the faults. Conventions are declared, so none counts as a fault.
+A cell counts the hard cases of one kind that passed, of those not declined, in float64 and float32 where the
+library computes in both. It then names the faults. Conventions are declared, so none counts as a fault.
 
-- *approximate*: the solver is documented as approximate, and its error is beyond rounding. `rtol=` states such an error.
-- *excused*: small components were lost on a case that is built to lose them, which does not fail the audit."""
+- *approximate*: the solver is documented as approximate, and its error is beyond rounding. `rtol=` states
+  such an error.
+- *excused*: small components were lost on a case that is built to lose them, which does not fail an audit."""
 _FAILURES = """
 ## The smallest failing inputs
 
-Each failure was run again and confirmed without the oracle, against `reference.minimal.by_svd`: at 40 digits for up to
-2,000 entries, and in float64 beyond. The error must be over 1,000 roundings of the largest variance, or for
-`lost_components` over 1% of the component's own size. A refusal of degenerate data counts as `crashed`.
+Each failure was run again and confirmed without the oracle, against `reference.minimal.by_svd`: at 40 digits
+for up to 2,000 entries, and in float64 beyond. The error must be over 1,000 roundings of the largest
+variance, or for `lost_components` over 1% of the component's own size. A refusal of degenerate data counts as
+`crashed`.
 
-What is confirmed is the error. Its name is the oracle's likeliest cause. A fault that is here and not above was found by
-the audit's search."""
+What is confirmed is the error. Its name is the oracle's likeliest cause. A fault that is here and not above
+was found by the audit's search."""
 
 
 class Library(NamedTuple):

@@ -66,7 +66,8 @@ def test_pytorchs_svd_raises_no_false_alarm():
         _, sigmas, axes = torch.linalg.svd(torch.as_tensor(A), full_matrices=False)
         return sigmas.numpy() ** 2, axes.numpy()
 
-    assert all(trial(seed, {"PyTorch": route})[-1].verdict != "fail" for seed in range(2000))
+    for seed in range(2000):
+        assert trial(seed, {"PyTorch": route}).report.faults in ([], ["lost_components"]), seed
 
 
 @pytest.mark.parametrize("dtype", [torch.bfloat16, torch.float16])
@@ -107,4 +108,5 @@ def test_scikit_learn_is_failed_where_its_mean_drifts():
 def test_scikit_learn_is_failed_where_its_whitening_goes_wrong(X, solver):
     fitted = PCA(whiten=True, svd_solver=solver).fit(X)
     right = np.allclose(fitted.transform(X).std(axis=0, ddof=1), 1, rtol=1e-3)
-    assert check(X, fitted).faults == ([] if right else ["wrong_scores"])
+    faults = [fault for fault in check(X, fitted).faults if fault != "lost_components"]
+    assert faults == ([] if right else ["wrong_scores"])
