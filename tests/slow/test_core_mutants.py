@@ -47,7 +47,7 @@ EXCUSED = [
     ("unit = 2**bits * 3 **", "sound: a finer unit"),
     ("errors == 0, 2,", "equivalent: 0 over any number is 0"),
     ("errors <= 0", "equivalent: the errors are magnitudes"),
-    (", /, swamped", "which arguments take keywords"),
+    ("@dataclass(", "nothing assigns to a measurement, or compares two"),
 ]
 
 
