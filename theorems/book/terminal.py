@@ -102,7 +102,7 @@ def _results(page: Page) -> Iterator[RenderableType]:
         ratio = "no error allowed" if result.arithmetic == "exact" else f"{result.worst_ratio:.2g}"
         table.add_row(result.arithmetic, status, str(result.complete), ratio)
     yield table
-    if stopped := sum(result.partial for result in page.results):
+    if stopped := sum(result.stopped for result in page.results):
         yield Text(f"A further {stopped} stopped early, at a step that needs an irrational number.", "dim")
     for result in page.results:
         if failure := result.failure:

@@ -57,7 +57,7 @@ def transfer_components(F: Matrix, K: Matrix, sources: int, mu: Scalar, Z: Matri
 
     theta, V = pencil(A, B, m)
     W, least = V / sqrt(theta), sum(1 / theta)
-    conditioning = weight / mu * norm2(K) / mu / theta[-1]
+    conditioning = weight / mu * norm2(K) / mu / theta[-1]  # that of B, times a bound on θ₁ over θₘ
     yield equal("the columns vᵢ/√θᵢ are feasible", scatter(W), identity(m), conditioning)
     yield equal("they cost 1/θ₁ + … + 1/θₘ", cost(W), least, least * conditioning)
 
