@@ -20,7 +20,7 @@ _SMALL = 2**14  # d·min(n, d), up to which the certified reference costs a repo
 class Component:
     """None stands for what was not given, is not determined, or is out of float64's range."""
 
-    variance: float | None  # the candidate's, from whichever output states it, or else along its axis
+    variance: float | None  # the candidate's, from an output that states it, its axis or its scores
     true_variance: float | None
     variance_digits: float | None
     axis_digits: float | None  # none if rounding could have turned the axis into a neighbour
@@ -59,6 +59,9 @@ class Accuracy:
         judgement = self._judgement
         if judgement.stated or judgement.axes is None:
             return judgement.claimed
+        if judgement.axes.implied:  # scores of a fixed size state no variance
+            sizes = judgement.score_differences.size
+            return np.full(self._k, np.nan) if judgement.candidate.normalised else np.asarray(sizes**2)
         return np.asarray(Coordinates(judgement, judgement.axes).covariances.diagonal())
 
     @cached_property

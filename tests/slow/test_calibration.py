@@ -44,7 +44,8 @@ def bundled_tables():
     yield "diabetes", sklearn.datasets.load_diabetes(scaled=False).data
     for name, module in vars(statsmodels.datasets).items():
         if hasattr(module, "load_pandas"):
-            yield name, module.load_pandas().data.select_dtypes("number").dropna().to_numpy(float)
+            table = module.load_pandas().data.select_dtypes("number")
+            yield name, table.dropna(axis=1, how="all").dropna().to_numpy(float)
 
 
 @pytest.mark.parametrize("X", [pytest.param(X, id=name) for name, X in bundled_tables()])
@@ -53,7 +54,8 @@ def test_on_public_tables_every_float64_route_and_the_truth_in_float32_pass(X):
     for name, route in ROUTES.items():
         if name != "Gram" or len(X) < 2000:
             assert (report := check(X, sound(X, k, route))).ok, f"{name}: {report}"
-    assert_pca(X, PCA().fit(X))
+    assert_pca(X, PCA(svd_solver="full").fit(X))
+    assert_pca(X, PCA().fit(X), allow="mean_cancellation")  # its default forms XᵀX − n·mean·meanᵀ
     for data in X, X.astype(np.float32):
         right, above = rounded_truth(data, k, "float32")
         assert_pca(data, right)

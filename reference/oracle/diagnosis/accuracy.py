@@ -9,7 +9,7 @@ import numpy as np
 from reference.certified.standardised import reciprocal
 from reference.oracle.candidate import RATIO
 from reference.oracle.diagnosis.fault import Fault, Finding, Repair
-from reference.oracle.diagnosis.noise import all_alike, variance_error
+from reference.oracle.diagnosis.noise import all_alike, cancelling, variance_error
 from reference.oracle.measurements.comparison import OWN_SIZE
 from reference.oracle.measurements.judgement import Judgement
 from reference.oracle.verdict import THRESHOLD, Kind, Measurement
@@ -92,7 +92,8 @@ def _inaccuracy(failed: Judgement) -> Iterator[Finding]:
     if _is_right_subspace(failed):
         detail = "the axes span the right subspace, but are the wrong basis of it"
         yield INACCURATE.found(detail, "Turn them by the eigenvectors of the projections' covariance, VCVᵀ.")
-    if failed.stated and not failed.fails(Kind.RESIDUAL) and all_alike(variance_error(failed)):
+    shifted = failed.stated and failed.covariance.top and all_alike(variance_error(failed))
+    if shifted and not failed.fails(Kind.RESIDUAL):
         amount = f"{abs(variance_error(failed)).max() / failed.top:.1e} of the largest"
         detail = f"every variance is off by the same amount, {amount}, as a ridge makes it"
         yield INACCURATE.found(detail, "Add nothing to the diagonal of the covariance, or subtract it again.")
@@ -116,9 +117,7 @@ def _is_right_subspace(failed: Judgement) -> bool:
 def _tolerance(failed: Judgement) -> str:
     """The remedy, which names an rtol if a small one would pass and no far mean may be the cause."""
     needed = 1.1 * max(measurement.size for measurement in failed.failing)
-    offset = failed.covariance.offset
-    cancelled = THRESHOLD * failed.allowance.epsilon * float(offset @ offset) / failed.top
-    if needed < cancelled and not failed.candidate.approximate_solver:
+    if needed < THRESHOLD * cancelling(failed) and not failed.candidate.approximate_solver:
         return f"The mean is far enough to cause this: see that it is subtracted first. {_COMPARE}"
     if 0 < needed <= _MOST_RTOL:
         unit = 10.0 ** math.floor(math.log10(needed))
@@ -152,12 +151,12 @@ def _losses(failed: Judgement) -> Iterator[Finding]:
     index = int(np.argmax(worst.ratios))
     what = {Kind.VARIANCE: "variance", Kind.ALONG_AXES: "variance along the axis"}.get(worst.kind, worst.name)
     error = worst.errors[index]
-    amount = f"{error:.1%}" if error < THRESHOLD else f"{error:.2g} times"
+    amount = f"{error:.1%} of" if error < 1 else f"{error:.3g} times"
     plural = len(failed.lost) > 1
     which = f"components {_runs(failed.lost)} are" if plural else f"component {index + 1} is"
     method = "rtol" if failed.terms.rtol else f"rounding in {failed.candidate.precision}"
     detail = (
-        f"{which} wrong: the error in the {what} of component {index + 1} is {amount} of its own size. "
+        f"{which} wrong: the error in the {what} of component {index + 1} is {amount} its own size. "
         f"The method's {method} explains that, beside the largest variance"
     )
     ways = [*_ways_out(failed), 'accept the loss with allow=["lost_components"]']

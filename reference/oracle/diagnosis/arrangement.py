@@ -8,6 +8,7 @@ import numpy as np
 from reference.arrays import Array
 from reference.oracle.candidate import VALUES, Candidate
 from reference.oracle.diagnosis.fault import Fault, Finding, Repair
+from reference.oracle.diagnosis.noise import cancelling
 from reference.oracle.measurements.judgement import Judgement
 from reference.oracle.truth import Covariance, Eigenpairs, covariance_of
 from reference.oracle.verdict import ONE_DIGIT, Kind
@@ -32,9 +33,7 @@ def _ranks(failed: Judgement) -> tuple[int, ...] | None:
     if failed.fails(Kind.RESIDUAL) or failed.terms.ranks or not failed.fails(Kind.VARIANCE, Kind.ALONG_AXES):
         return None
     claimed = failed.claimed if failed.axes is None else failed.axes.variances
-    offset = failed.covariance.offset
-    may_be_cancelled = failed.allowance.epsilon * (offset @ offset) > ONE_DIGIT * failed.covariance.top
-    if claimed.max() <= failed.resolution[0] and (failed.axes is None or may_be_cancelled):
+    if claimed.max() <= failed.resolution[0] and (failed.axes is None or cancelling(failed) > ONE_DIGIT):
         return None  # no variance at all is what many mistakes leave
     unused = _true_pairs(failed).values
     unused = np.concatenate([unused, np.zeros(min(failed.k, failed.covariance.d - len(unused)))])
@@ -77,7 +76,8 @@ WRONG_ORDER = Fault(
 
 def _other_components(failed: Judgement) -> Iterator[Repair]:
     if ranks := _ranks(failed):
-        detail = f"{NOT_LEADING.meaning}: by variance, they rank {_listed(ranks)}"
+        missing = min(set(range(failed.k)) - set(ranks)) + 1
+        detail = f"{NOT_LEADING.meaning}: by variance, they rank {_listed(ranks)}, and {missing} is left out"
         # Any variance is nearer to some true one, so without axes only an exact match counts.
         if failed.axes is not None or not failed.under(ranks=ranks).fails(Kind.VARIANCE):
             yield Repair(NOT_LEADING.found(detail), terms={"ranks": ranks})

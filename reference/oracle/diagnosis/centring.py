@@ -7,7 +7,7 @@ import numpy as np
 
 from reference.arrays import Array, fits_float64
 from reference.oracle.diagnosis.fault import Fault, Finding, Repair
-from reference.oracle.diagnosis.noise import looks_like_noise, variance_error
+from reference.oracle.diagnosis.noise import cancelling, looks_like_noise, variance_error
 from reference.oracle.measurements.formats import FORMATS, HALF
 from reference.oracle.measurements.judgement import Judgement
 from reference.oracle.verdict import ONE_DIGIT, Kind
@@ -128,8 +128,7 @@ def _cancellation(failed: Judgement) -> Iterator[Repair]:
         return
     covariance, allowance = failed.covariance, failed.allowance
     if _is_as_one_pass_gives(failed) or _nothing_is_left(failed) or _has_marks_of_cancelling(failed):
-        expected = allowance.epsilon * float(covariance.offset @ covariance.offset) / failed.top
-        size = f", and ε·‖mean‖² is {expected:.1e} of the largest" if covariance.top else ""
+        size = f", and ε·‖mean‖² is {cancelling(failed):.1e} of the largest" if covariance.top else ""
         finding = MEAN_CANCELLATION.found(f"the variances were lost in cancelling a large mean{size}")
         # Only the sums carry the mean: the solver's own rounding comes after the cancelling.
         sums = max(allowance.gram, min(covariance.n * allowance.epsilon, 4 * math.sqrt(allowance.epsilon)))
@@ -152,7 +151,8 @@ def _is_as_one_pass_gives(failed: Judgement) -> bool:
     )
     seen = max(measurement.size for measurement in failed.failing) * failed.top
     for scatter in scatters:
-        matrix = np.ldexp(scatter.astype(np.float64) / n, -2 * covariance.exponent)
+        lower = np.ldexp(np.tril(scatter).astype(np.float64) / n, -2 * covariance.exponent)
+        matrix = lower + np.tril(lower, -1).T  # as eigh reads it
         if np.isfinite(matrix).all() and _distance_from(failed, matrix) < seen / 100:
             return True
     return False
@@ -171,9 +171,7 @@ def _distance_from(failed: Judgement, matrix: Array) -> float:
 
 def _nothing_is_left(failed: Judgement) -> bool:
     """A difference of sums of size mean² is a multiple of about ε·mean², so a smaller variance is 0."""
-    offset = failed.covariance.offset
-    swamped = failed.allowance.epsilon * (offset @ offset) > ONE_DIGIT * failed.covariance.top
-    return bool(swamped and failed.stated and failed.claimed.max() <= 0)
+    return bool(cancelling(failed) > ONE_DIGIT and failed.stated and failed.claimed.max() <= 0)
 
 
 def _has_marks_of_cancelling(failed: Judgement) -> bool:

@@ -11,7 +11,7 @@ import numpy as np
 from reference.arrays import Array, fits_float64
 from reference.oracle.candidate import OUTPUTS
 from reference.oracle.diagnosis.fault import Fault, Repair, altered
-from reference.oracle.diagnosis.noise import looks_like_noise
+from reference.oracle.diagnosis.noise import cancelling, looks_like_noise
 from reference.oracle.measurements.allowance import overflows, underflows
 from reference.oracle.measurements.formats import FORMATS, stored_within
 from reference.oracle.measurements.judgement import Judgement
@@ -92,7 +92,7 @@ def _through_float32(failed: Judgement) -> Iterator[Repair]:
     rounded = any(_is_float32(output) for output in failed.candidate.outputs.values())
     # The roundings of many rows may average out, as 1/√n.
     of_its_size = _SINGLE / (30 * math.sqrt(covariance.n)) <= worst <= THRESHOLD * _SINGLE
-    like_noise = of_its_size and looks_like_noise(failed)
+    like_noise = of_its_size and worst > THRESHOLD * cancelling(failed) and looks_like_noise(failed)
     if (rounded or like_noise or _is_of_rounded_data(failed)) and not _is_another_slip(failed):
         yield Repair(SINGLE_PRECISION.found(), {"precision": "float32"})
 

@@ -7,6 +7,7 @@ moves all the variances alike. A solver that stopped early states the variance t
 
 import numpy as np
 
+from reference.arrays import Array
 from reference.oracle.candidate import RATIO
 from reference.oracle.measurements.judgement import Judgement
 from reference.oracle.verdict import Kind
@@ -15,13 +16,19 @@ _SAME_ORDER = 300  # two errors of one cause are seldom further apart than this
 _ALIKE = 0.01
 
 
-def variance_error(failed: Judgement) -> np.ndarray:
+def variance_error(failed: Judgement) -> Array:
     """The candidate's variances less the true ones."""
     return np.asarray(failed.claimed - failed.true.values)
 
 
-def all_alike(numbers: np.ndarray) -> bool:
+def all_alike(numbers: Array) -> bool:
     return len(numbers) > 1 and bool(np.ptp(numbers) <= _ALIKE * np.abs(numbers).max())
+
+
+def cancelling(failed: Judgement) -> float:
+    """ε·‖mean‖²/λ₁: about what is lost if the mean is subtracted only after multiplying."""
+    offset = failed.covariance.offset
+    return failed.allowance.epsilon * float(offset @ offset) / failed.top
 
 
 def looks_like_noise(failed: Judgement) -> bool:
@@ -38,5 +45,5 @@ def looks_like_noise(failed: Judgement) -> bool:
         return (
             RATIO not in list(failed.stated)[:1] and failed.k > 1 and sizes[-1] < _SAME_ORDER**2 * sizes[-2]
         )
-    sizes = np.array([failed.size(Kind.PAIRING), failed.size(Kind.RESIDUAL)])
+    sizes = np.minimum([failed.size(Kind.PAIRING), failed.size(Kind.RESIDUAL)], 1)  # no residual is above λ₁
     return bool(sizes.max() < _SAME_ORDER * sizes.min())

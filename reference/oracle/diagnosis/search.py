@@ -4,6 +4,8 @@ from collections.abc import Iterable, Iterator, Sequence
 from contextlib import suppress
 
 from reference.oracle.diagnosis.fault import Fault, Finding, Repair, altered
+from reference.oracle.measurements.comparison import OWN_SIZE
+from reference.oracle.measurements.formats import HALF
 from reference.oracle.measurements.judgement import Judgement
 from reference.oracle.truth import Undecided
 from reference.oracle.verdict import ONE_DIGIT, Kind
@@ -48,7 +50,7 @@ def _whole_cause(failed: Judgement, faults: Sequence[Fault], partial: list[Trial
         failed, (repair for fault in faults for repair in fault.corrections(failed))
     ):
         left = _error_left(failed, rest)
-        if not rest.failing and left < 1 / _HELPS and _has_a_digit(rest):
+        if not rest.failing and left < 1 / _HELPS and _is_near(rest):
             return finding, rest
         if rest.failing and (left < 1 or _mends_some(failed, rest)):
             partial.append((finding, rest))
@@ -72,23 +74,32 @@ def _symptom(failed: Judgement, faults: Sequence[Fault]) -> Finding:
 
 
 def _error_left(failed: Judgement, rest: Judgement) -> float:
-    """What is left of the errors that failed, with any that now fail, as a share of what there was."""
+    """What is left of the errors that failed, with any that now fail, as a share of what there was.
+
+    An error beyond the first component's own size is no nearer to right than one of that size.
+    """
     names = _names(failed) | _names(rest)
-    before = sum(measurement.size for measurement in failed.failing)
-    after = sum(measurement.size for measurement in rest.by_rounding if measurement.name in names)
+    before = sum(_at_most_one(measurement.size) for measurement in failed.failing)
+    after = sum(_at_most_one(m.size) for m in rest.by_rounding if m.name in names)
     return after / before if before > 0 else float(bool(rest.failing))
+
+
+def _at_most_one(size: float) -> float:
+    return size if size < 1 else 1.0  # and 1 for NaN
 
 
 def _mends_some(failed: Judgement, rest: Judgement) -> bool:
     """Whether some errors that were far beyond rounding are all but gone, and no new one has come."""
     sizes = {measurement.name: measurement.size for measurement in rest.by_rounding if measurement.explained}
-    mended = (m for m in failed.failing if sizes.get(m.name, m.size) < m.size / _CONVINCES**2)
+    mended = (m for m in failed.failing if sizes.get(m.name, 1) < _at_most_one(m.size) / _CONVINCES**2)
     return _names(rest) < _names(failed) and any(mended)
 
 
-def _has_a_digit(judgement: Judgement) -> bool:
+def _is_near(judgement: Judgement) -> bool:
     """Where rounding could explain anything, it explains nothing."""
-    return all(measurement.size <= ONE_DIGIT + judgement.terms.rtol for measurement in judgement.by_rounding)
+    candidate = judgement.candidate
+    near = ONE_DIGIT if candidate.printed or candidate.precision in HALF else OWN_SIZE
+    return all(measurement.size <= near + judgement.terms.rtol for measurement in judgement.by_rounding)
 
 
 def _names(judgement: Judgement) -> set[str]:

@@ -41,11 +41,11 @@ class Judgement(Comparison):
             return found
         if self.candidate.scores is None:
             return [*found, *rounding.of_axes(self, self.axes, rounding.AxisBounds(self, self.axes))]
-        bounds = rounding.AxisBounds(self, self.axes, float(np.linalg.norm(self._of_scores.stored)))
+        bounds = rounding.AxisBounds(self, self.axes, float(np.linalg.norm(self.score_differences.stored)))
         found += rounding.of_axes(self, self.axes, bounds)
-        found += scores.by_rounding(self, self._of_scores, bounds)
+        found += scores.by_rounding(self, self.score_differences, bounds)
         if self.terms.rtol and self.stated.keys() - {RATIO} and not self.axes.implied:
-            found.append(scores.agreement(self, self._of_scores, bounds))
+            found.append(scores.agreement(self, self.score_differences, bounds))
         return found
 
     @cached_property
@@ -59,10 +59,14 @@ class Judgement(Comparison):
         if self.axes.implied:
             return [*found, *scores.alone_at_own_size(self)]
         found += own_size.of_axes(self, self.axes)
-        return found if self.candidate.scores is None else [*found, scores.at_own_size(self, self._of_scores)]
+        return (
+            found
+            if self.candidate.scores is None
+            else [*found, scores.at_own_size(self, self.score_differences)]
+        )
 
     @cached_property
-    def _of_scores(self) -> scores.Differences:
+    def score_differences(self) -> scores.Differences:
         assert self.axes is not None
         return scores.differences(
             self, self.candidate.scores, self.axes.projections, self.covariance.row_lengths

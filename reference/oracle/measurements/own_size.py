@@ -56,14 +56,14 @@ def of_axes(c: Comparison, axes: Axes) -> Iterator[Measurement]:
     coordinates, tolerances = Coordinates(c, axes), c.tolerances
     root = tolerances.root + tolerances.axis
     yield variance(c, Kind.ALONG_AXES, coordinates.covariances.diagonal(), root + tolerances.turn)
-    yield correlation(c, coordinates, root)
+    yield correlation(c, coordinates.covariances, root)
     yield residual(c, coordinates)
 
 
-def correlation(c: Comparison, coordinates: Coordinates, root: Array) -> Measurement:
+def correlation(c: Comparison, covariances: Array, root: Array) -> Measurement:
     """vᵢᵀCvⱼ/σᵢσⱼ. Each component answers for its worst pair with an earlier one."""
     over_sigma = np.where(c.tolerances.null, 0, reciprocal(np.sqrt(c.true.values)))
-    errors = np.tril(np.abs(coordinates.covariances) * over_sigma * over_sigma[:, None], -1)
+    errors = np.tril(np.abs(covariances) * over_sigma * over_sigma[:, None], -1)
     widening = root + root[:, None] * (1 + root)
     worst = np.arange(c.k), (errors / (c.tolerances.base + widening)).argmax(axis=1)
     return measured(c, Kind.CORRELATION, errors[worst], widening[worst])

@@ -10,6 +10,7 @@ from reference.arrays import Array
 from reference.certified.standardised import reciprocal
 from reference.oracle.candidate import RATIO
 from reference.oracle.measurements import own_size
+from reference.oracle.measurements.axes import of_order_one
 from reference.oracle.measurements.comparison import Comparison
 from reference.oracle.measurements.formats import FORMATS, printed_within
 from reference.oracle.measurements.rounding import AxisBounds, between
@@ -142,5 +143,8 @@ def alone_at_own_size(c: Comparison) -> Iterator[Measurement]:
     over_sigma = reciprocal(np.sqrt(c.true.values))
     root = c.tolerances.root + (found.stored + whitened_by(c).stored * over_sigma) * over_sigma
     yield own_size.variance(c, Kind.SCORE_VARIANCE, found.size**2, root)
-    yield own_size.correlation(c, own_size.Coordinates(c, axes), root)
+    columns = of_order_one(c.candidate.scores)
+    products = columns.T @ columns
+    to_size = found.size * reciprocal(np.sqrt(products.diagonal()))
+    yield own_size.correlation(c, products * to_size * to_size[:, None], root)
     yield at_own_size(c, found)

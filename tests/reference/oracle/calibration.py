@@ -93,12 +93,20 @@ def worst_error(X, whole, index):
     value, V = values[index], precise(whole.components)
     v = V[index]
     residual = Q[index:] @ (C @ v - value * v)
-    scores = precise(whole.scores[:, index]) * (mp.sqrt(value) if whole.whiten else 1)
+    sigmas = np.array([mp.sqrt(abs(x)) for x in values[: index + 1]])
+    Z = precise(whole.scores[:, : index + 1]) * (sigmas if whole.whiten else 1)
+    scores = Z[:, index]
+    # Scores alone are eigenvectors of AAᵀ, and have a residual of their own.
+    image = A @ (A.T @ scores) / (n - whole.ddof) - value * scores
+    larger = A @ Q[:index].T / (sigmas[:index] * mp.sqrt(n - whole.ddof))
+    image = image - larger @ (larger.T @ image) if index else image
     errors = [
+        mp.norm(list(image)) / (value * mp.sqrt(value * (n - whole.ddof))),
         precise(whole.explained_variance)[index] / value - 1,
         precise(whole.explained_variance_ratio)[index] * values.sum() / value - 1,
         v @ C @ v / value - 1,
         *(V[other] @ C @ v / mp.sqrt(values[other] * value) for other in range(index)),
+        *(scores @ Z[:, :index] / (sigmas[:index] * sigmas[index] * (n - whole.ddof))),
         mp.norm(list(residual)) / value,
         mp.norm(list(scores - A @ v)) / mp.sqrt(value * (n - whole.ddof)),
         (scores @ scores) / (value * (n - whole.ddof)) - 1,
