@@ -1,17 +1,19 @@
 """No mutant of the prover's trusted part that could prove something false survives. -s prints the counts."""
 
-import os
+import importlib
 import resource
+import sys
 from pathlib import Path
 
-import hypothesis.strategies  # noqa: F401  (each mutant's process inherits it)
 import pytest
 
+import theorems.given  # noqa: F401  (imported once, for all the mutants)
 from tests.slow.mutants import mutants_of, survivors
 
 ROOT = Path(__file__).parents[2]
-JUDGES = ["test_signs.py", "test_steps.py", "test_assumptions.py", "test_normal_form.py"]
-CPU_SECONDS = 15  # five times what the judges take; a mutant that needs more has a loop that never ends
+UNCHANGED = {name: module for name, module in sys.modules.items() if "prover" not in name}
+JUDGES = ["test_signs", "test_steps", "test_assumptions", "test_normal_form"]
+CPU_SECONDS = 8  # three times what the judges take; a mutant that needs more has a loop that never ends
 # All but those that put /, //, %, **, ^, a shift or `is` in an operator's place, which nearly always raises.
 OPERATORS = r"^(?!.*_(Div|FloorDiv|Mod|Pow|RShift|LShift|BitXor|Is|IsNot)$)"
 
@@ -25,11 +27,23 @@ EXCUSED = {
 
 
 def the_tests_pass():
+    """They are called directly, since to start pytest takes longer than to kill most mutants."""
     resource.setrlimit(resource.RLIMIT_CPU, (CPU_SECONDS, CPU_SECONDS))
-    os.environ["PYTEST_DISABLE_PLUGIN_AUTOLOAD"] = "1"
-    files = [str(ROOT / "tests/theorems/prover" / name) for name in JUDGES]
-    options = "-x --assert=plain --noconftest -p no:cacheprovider -p no:terminal -o addopts="
-    return pytest.main([*options.split(), *files]) == 0
+    sys.modules.update(UNCHANGED)
+    vars(sys.modules["theorems"]).pop("prover", None)
+    for judge in JUDGES:
+        module = importlib.import_module(f"tests.theorems.prover.{judge}")
+        for test in (value for name, value in vars(module).items() if name.startswith("test_")):
+            for arguments in cases_of(test):
+                test(*arguments)
+    return True
+
+
+def cases_of(test):
+    for mark in getattr(test, "pytestmark", ()):
+        names, cases = mark.args
+        return [[case] for case in cases] if isinstance(names, str) else cases
+    return [()]
 
 
 @pytest.mark.parametrize("name", EXCUSED)

@@ -1,6 +1,7 @@
 """What is proved and what is not, in pairs: a true step, and beside it false ones that look like it."""
 
 from fractions import Fraction
+from unittest import mock
 
 import numpy as np
 import pytest
@@ -398,7 +399,7 @@ def test_what_is_left_over_is_shown(make, leftover):
     assert outcomes(make)[0].leftover == leftover
 
 
-def test_an_expansion_that_would_not_end_is_given_up(monkeypatch):
-    monkeypatch.setattr("theorems.prover.normal_form.MOST_REWRITES", 100)
-    [step] = outcomes(lambda A, x, u: equal("", (x @ A @ u + x @ u + trace(A) + 1) ** 16, 0))
+def test_an_expansion_that_would_not_end_is_given_up():
+    with mock.patch("theorems.prover.normal_form.MOST_REWRITES", 100):
+        [step] = outcomes(lambda A, x, u: equal("", (x @ A @ u + x @ u + trace(A) + 1) ** 16, 0))
     assert (step.proved, step.reason) == (False, "its expressions are too long to expand")
