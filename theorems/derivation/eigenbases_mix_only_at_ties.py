@@ -10,8 +10,8 @@ Proof.  Measure `tr RᵀSR` in each basis. `S` commutes with the projection on `
 `rᵢ` has `rᵢᵀSrᵢ = rᵢᵀSqᵢ = λᵢ‖rᵢ‖²`. Their sum is at least `λₖ‖R‖²`. But `R` is perpendicular to
 `u₁, …, uⱼ₋₁`, so the sum is at most `μⱼ‖R‖²`, as for any later axis.
 
-The `k` unit vectors lose as much to the span of the `j − 1` as those have within the span of the `k`. That
-is at most `j − 1`.
+By Pythagoras, `‖R‖² = k − Σ (qₐ·uᵢ)²`, summed over `a ≤ k` and `i < j`. Each `uᵢ` is a unit vector, and so
+adds at most 1 to that sum.
 
 Remark.  The check takes the two bases from the two methods of PCA. They have `min(d, n)` axes, so a part of
 `R` may lie outside them all, where `S` is 0.
@@ -50,9 +50,9 @@ def eigenbases_mix_only_at_ties(lam: Vector, Q: Matrix, mu: Vector, U: Matrix, k
     below = (mu[j - 1] - mu[j - 1 :]) @ norm2(later, axis=1) + mu[j - 1] * norm2(outside)
     yield at_most("tr RᵀSR ≤ μⱼ‖R‖²", form, mu[j - 1] * norm2(R), scale, slack=below)
     yield at_most("λₖ‖R‖² ≤ μⱼ‖R‖²", lam[k - 1] * norm2(R), mu[j - 1] * norm2(R), scale, slack=above + below)
-    yield at_most(
-        "k − (j − 1) ≤ ‖R‖²", k - (j - 1), norm2(R), k, slack=norm2(earlier - Qk @ (Qk.T @ earlier))
-    )
+
+    unused = norm2(earlier - Qk @ (Qk.T @ earlier))
+    yield at_most("k − (j − 1) ≤ ‖R‖²", k - (j - 1), norm2(R), k, slack=unused)
 
 
 eigenbases_mix_only_at_ties.example(X=ISO, U=columns(W, W_NORMAL), k=1, j=2)

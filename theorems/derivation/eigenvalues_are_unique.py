@@ -29,11 +29,10 @@ first, second = given.pca(by_eigenvectors), given.pca(by_svd)
 )
 def eigenvalues_are_unique(lam: Vector, Q: Matrix, mu: Vector, U: Matrix, k: int) -> Steps:
     def excess(**bases: Matrix) -> Scalar:
-        """(μₖ − λₖ)‖R‖², over ‖R‖²."""
+        """μₖ − λₖ, as a quotient of what cannot be negative by what is at least 1."""
         product = slack_of("eigenbases_mix_only_at_ties", "λₖ‖R‖² ≤ μⱼ‖R‖²", **bases, k=k, j=k)
-        return product / (
-            1 + slack_of("eigenbases_mix_only_at_ties", "k − (j − 1) ≤ ‖R‖²", **bases, k=k, j=k)
-        )
+        beyond_1 = slack_of("eigenbases_mix_only_at_ties", "k − (j − 1) ≤ ‖R‖²", **bases, k=k, j=k)
+        return product / (1 + beyond_1)
 
     yield at_most("λₖ ≤ μₖ", lam[k - 1], mu[k - 1], size(lam), slack=excess(lam=lam, Q=Q, mu=mu, U=U))
     yield at_most("μₖ ≤ λₖ", mu[k - 1], lam[k - 1], size(lam), slack=excess(lam=mu, Q=U, mu=lam, U=Q))

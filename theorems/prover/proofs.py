@@ -16,6 +16,7 @@ from theorems.prover.restatements import may_restate, restatements
 from theorems.prover.runs import Run
 
 THE_REST = "the rest of the body"  # stands for steps whose names are not known
+_RELATIONS = ("equal", "at_most", "less", "precedes")
 
 
 def prove(theorem: Claim) -> Proof:
@@ -54,23 +55,24 @@ def _attempt(theorem: Theorem, *, backwards: bool) -> tuple[dict[str, ProofStep]
 
 def _cut_short(theorem: Theorem, steps: dict[str, ProofStep], error: Exception) -> dict[str, ProofStep]:
     """The steps of a body that stopped. One keeps its proof only if the body cannot yield its name again."""
-    frames = traceback.walk_tb(error.__traceback__)
-    lines: list[int | None] = [
-        line for frame, line in frames if frame.f_code.co_filename == str(theorem.path)
-    ]
-    if isinstance(error, Refused) and error.file == str(theorem.path):
-        lines.append(error.line)
-    reason = (
-        str(error) if isinstance(error, Stop) else f"on symbols it raises {type(error).__name__}: {error}"
-    )
-    written, once = _names_in(theorem)
-    sampled = (
-        [] if once else [verdict.step.name for verdict in attempt(theorem, theorem.inputs or {}).verdicts]
-    )
+    names, once = _names_in(theorem)
+    if not once:  # then some names may show only when it runs
+        names += [verdict.step.name for verdict in attempt(theorem, theorem.inputs or {}).verdicts]
+    stopped = ProofStep("", False, reason=_reason(error), line=_line(error, str(theorem.path)))
     kept = {name: step for name, step in steps.items() if name in once or not step.proved}
-    names = list(dict.fromkeys([*steps, *written, *sampled])) or [THE_REST]
-    stopped = ProofStep("", False, reason=reason, line=lines[-1] if lines else None)
-    return {name: kept.get(name, replace(stopped, name=name)) for name in names}
+    return {name: kept.get(name, replace(stopped, name=name)) for name in [*steps, *names] or [THE_REST]}
+
+
+def _reason(error: Exception) -> str:
+    return str(error) if isinstance(error, Stop) else f"on symbols it raises {type(error).__name__}: {error}"
+
+
+def _line(error: Exception, file: str) -> int | None:
+    """The last line of the theorem's own file that was reached."""
+    if isinstance(error, Refused) and error.file == file:
+        return error.line
+    frames = traceback.walk_tb(error.__traceback__)
+    return next(reversed([line for frame, line in frames if frame.f_code.co_filename == file]), None)
 
 
 def _names_in(theorem: Theorem) -> tuple[list[str], set[str]]:
@@ -90,8 +92,6 @@ def _names_in(theorem: Theorem) -> tuple[list[str], set[str]]:
 
 def _name_of(node: ast.Yield | ast.YieldFrom) -> str | None:
     match node:
-        case ast.Yield(
-            ast.Call(ast.Name("equal" | "at_most" | "less" | "precedes"), [ast.Constant(str(name)), *_])
-        ):
+        case ast.Yield(ast.Call(ast.Name(relation), [ast.Constant(str(name)), *_])) if relation in _RELATIONS:
             return name
     return None

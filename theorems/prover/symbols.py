@@ -4,23 +4,13 @@ import math
 from collections.abc import Callable
 from dataclasses import dataclass
 from fractions import Fraction
-from functools import wraps
+from functools import reduce, wraps
 from typing import Any
 
 from theorems.prover import signs
 from theorems.prover.indexing import select
 from theorems.prover.indices import SINGLE, ZERO, Axes, Axis, Index, bound, free, position
-from theorems.prover.normal_form import (
-    BELOW,
-    DELTA,
-    Sum,
-    Term,
-    collected,
-    fresh,
-    product,
-    renamed,
-    value_of,
-)
+from theorems.prover.normal_form import BELOW, DELTA, Sum, Term, collected, fresh, product, renamed, value_of
 from theorems.prover.outcomes import NotAlgebra
 from theorems.prover.signs import ANY, NONNEGATIVE, NONZERO, NULL, Knowledge, Signs
 from theorems.prover.values import Unknown, Value, check_operands
@@ -158,20 +148,17 @@ class Symbol(Value):
         count = self.context.place(exponent)
         if count.size or not 0 < abs(count.number) <= HIGHEST_POWER:
             raise NotAlgebra("an exponent is not a small whole number")
-        base = self if count.number > 0 else self.reciprocal()
-        result = base
-        for _ in range(abs(count.number) - 1):
-            result = result.times(base)
-        return Symbol(
-            self.context, self.axes, result.terms, lambda s: signs.of_power(s, abs(count.number)), (base,)
-        )
+        base, times = self if count.number > 0 else self.reciprocal(), abs(count.number)
+        terms = reduce(Symbol.times, [base] * times).terms
+        return Symbol(self.context, self.axes, terms, lambda known: signs.of_power(known, times), (base,))
 
     def matmul(self, other: "Symbol") -> "Symbol":
         if not (1 <= self.ndim <= 2 and 1 <= other.ndim <= 2) or self.axes[-1] != other.axes[0]:
             raise NotAlgebra("the sizes in a product may not match")
         if other.ndim == 1:
             return self.times(other).summed(-1)
-        return self.moved((*self.axes, SINGLE), _free((*self.axes, SINGLE))[:-1]).times(other).summed(-2)
+        widened = (*self.axes, SINGLE)
+        return self.moved(widened, _free(widened)[:-1]).times(other).summed(-2)
 
     __add__, __radd__ = _binary(plus)
     __sub__, __rsub__ = _binary(minus)
@@ -260,9 +247,8 @@ class Symbol(Value):
         return total[(*[slice(None)] * (axis % self.ndim), None)] if keepdims else total
 
     def mean(self, axis: int | None = None, *, keepdims: bool = False) -> Any:
-        return self.sum(axis, keepdims=keepdims) / math.prod(
-            self.shape if axis is None else [self.shape[axis]]
-        )
+        count = math.prod(self.shape) if axis is None else self.shape[axis]
+        return self.sum(axis, keepdims=keepdims) / count
 
     def copy(self) -> "Symbol":
         return self.normalised()
