@@ -18,11 +18,47 @@ CPU_SECONDS = 8  # three times what the judges take; a mutant that needs more ha
 OPERATORS = r"^(?!.*_(Div|FloorDiv|Mod|Pow|RShift|LShift|BitXor|Is|IsNot)$)"
 
 # For each file: a piece of the changed line before the change, one after it, and why it is harmless.
+CACHE, ORDERED = "a cache changes no result", "equivalent: no value lies on the other side"
 EXCUSED = {
-    "indices.py": [],
-    "normal_form.py": [],
-    "signs.py": [],
-    "assumptions.py": [],
+    "indices.py": [("kind == ", "kind >= ", ORDERED)],
+    "normal_form.py": [
+        ("@lru_cache", "", CACHE),
+        ("_SUMMED, _BLANK = ", "", "equivalent: any two distinct marks will do"),
+        ("MOST_REWRITES", "", "moves the point at which a proof is given up"),
+        ("return 1 + max(", "", "equivalent: the number is still fresh"),
+        ("{(number,): 1}", "{(number,): 2}", "equivalent: twice a sum is 0 just when it is"),
+        ("kind == BOUND", "kind >= BOUND", ORDERED),
+        ("array == BELOW", "array <= BELOW", "equivalent: no array's name sorts before that of BELOW"),
+        ("if i == j", "if i >= j", "equivalent: i and j are sorted"),
+        ("count(factor) > 1", "count(factor) != 1", ORDERED),
+        (
+            "mark == _BLANK",
+            "= _BLANK",
+            "equivalent: a rule and a term that match have the same extra indices",
+        ),
+        ("strict=True", "strict=False", "equivalent: the lengths are equal"),
+    ],
+    "signs.py": [
+        ("@cache", "", CACHE),
+        ("== ANY", ">= ANY", ORDERED),
+        ("coefficient > 0", "coefficient >= 0", "equivalent: no coefficient is 0"),
+        ("continue", "break", "equivalent: the condition is the same both ways round"),
+        ("power == 1", "power <= 1", ORDERED),
+        ("at_most(i[0], j[0]", "[ -1]", "equivalent: what descends has one index"),
+        ("Counter(high) - upper", "Counter(high) + upper", "equivalent: it adds a square"),
+    ],
+    "assumptions.py": [
+        ("<= OPTIONS", "< OPTIONS", "equivalent: no source has every option"),
+        ('kind != "symmetric"', 'kind < "symmetric"', ORDERED),
+        ('values == "spectrum"', 'values >= "spectrum"', ORDERED),
+        ('kind == "linear_map"', 'kind >= "linear_map"', ORDERED),
+        ("origin.kind == ", "origin.kind <= ", "equivalent: no PCA is of a kind that sorts earlier"),
+        ('kind == "pca.variances"', 'kind >= "pca.variances"', ORDERED),
+        ("P.sum(axis=0)", "P.sum(axis=", "assumes less"),
+        ("m[:, 0]", "m[:, -1]", "equivalent: it has one column"),
+        ("lam.", "[ -1]", "equivalent: it has one axis"),
+        ("origin.shape[0]", "origin.shape[", "equivalent: it is square"),
+    ],
 }
 
 

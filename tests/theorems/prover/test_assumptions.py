@@ -23,7 +23,7 @@ from theorems.prover.values import Unknown
 
 def outputs(pca, **more):
     names = ["mean", "axes", "count", "variances", "singular_values", "scores", "reconstruction"]
-    return {f"the_{name}": getattr(pca, name)() for name in names} | more
+    return {letter: getattr(pca, name)() for letter, name in zip("mQcvsYR", names, strict=True)} | more
 
 
 def both_methods(X):
@@ -60,6 +60,8 @@ SOURCES = {
     "proper frame": {"U": given.frame(proper=True), "M": given.symmetric("U")},
     "counts": {"k": given.count(), "j": given.count("d", proper=False), "i": given.count("n")},
     "least sizes": {"x": given.vector().at_least(d=2, n=3), "k": given.count("n").at_least(k=2)},
+    "least width": {"w": given.frame("n").at_least(k=2)},
+    "nested counts": {"k": given.count("n"), "j": given.count("d", "n", "k", proper=False)},
     "permutation": {"order": given.permutation(), "f": given.ddof()},
     "data": both_methods(given.data()),
     "centred data": both_methods(given.data(centred=True)),
@@ -74,12 +76,12 @@ SOURCES = {
     "pca about the origin": {"X": given.data()} | outputs(given.pca(by_svd, center=False)),
     "pca with options": {
         "X": given.cloud(varying=True),
-        "Y": given.matrix("d", "d"),
+        "N": given.matrix("d", "d"),
         "k": given.count(proper=False),
         "f": given.ddof(),
-        "Q": given.pca(by_svd).axes(),
+        "whole": given.pca(by_svd).axes(),
     }
-    | outputs(KEPT, r=KEPT.ratios(), new=KEPT.scores("Y"), rebuilt=KEPT.reconstruction("Y")),
+    | outputs(KEPT, r=KEPT.ratios(), new=KEPT.scores("N"), rebuilt=KEPT.reconstruction("N")),
 }
 
 
@@ -134,7 +136,8 @@ def test_every_source_is_checked_above():
     "sources",
     [
         {"x": given.roundoff()},
-        {"x": Drawn("something new", ("d",))},
+        {"x": Drawn("a new kind", ("d",))},
+        {"x": Drawn("yet another", ("d",))},
         {"x": replace(given.unit_vector(), options={"or_zero": True})},
         {"S": given.matrix(), "x": given.spectrum()},
         {"X": given.matrix("d", "n"), "x": given.eigenvalues()},
@@ -142,6 +145,7 @@ def test_every_source_is_checked_above():
         {"X": given.linear_map(), "x": given.pca(by_svd, center=False).axes()},
         {"X": given.cloud(), "x": given.pca(by_svd).ratios()},
         {"X": given.cloud(), "t": given.share(), "x": given.pca(by_svd, keep="t").axes()},
+        {"X": given.cloud(), "t": given.share(), "x": given.pca(by_svd, keep="t").singular_values()},
         {"A": given.matrix(), "S": lambda A: A, "x": given.spectrum()},
     ],
 )
@@ -154,6 +158,16 @@ def test_nothing_is_assumed_of_what_is_not_listed(sources):
     [
         ("numbers", "t ≠ 0; s > 0; s < 1; p > 0; −1 ≤ b; b ≤ 1"),
         ("counts", "1 ≤ k; k < min(d, n); 1 ≤ j; j ≤ d; 1 ≤ i; i < n"),
+        ("nested counts", "1 ≤ k; k < n; 1 ≤ j; j ≤ d; j ≤ n; j ≤ k"),
+        (
+            "pca about the origin",
+            "m is 0; λ ≥ 0; λ descends; QᵀQ = I; "
+            "the scatter matrix of X is Q·diag(λ)·Qᵀ, by the spectral theorem; "
+            "the columns of Q span the deviations of X; c is the number of axes kept; 2 ≤ n; "
+            "v is λ/(n − 1); s is √λ; "
+            "Y is Qᵀ(x − m) for each sample x; "
+            "R is m + QQᵀ(x − m) for each sample x",
+        ),
         ("proper frame", "U has k columns; 1 ≤ k; k < d; UᵀU = I; M is symmetric"),
         (
             "semidefinite",

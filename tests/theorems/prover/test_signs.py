@@ -7,6 +7,7 @@ import pytest
 from tests.theorems.prover.evaluation import sign
 from theorems.prover import signs
 from theorems.prover.indices import ONE, ZERO, Axis, Sizes, bound, free, position
+from theorems.prover.symbols import Context
 
 SETS = [frozenset(chosen) for count in range(4) for chosen in itertools.combinations((-1, 0, 1), count)]
 
@@ -54,3 +55,21 @@ def test_a_free_index_is_anywhere_on_its_axis_and_a_bound_one_anywhere_from_0():
     assert not sizes.at_most(late, early, axes)
     assert sizes.at_most(ZERO, bound(1))
     assert not any(sizes.at_most(*pair) for pair in [(ONE, bound(1)), (bound(0), d), (bound(0), bound(1))])
+
+
+def test_a_fact_about_entries_that_may_not_exist_says_nothing_of_a_number():
+    context, axis = Context(), Axis(ONE, position("d"))
+    context.sizes.floors = {"d": {ONE}}
+    t = context.array("t", ())
+    context.facts.append((t.terms, (axis,), signs.POSITIVE))
+    assert context.sign(t.terms, (axis,)) == context.sign(t.terms, (axis, axis)) == signs.POSITIVE
+    assert context.sign(t.terms, ()) == signs.ANY
+
+
+def test_a_descent_is_found_whichever_term_comes_first():
+    context = Context()
+    context.sizes.floors = {"d": {ONE}}
+    lam = context.array("λ", (Axis(ZERO, position("d")),))
+    context.descending.add("λ")
+    for drop in (lam[0] - lam, -lam + lam[0]):
+        assert context.sign(drop.terms, drop.axes) == signs.NONNEGATIVE

@@ -51,6 +51,16 @@ SOURCES = {
     "axes": given.pca(by_svd, "C").axes(),
     "others": given.pca(by_eigenvectors, "C").axes(),
     "v": given.pca(by_svd, "C").variances(),
+    "F": given.data(full_rank=True),
+    "phi": given.eigenvalues("F"),
+    "E": given.data(centred=True),
+    "scores": given.pca(by_svd, "E").scores(),
+    "M": given.symmetric(full_rank=True),
+    "H": given.semidefinite(),
+    "long": given.vector("n").at_least(n=3),
+    "s": given.share(),
+    "falling": given.descending("d"),
+    "i": given.count(),
     "k": given.count("d"),
     "j": given.count("d", proper=False),
     "order": given.permutation(),
@@ -142,6 +152,22 @@ TRUE = [
     lambda X: precedes("", 0, X @ X.T, factor=X.T),
     lambda S, lam, Q: precedes("", S, identity(len(S)) * lam[0], factor=Q.T, weights=lam[0] - lam),
     lambda A: precedes("", A, A.T),
+    lambda s: less("", s**2, s, slack=s * (1 - s)),
+    lambda long: equal("", long[2], long[2]),
+    lambda F: at_most("", *F.shape),
+    lambda phi: less("", 0, phi),
+    lambda phi: at_most("", phi**2, phi[0] ** 2),
+    lambda M: equal("", inverse(M) @ M, identity(len(M))),
+    lambda H: at_most("", 0, trace(H)),
+    lambda falling: at_most("", falling[-1] ** 3, falling**3),
+    lambda v, i: at_most("", v[i], v[i - 1]),
+    lambda E, scores: equal("", scores.sum(axis=1), 0),
+    lambda y, order: equal("", (0 * y + 1)[order], 1),
+    lambda R: equal("", inverse(R.T), R),
+    lambda C, axes, x: equal("", x @ axes @ axes.T @ centred(C), x @ centred(C)),
+    lambda S, lam, X, mu, C, v: equal("", trace(S) + norm2(X), sum(lam) + sum(mu)),
+    lambda B, S, lam: equal("", trace(S), sum(lam)),
+    lambda V, X, sigma, mu, P: equal("", X @ X.T @ V @ V.T, P * mu @ P.T),
 ]
 
 FALSE = [
@@ -225,6 +251,12 @@ FALSE = [
     lambda X: equal("", norm2(0 * sum(X[1:]) + 1), len(X.T)),
     lambda x: less("", 1, len(x)),
     lambda y: less("", 1, len(y)),
+    lambda long: less("", 3, len(long)),
+    lambda F: less("", *F.shape),
+    lambda y, v: less("", 2, len(y)),
+    lambda y, axes: less("", 1, len(y)),
+    lambda s: less("", 2 * s, 1),
+    lambda H: less("", 0, trace(H)),
     lambda x: at_most("", x[1:].min(), x[1:].max()),
     lambda x: at_most("", x.max(), x),
     lambda x: at_most("", x, x.min()),
@@ -331,11 +363,6 @@ def test_a_step_that_is_not_proved_is_no_fact():
 def test_a_fact_holds_only_on_its_own_range(later, follows):
     steps = outcomes(lambda lam, k: at_most("a", lam[k], lam[:k]), later)
     assert [step.proved for step in steps] == [True, follows]
-
-
-def test_a_fact_about_entries_that_may_not_exist_says_nothing_of_a_number():
-    steps = outcomes(lambda t, x: less("a", 0, x[:0] * 0 + t**2), lambda t: less("b", t**2, 0))
-    assert not steps[1].proved
 
 
 def top(S, lam, Q, u):
