@@ -2,7 +2,7 @@
 
 hard_cases, matrices    the named inputs, and what they are built from
 trial                   one call of `fit`, judged
-climbing                how far up the long cases a `fit` can afford to go
+climbing, memory        how far up the long cases a `fit` can afford to go
 causes                  which of the faults that were named are one bug
 shrinking               fewer rows, columns and digits that still fail
 auditing, report        `audit`, and what it says

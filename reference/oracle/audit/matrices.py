@@ -64,7 +64,7 @@ def tenths(count: int) -> Array:
 def counts(n: int, d: int) -> Array:
     """Small whole numbers, of which about nine in ten are 0. The first columns are the commonest words."""
     shared = noise(n, 1, 4)  # some rows are longer documents
-    return np.maximum(np.floor(3 * noise(n, d) + shared + 6 / np.arange(1, d + 1) - 3.5), 0)
+    return np.asarray(np.floor(3 * noise(n, d) + shared + 6 / np.arange(1, d + 1) - 3.5).clip(0))
 
 
 def with_empty_edges(X: Array) -> Array:

@@ -1,7 +1,9 @@
 """The long cases reach bugs of batches and of sums, and no further than a fit can afford."""
 
+import mmap
 import subprocess
 import sys
+import time
 from functools import partial
 
 import numpy as np
@@ -11,6 +13,7 @@ from reference import audit, cases
 from reference.oracle.audit import climbing
 from reference.oracle.audit.climbing import Climb
 from reference.oracle.audit.hard_cases import LONG_LENGTHS
+from reference.oracle.audit.memory import Memory
 from tests.reference.oracle.audit import fits
 
 LONG = {case.name: case for case in cases(("float64", "float32"), long=True)}
@@ -69,6 +72,17 @@ def test_the_climb_stops_before_a_square_matrix_passes_the_limit(monkeypatch):
     assert max(asked) == 8 * 3121**2
     assert result.stopped.startswith("6,247 rows might take 0.3 GB")
     assert "drift-6247" not in result.outcomes
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="only Linux gives the resident size")
+def test_memory_outside_numpy_counts_below_an_earlier_peak():
+    np.ones(4_000_000)
+    memory = Memory()
+    with memory.watching(trace=False), mmap.mmap(-1, 20_000_000) as block:
+        for place in range(0, len(block), mmap.PAGESIZE):
+            block[place] = 1
+        time.sleep(0.3)
+    assert memory.peak > 15_000_000
 
 
 @pytest.mark.skipif(sys.platform == "win32", reason="Windows does not give a program's peak memory")
