@@ -6,6 +6,7 @@ import textwrap
 from collections import Counter
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass, field, fields, replace
+from numbers import Integral
 from typing import Any, Self
 
 import numpy as np
@@ -83,7 +84,7 @@ class Failure:
             "strays": self.strays,
             "X": None if X is None else X.tolist(),
             "dtype": None if X is None else X.dtype.name,
-            "k": np.asarray(self.k).item(),
+            "k": int(self.k) if isinstance(self.k, Integral) else float(self.k),
             "report": self.report.to_dict(),
             "reproduce": self.reproduce,
         }

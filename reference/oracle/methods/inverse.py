@@ -12,7 +12,7 @@ from reference.oracle.measurements import scores
 from reference.oracle.measurements.formats import stored_within
 from reference.oracle.measurements.judgement import Judgement
 from reference.oracle.methods.model import Faulty, Model, NotJudged
-from reference.oracle.methods.rows import held_as, reach, scattered
+from reference.oracle.methods.rows import check_in_range, held_as, reach, scattered
 from reference.oracle.methods.transform import unwhitenable
 from reference.oracle.truth import Covariance
 from reference.oracle.verdict import Kind, Measurement
@@ -23,6 +23,7 @@ def judge_inverse(X: Any, model: Model, judgement: Judgement) -> float:
     with model.watching("inverse_transform", X):
         if V is None:
             raise NotJudged("there are no components to judge it by")
+        check_in_range(judgement)
         held = held_as(_kind_of_scores(X, model), _some_scores(judgement))
         rows = model.call("inverse_transform", *held, "scores")
     power, factor, sigmas = scores.units(judgement)

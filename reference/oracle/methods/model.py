@@ -7,7 +7,7 @@ from typing import Any
 
 import numpy as np
 
-from reference.arrays import Array, FixedPoint, as_array
+from reference.arrays import Array, FixedPoint, as_array, has
 from reference.certified.scatter import Scatter
 from reference.oracle.candidate import OUTPUTS, Candidate
 from reference.oracle.containers import holds
@@ -38,7 +38,7 @@ class Model:
             {name: getattr(given, name) for name in _WATCHED} if isinstance(given, Candidate) else {}
         )
         self._copies: tuple[dict[str, Any], dict[str, Any]] | None = None  # of those two
-        self._before: list[tuple[str, Array]] = []
+        self._before: dict[tuple[int, str], Array] = {}
         self.kind_of_scores: Any = None  # what transform returned, whose kind inverse_transform is given
 
     @contextmanager
@@ -50,7 +50,7 @@ class Model:
             raise NotJudged("X holds no rows to give it")
         if self._copies is None:
             self._copies = _copied(self._methods, self._outputs)
-            self._before = [(output, values.copy()) for output, values in self._state()]
+            self._before = {key: values.copy() for key, values in self._state().items()}
         try:
             yield
         finally:
@@ -81,39 +81,50 @@ class Model:
             detail = malformed.finding.detail.replace("scores", f"the result of {name}", 1)
             raise Faulty(Finding(malformed.finding.fault, detail, malformed.finding.remedy)) from None
 
-    def _state(self) -> list[tuple[str, Array]]:
-        """The outputs that the methods can reach: their owners', and a Candidate's own."""
+    def _state(self) -> dict[tuple[int, str], Array]:
+        """What the methods can reach: a Candidate's outputs, and their owners' outputs and public arrays."""
         assert self._copies is not None
         methods, outputs = self._copies
-        holders = [outputs, self._outputs]
-        for owner in _owners(methods):
-            with suppress(TypeError):  # it need not be a PCA that can be read
-                holders.append(read_fitted(owner))
-        return [
-            (name, as_array(held[name]))
-            for held in holders
-            for name in _WATCHED
-            if held.get(name) is not None
-        ]
+        holders = [outputs, self._outputs, *map(_held_by, _owners(methods))]
+        return {
+            (index, name): as_array(value)
+            for index, held in enumerate(holders)
+            for name, value in held.items()
+            if value is not None
+        }
 
     def _check_unchanged(self, method: str) -> None:
         after = self._state()
-        pairs = list(zip(self._before, after, strict=False))
-        changed = [name for (name, old), (_, new) in pairs if not _same(old, new)]
-        if not changed and len(after) == len(self._before):
+        changed = [key for key, old in self._before.items() if key not in after or not _same(old, after[key])]
+        if not changed:
             return
         # A plain function cannot be copied, so it may have changed the user's own arrays.
-        for (_, old), (_, new) in pairs:
+        for key in after.keys() & changed:
+            old, new = self._before[key], after[key]
             if new.flags.writeable and (new.shape, new.dtype) == (old.shape, old.dtype):
                 new[...] = old
         self._copies = None
-        raise Faulty(MODIFIED_MODEL.found(f"{method} changed the model's {next(iter(changed), 'outputs')}"))
+        _, name = changed[0]
+        raise Faulty(MODIFIED_MODEL.found(f"{method} changed the model's {name}"))
+
+
+def _held_by(owner: Any) -> dict[str, Any]:
+    """Its outputs, if it is a PCA that can be read, and its public arrays. A private one may be a cache."""
+    held = {}
+    with suppress(Exception):
+        held = {name: value for name, value in read_fitted(owner).items() if name in _WATCHED}
+    outputs = {id(value) for value in held.values()}
+    for name, value in getattr(owner, "__dict__", {}).items():
+        is_array = isinstance(value, np.ndarray) or has(value, "detach")
+        if is_array and not name.startswith("_") and id(value) not in outputs:
+            held[name] = value
+    return held
 
 
 def _same(old: Array, new: Array) -> bool:
-    if old.dtype == object:
-        return np.array_equal(old, new)
-    return old.shape == new.shape and old.tobytes() == new.tobytes()  # so NaN is the same as itself
+    """By their bytes, so that NaN is the same as itself. Equal objects may be at different addresses."""
+    same_bytes = old.shape == new.shape and old.tobytes() == new.tobytes()
+    return same_bytes or (old.dtype == object and np.array_equal(old, new))
 
 
 def _owners(methods: dict[str, Any]) -> list[Any]:

@@ -10,9 +10,11 @@ from reference.arrays import Array, Table, as_array, has, join
 from reference.oracle.containers import entries_of, is_pandas, is_sparse, like, part_of
 from reference.oracle.measurements.formats import FORMATS
 from reference.oracle.measurements.judgement import Judgement
+from reference.oracle.methods.model import NotJudged
 
 INSIDE, BEYOND = 4, 3  # the numbers of new rows
 _MOST_ENTRIES = 2**25  # of X that are copied for one call
+_MOST_EXPONENT = 960  # leaves float64 room for rows far beyond X, and for all their digits
 
 
 class Rows(NamedTuple):
@@ -87,6 +89,14 @@ def reach(judgement: Judgement) -> float:
     return min(
         math.sqrt(judgement.covariance.n), 2.0 ** (FORMATS[judgement.candidate.precision].overflow // 4)
     )
+
+
+def check_in_range(judgement: Judgement) -> None:
+    """The methods are tried in floating point, which exact data may be far beyond."""
+    columns = judgement.covariance.columns
+    varies_or_is_far = (columns.sd > 0) | (columns.mean != 0)
+    if (np.abs(columns.exponents[varies_or_is_far]) > _MOST_EXPONENT).any():
+        raise NotJudged("X is too near the ends of float64's range")
 
 
 def scattered(rows: int, columns: int) -> Array:

@@ -19,7 +19,7 @@ from reference.oracle.measurements import scores
 from reference.oracle.measurements.judgement import Judgement
 from reference.oracle.measurements.rounding import AxisBounds
 from reference.oracle.methods.model import Faulty, Model, NotJudged
-from reference.oracle.methods.rows import INSIDE, Rows, held_as, new_rows, own_rows, sample_of
+from reference.oracle.methods.rows import INSIDE, Rows, check_in_range, held_as, new_rows, own_rows, sample_of
 from reference.oracle.truth import Covariance
 from reference.oracle.verdict import THRESHOLD, Kind, Measurement
 
@@ -41,6 +41,7 @@ def judge_transform(X: Any, model: Model, judgement: Judgement) -> float:
     with model.watching("transform", X):
         if judgement.axes is None:
             raise NotJudged("it gave no scores for X")
+        check_in_range(judgement)
         return _worst_ratio(X, model, judgement)
 
 

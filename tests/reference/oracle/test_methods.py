@@ -4,6 +4,7 @@ import pickle
 import threading
 import warnings
 from dataclasses import replace
+from fractions import Fraction
 
 import dask.array
 import dask.dataframe
@@ -269,3 +270,45 @@ def test_what_cannot_be_copied_is_still_left_as_it_was():
     for candidate in fitted, closure:
         assert check(X, candidate).faults == ["modified_model"]
         assert (fitted.explained_variance_ == before).all()
+
+
+def test_any_public_array_is_part_of_the_model_and_a_private_one_is_not():
+    def fitted_with(name):
+        def inverse_transform(self, scores):
+            setattr(self, name, np.ones(2))
+            return Estimator.inverse_transform(self, scores)
+
+        fitted = having(inverse_transform=inverse_transform)()
+        setattr(fitted, name, np.zeros(2))
+        return fitted
+
+    assert "changed the model's weights" in check(X, fitted_with("weights")).headline
+    assert check(X, fitted_with("_scratch")).ok
+
+
+@pytest.mark.parametrize(
+    "options", [{"center": [1, 2, 3, 4, 5], "scale": [5, 0.1, 3, 2, 1]}, {"scale": True}], ids=str
+)
+def test_methods_undo_a_declared_centre_and_scale(options):
+    right = reference.pca(X, 3, **options)
+    assert check(X, right).judged[-2:] == METHODS[:2]
+    assert check(X, right).ok
+    unscaled = replace(Candidate.of(right), inverse_transform=lambda Z: Z @ right.components + right.mean)
+    assert check(X, unscaled).faults == ["wrong_inverse"]
+
+
+def test_exact_data_is_tried_only_within_the_range_of_floats():
+    thirds = np.array([[Fraction(int(x), 3) for x in row] for row in 100 * X])
+    assert "transform" in check(thirds, reference.pca(thirds, 2)).judged
+    vast = thirds * 10**400
+    right = reference.pca(vast, 2)
+    report = check(vast, Candidate(right.components, transform=right.transform))
+    assert report.ok
+    assert "range" in report.not_judged["transform"]
+
+
+def test_a_sparse_matrix_keeps_even_its_layout():
+    messy = scipy.sparse.csr_array(([1.0, 2, 3, 4, 5, 7], [2, 0, 2, 1, 0, 1], [0, 3, 5, 6, 6]), shape=(4, 3))
+    indices = messy.indices.copy()
+    assert check(messy, Estimator(messy.copy(), 2)).ok
+    assert messy.indices.tolist() == indices.tolist()

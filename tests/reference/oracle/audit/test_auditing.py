@@ -48,6 +48,7 @@ def test_a_sound_pca_is_cleared():
 
 
 @pytest.mark.parametrize(("fault", "fit"), [WRONG["divisor n"], WRONG["one pass"], *MISBEHAVING.items()])
+@pytest.mark.usefixtures("few_cases")
 def test_a_fault_is_shrunk_and_its_lines_reproduce_it(fault, fit):
     result = audit(fit, examples=40, max_rows=0)
     failure = result.failures[0]
@@ -70,6 +71,7 @@ def test_a_large_input_is_reproduced_by_name():
         exec(failure.reproduce, {"fit": fit})
 
 
+@pytest.mark.usefixtures("few_cases")
 def test_known_failures_are_excused_and_stale_ones_reported():
     def fit(X, k):
         return 1 / 0 if X.shape == (9, 1) else sound(X, k)
@@ -87,12 +89,23 @@ def test_declining_everything_is_not_ok():
     assert audit(fit, examples=5, max_rows=0).headline.startswith("FAIL (nothing passed)")
 
 
+@pytest.mark.usefixtures("few_cases")
 def test_options_reach_the_check():
     assert audit(WRONG["divisor n"][1], examples=0, max_rows=0, ddof=0, dtypes=np.float32).ok
 
 
 @pytest.mark.parametrize(
-    "option", [{"examples": -1}, {"dtypes": ["int8"]}, {"expect": {"x": "crashed"}}, {"fit": 3}], ids=str
+    "option",
+    [
+        {"examples": -1},
+        {"dtypes": ["int8"]},
+        {"expect": {"x": "crashed"}},
+        {"fit": 3},
+        {"max_rows": 1.5},
+        {"max_seconds": 0},
+        {"center": [0, 1]},
+    ],
+    ids=str,
 )
 def test_a_wrong_option_is_an_exception(option):
     with pytest.raises((TypeError, ValueError), match=next(iter(option))):
@@ -100,12 +113,14 @@ def test_a_wrong_option_is_an_exception(option):
 
 
 @pytest.mark.parametrize("options", [{"rtol": 2}, {"decimals": 0}], ids=str)
+@pytest.mark.usefixtures("few_cases")
 def test_nonsense_that_cannot_be_judged_is_not_cleared(options):
     result = audit(lambda X, k: Candidate(np.eye(X.shape[1])[:k]), examples=0, max_rows=0, **options)
     assert not result.ok
     assert "Inconclusive: " in str(result)
 
 
+@pytest.mark.usefixtures("few_cases")
 def test_a_hard_case_must_pass_outright_unless_digits_were_dropped():
     printed = audit(
         lambda X, k: Candidate(singular_values=sound(X, k).singular_values.round(4)), examples=0, decimals=4
@@ -124,6 +139,7 @@ def test_a_hard_case_must_pass_outright_unless_digits_were_dropped():
     )
 
 
+@pytest.mark.usefixtures("few_cases")
 def test_a_fit_that_sometimes_returns_no_pca_has_crashed():
     assert audit(lambda X, k: sound(X, k) if len(X) > 3 else None, examples=0, max_rows=0).faults == [
         "crashed"

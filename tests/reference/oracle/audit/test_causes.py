@@ -10,6 +10,7 @@ import reference
 from reference import Candidate, cases
 from tests.reference.oracle.audit import fits
 
+pytestmark = pytest.mark.usefixtures("few_cases")
 audit = partial(reference.audit, examples=0, max_rows=0)
 CASES = {case.name: case for case in cases(("float64", "float32"))}
 

@@ -54,6 +54,7 @@ def test_a_case_is_shrunk_to_the_entry_that_matters(kind, monkeypatch):
         exec(failure.reproduce, {"fit": chokes_on_a_sentinel})
 
 
+@pytest.mark.usefixtures("few_cases")
 def test_the_data_is_left_as_it_was_and_a_large_input_is_not_printed():
     def fit(X, k):
         right = fits.by_svd(as_array(X), k)
