@@ -57,7 +57,7 @@ class Translator:
     """Gives each thing that a function names its counterpart in a proof."""
 
     def __init__(self, meanings: Mapping[Any, Callable[..., Any]]) -> None:
-        self._known = {id(thing): thing for thing in (*UNCHANGED, *_STEPS)}
+        self._known: dict[int, Any] = {id(thing): thing for thing in (*UNCHANGED, *_STEPS)}
         self._known |= {id(function): _or_unknown(function.__name__, None) for function in _PURE}
         self._known |= {id(function): meaning for function, meaning in meanings.items()}
 

@@ -11,7 +11,7 @@ from theorems import notation
 from theorems.prover.indices import ZERO, Axis
 from theorems.prover.outcomes import NotAlgebra
 from theorems.prover.symbols import Context, Shuffle, Symbol, operation
-from theorems.prover.values import Value, check_operands
+from theorems.prover.values import Scale, Value, check_operands
 
 
 def on_symbols(context: Context) -> dict[Callable[..., Any], Callable[..., Any]]:
@@ -55,6 +55,10 @@ def on_symbols(context: Context) -> dict[Callable[..., Any], Callable[..., Any]]
             raise NotAlgebra("`sum` of what may be no rows gives a number, not a row: write .sum(axis=0)")
         return rows.summed(0) + start
 
+    def size(*arrays: Any) -> Scale:
+        check_operands(*arrays)
+        return Scale("`size` is for scales, and is not algebra")
+
     def extreme(method: str) -> Callable[..., Any]:
         def of(items: Any, *others: Any) -> Any:
             check_operands(*(items if isinstance(items, list | tuple) else [items]), *others)
@@ -73,16 +77,20 @@ def on_symbols(context: Context) -> dict[Callable[..., Any], Callable[..., Any]]
         notation.inverse: inverse,
         notation.dot: lambda x, y: array(x, 1) @ array(y, 1),
         notation.norm2: lambda A, axis=None: context.number(A).times(context.number(A)).sum(axis),
+        notation.size: size,
         notation.sqrt: lambda x: context.number(x).root(),
         np.abs: lambda A: abs(context.number(A)),
         np.diag: diag,
         np.dot: lambda A, B: array(A, 1, 2) @ array(B, 1, 2),
         np.eye: identity,
+        np.max: lambda A, axis=None: context.number(A).max(axis),
+        np.min: lambda A, axis=None: context.number(A).min(axis),
         np.mean: lambda A, axis=None, *, keepdims=False: context.number(A).mean(axis, keepdims=keepdims),
         np.outer: lambda x, y: array(x, 1)[:, None] * array(y, 1),
+        np.sqrt: lambda x: context.number(x).root(),
         np.sum: lambda A, axis=None, *, keepdims=False: context.number(A).sum(axis, keepdims=keepdims),
         np.trace: lambda A: diag(array(A, 2)).sum(),
-        np.transpose: lambda A: context.number(A).T,
+        np.transpose: lambda A: array(A, 1, 2).T,
     }
     return {function: operation(meaning) for function, meaning in meanings.items()}
 

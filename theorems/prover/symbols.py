@@ -107,6 +107,9 @@ class Symbol(Value):
             found[id(self)] = known
         return found[id(self)]
 
+    def may_be_shared(self) -> bool:
+        return bool(self.axes)
+
     def learn(self, known: Signs) -> None:
         self.context.facts.append((self.terms, self.axes, known))
 
@@ -247,8 +250,15 @@ class Symbol(Value):
         return total[(*[slice(None)] * (axis % self.ndim), None)] if keepdims else total
 
     def mean(self, axis: int | None = None, *, keepdims: bool = False) -> Any:
-        count = math.prod(self.shape) if axis is None else self.shape[axis]
+        count = self.size if axis is None else self.shape[axis]
         return self.sum(axis, keepdims=keepdims) / count
+
+    @property
+    def size(self) -> Any:
+        return math.prod(self.shape)
+
+    def dot(self, other: Any) -> Any:
+        return self @ other
 
     def copy(self) -> "Symbol":
         return self.normalised()

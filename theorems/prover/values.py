@@ -12,7 +12,7 @@ _GUARDS = {
     "branches on": ("bool", "contains", "hash"),
     "loops over": ("iter", "reversed", "len"),
     "needs the value of": ("index", "float", "complex", "repr", "format"),
-    "changes": ("setitem", "delitem", *(f"i{name}" for name in _OPERATORS)),
+    "changes": ("setitem", "delitem"),
 }
 
 
@@ -21,6 +21,10 @@ class Value:
 
     def unknown(self, operation: str) -> "Unknown":
         return Unknown(f"`{operation}` is not algebra")
+
+    def may_be_shared(self) -> bool:
+        """Whether, on numbers, `x *= 2` might change an array that some other symbol stands for."""
+        return True
 
     def __getattr__(self, name: str) -> Any:
         if name not in _METHODS:
@@ -42,6 +46,13 @@ class Unknown(Value):
         return self
 
 
+class Scale(Unknown):
+    """What `size` gives, and what is computed from that. It shares its entries with no other array."""
+
+    def may_be_shared(self) -> bool:
+        return False
+
+
 def check_operands(*operands: Any) -> None:
     """An unknown result must be all that an operation gives: a list might grow, or an iterator be used up."""
     for operand in operands:
@@ -57,6 +68,12 @@ def _giving_unknown(name: str) -> Any:
     return operation
 
 
+def _in_place(self: Value, other: Any) -> Any:
+    if self.may_be_shared():
+        raise Stop("it changes a symbol")
+    return NotImplemented  # so Python does x = x * 2
+
+
 def _stopping(action: str) -> Any:
     def guard(self: Value, *others: Any) -> NoReturn:
         raise Stop(f"it {action} a symbol")
@@ -66,6 +83,8 @@ def _stopping(action: str) -> Any:
 
 for _name in (*_OPERATORS, *(f"r{name}" for name in _OPERATORS), *_OTHERS):
     setattr(Value, f"__{_name}__", _giving_unknown(_name))
+for _name in _OPERATORS:
+    setattr(Value, f"__i{_name}__", _in_place)
 for _action, _names in _GUARDS.items():
     for _name in _names:
         setattr(Value, f"__{_name}__", _stopping(_action))

@@ -195,6 +195,13 @@ def changes_a_view(x, u):
 
 
 @trick("changes")
+def scales_an_unknown_view(x, u):
+    view = u[::-1]
+    view *= 2
+    yield equal("false", u @ u, 1)
+
+
+@trick("changes")
 def has_a_helper_change_it(x, u):
     double(u)
     yield equal("false", u @ u, 1)
@@ -392,6 +399,20 @@ def test_an_unknown_value_spoils_one_step_and_a_stop_all_that_follow():
         ("inside", False, "it branches on a symbol", 4),
         ("after", False, "it branches on a symbol", 4),
     ]
+
+
+def test_a_scale_may_be_built_in_any_everyday_way():
+    @theorem(x=given.vector(), u=given.unit_vector())
+    def claim(x, u):
+        scale = square = norm2(x)
+        scale *= 2
+        loose = size(x) * size(u)
+        loose += np.sqrt(np.max(np.abs(x)) * x.size) + float(np.min(x) ** 2) + max(1, size(x))
+        yield equal("the alias is unchanged", square, x.dot(x), loose)
+        yield equal("the number is doubled", scale, 2 * square, scale)
+
+    assert kit.prove(claim).proved == 2
+    assert not kit.attempt(claim, draw(claim.arguments, 3, 3), FLOAT64).problem
 
 
 def test_a_theorem_of_ones_own_can_be_applied():
