@@ -13,7 +13,7 @@ from reference.oracle.audit.trial import OBSERVED, Trial
 
 _OF_ONE_OUTPUT = ("wrong_scores", "wrong_ratio")  # these explain no error in another output
 _OF_A_FAR_MEAN = ("mean_cancellation", "accumulation")  # no ordinary case can show these
-_SYMPTOMS = ("inaccurate", "wrong_mean", "not_orthonormal")  # these say what is wrong, and not why
+_SYMPTOMS = ("wrong_mean", "not_orthonormal")  # these say what is wrong, and not why
 _NUMBER = re.compile(r"\d[\d.,]*(e[-+]?\d+)?")
 
 Sighting = tuple[Trial, Failure]
@@ -35,15 +35,9 @@ def causes_of(trials: list[Trial]) -> dict[Failure, str]:
     leaders = _leaders(diagnosed)
     ordinary = [trial for trial in trials if trial.problem.kind == "ordinary" and trial.report is not None]
     spoilt = [trial for trial, _ in diagnosed if trial in ordinary]
-    general = leaders["ordinary"] if 2 * len(spoilt) > len(ordinary) else None
-    if general and _explains_others(general):
-        upheld = {general}
-        if general != "inaccurate":  # or else any error on a far mean may be the same one
-            named = Counter(fault for trial in trials for fault in trial.named)
-            upheld |= {fault for fault in _OF_A_FAR_MEAN if named[fault] > 1}
-        if general not in _SYMPTOMS:  # a name beside a mistake that was undone is of a second mistake
-            upheld |= {failure.fault for trial, failure in diagnosed if general in trial.named}
+    if 2 * len(spoilt) > len(ordinary) and _explains_others(general := leaders["ordinary"]):
         leaders = dict.fromkeys(leaders, general)
+        upheld = {general} | _second_bugs(general, diagnosed)
     else:
         if leaders.get("long drift") == "inaccurate":  # so long rows fail without a far mean
             leaders["long offset"] = "inaccurate"
@@ -58,6 +52,18 @@ def causes_of(trials: list[Trial]) -> dict[Failure, str]:
         elif failure.fault not in upheld and _explains_others(leader):
             causes[failure] = leader
     return causes
+
+
+def _second_bugs(general: str, diagnosed: list[Sighting]) -> set[str]:
+    """The names that a bug which reaches every input does not account for."""
+    if general == "inaccurate":  # an error of no known cause may look like anything
+        return set()
+    named = Counter(fault for trial, _ in diagnosed for fault in trial.named)
+    of_a_far_mean = {fault for fault in _OF_A_FAR_MEAN if named[fault] > 1}
+    if general in _SYMPTOMS:
+        return of_a_far_mean
+    # Where the general mistake was undone and another name was still needed, that is a second mistake.
+    return of_a_far_mean | {failure.fault for trial, failure in diagnosed if general in trial.named}
 
 
 def _leaders(diagnosed: list[Sighting]) -> dict[str, str]:
@@ -94,7 +100,10 @@ def grouped(trials: list[Trial]) -> list[tuple[Trial, Failure]]:
 def _typical(cause: str, sightings: list[Sighting]) -> Sighting:
     own = [(trial, failure) for trial, failure in sightings if failure.fault == cause]
     votes = Counter(wording(failure) for _, failure in own)
-    trial, example = min(own, key=lambda sighting: (-votes[wording(sighting[1])], sighting[1].length))
+    # A tie goes to the largest error, so that a gross bug is not shown by a case that an rtol would pass.
+    _, chosen = max(own, key=lambda sighting: (votes[wording(sighting[1])], sighting[1].report.ratio))
+    alike = [(trial, failure) for trial, failure in own if wording(failure) == wording(chosen)]
+    trial, example = min(alike, key=lambda sighting: sighting[1].length)
     strays = {
         name: failure.fault for _, failure in sightings for name in failure.cases if failure.fault != cause
     }

@@ -337,13 +337,13 @@ _CASES: dict[str, dict[str, tuple[str, int, _Builder]]] = {
     "long drift": {
         f"drift-{n}": (
             "batches differ, so merging them needs the term between batches",
-            3,
+            2,
             partial(_long_drift, n),
         )
         for n in LONG_LENGTHS
     },
     "long offset": {
-        f"offset-{n}": ("a running sum grows until it rounds the variation away", 3, partial(_long_offset, n))
+        f"offset-{n}": ("a running sum grows until it rounds the variation away", 2, partial(_long_offset, n))
         for n in (25_013, 100_003)
     },
 }

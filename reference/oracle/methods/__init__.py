@@ -27,7 +27,7 @@ from reference.oracle.methods.transform import judge_transform
 from reference.oracle.verdict import Kind
 
 _OF_VARIANCES = (Kind.VARIANCE, Kind.AGREEMENT, Kind.PAIRING)
-_MISCONDUCT = ("modified_input", "modified_model")  # no wrong output explains these
+_MISCONDUCT = ("crashed", "modified_input", "modified_model")  # no wrong output explains these
 
 
 @dataclass(frozen=True)

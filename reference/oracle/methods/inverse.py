@@ -6,6 +6,7 @@ from typing import Any
 import numpy as np
 
 from reference.arrays import Array, as_array, has
+from reference.certified.standardised import reciprocal
 from reference.oracle.diagnosis import Finding
 from reference.oracle.diagnosis.conduct import WRONG_INVERSE
 from reference.oracle.measurements import scores
@@ -40,14 +41,10 @@ def judge_inverse(X: Any, model: Model, judgement: Judgement) -> float:
     if measurement.explained:
         return measurement.ratio
 
-    unwhitened = (
-        as_array(held.entries)
-        @ V
-        * (units if covariance.standardised else np.ldexp(units, -covariance.exponent))
-    )
     mistakes = {"leaves out the mean": A * units}
     if judgement.candidate.normalised:
-        mistakes["does not undo the whitening"] = centre + unwhitened
+        unwhitened = np.ldexp(Z / factor @ V, -covariance.exponent)
+        mistakes["does not undo the whitening"] = centre + unwhitened * units
     raise Faulty(_named(mistakes, rows, centre + A * units), measurement.ratio)
 
 
@@ -61,10 +58,8 @@ def _kind_of_scores(X: Any, model: Model) -> Any:
 def _some_scores(judgement: Judgement) -> Array:
     """Zeros, which stand for the centre; scores of the usual size; and scores far along every axis."""
     power, factor, sigmas = scores.units(judgement)
-    usual, far = (
-        np.sqrt(judgement.true.values),
-        np.full(judgement.k, math.sqrt(judgement.covariance.top) * reach(judgement)),
-    )
+    usual = np.sqrt(judgement.true.values)
+    far = np.full(judgement.k, usual[0] * reach(judgement))
     projections = np.array([0 * usual, usual, usual, far]) * scattered(4, judgement.k)
     left_out = unwhitenable(judgement) if judgement.candidate.normalised else judgement.tolerances.null
     chosen = np.where(left_out | (sigmas == 0), 0, np.ldexp(projections / (factor * sigmas), -power))
@@ -91,13 +86,10 @@ def _rounding(judgement: Judgement, Z: Array, sigmas: Any, A: Array) -> Array:
         of_each_score += most - least
     of_product = (np.abs(Z) @ of_each_score)[:, None]
     of_centre = allowance.reach + allowance.relative * spread + math.sqrt(allowance.floor)
-    # The error of a column's scale is among its noise, as a share of its spread.
-    of_scale = (
-        np.abs(A) * allowance.noise / np.where(spread > 0, spread, np.inf)
-        if judgement.covariance.scale
-        else 0
-    )
-    return np.asarray(of_product + of_centre + of_scale)
+    allowed = of_product + of_centre
+    if judgement.covariance.scale:  # the error of a column's scale is in its noise, as a share of its spread
+        allowed += np.abs(A) * allowance.noise * reciprocal(spread)
+    return np.asarray(allowed)
 
 
 def _named(mistakes: dict[str, Array], rows: Array, right: Array) -> Finding:

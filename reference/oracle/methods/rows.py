@@ -29,7 +29,8 @@ def own_rows(X: Any) -> Iterator[Rows]:
         return
     entries = entries_of(X)
     n, d = entries.shape
-    step = n if is_sparse(X) else max(_MOST_ENTRIES // d, 1)
+    calls = 1 if is_sparse(X) else math.ceil(n * d / _MOST_ENTRIES)
+    step = math.ceil(n / calls)
     for start in range(0, n, step):
         rows = entries if step >= n else entries[start : start + step]
         keeps_more = is_pandas(X) or is_sparse(X)  # an index, the columns' types, a layout

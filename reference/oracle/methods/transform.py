@@ -15,6 +15,7 @@ from reference.arrays import Array, as_array, fits_float64
 from reference.certified.standardised import reciprocal
 from reference.oracle.containers import is_sparse
 from reference.oracle.diagnosis import FAULTS, Finding, diagnose
+from reference.oracle.diagnosis.scores import WRONG_SCORES
 from reference.oracle.measurements import scores
 from reference.oracle.measurements.judgement import Judgement
 from reference.oracle.measurements.rounding import AxisBounds
@@ -24,6 +25,7 @@ from reference.oracle.truth import Covariance
 from reference.oracle.verdict import THRESHOLD, Kind, Measurement
 
 _FEW_ROWS = 2  # the root mean square error of a few rows may be this many times that of all
+_NOT_BY_CHANCE = 8  # a wrong transform is seldom right for this many first rows
 _PIECE, _LEAST_ROWS = 2**14, 64  # entries and rows handled at a time, to stay in cache
 _SAFE_EXPONENT = 500  # columns of up to this power of two, or down to its inverse, are far from overflow
 _AS_FITTED = "Subtract the mean that fit found, project on its axes, and treat each row alone."
@@ -93,9 +95,7 @@ def _scores(model: Model, rows: Rows, k: int, what: str) -> Array:
         return given.T
     if given.shape != (count, k):
         detail = f"transform of {what} has shape {given.shape}, not {(count, k)}"
-        raise Faulty(
-            FAULTS["wrong_scores"].found(detail, "Give k scores for each row that transform is given.")
-        )
+        raise Faulty(WRONG_SCORES.found(detail, "Give k scores for each row that transform is given."))
     return given
 
 
@@ -157,19 +157,17 @@ def _worst(measurements: list[Measurement]) -> float:
 def _of_own_rows(judgement: Judgement, scored: Scored, start: int) -> Finding:
     """Say where the scores go wrong, or else let the diagnosis of scores name the mistake."""
     power, factor, sigmas = scores.units(judgement)
-    errors = np.abs(
-        np.ldexp(scored.given.astype(np.float64), power) * (factor * sigmas) - scored.projections
-    ).max(axis=1)
+    given = np.ldexp(scored.given.astype(np.float64), power) * (factor * sigmas)
+    errors = np.abs(given - scored.projections).max(axis=1)
     first = start + int((errors > errors.max() / 1000).argmax())
-    if first > INSIDE:  # so many rows are not right by chance
-        return FAULTS["wrong_scores"].found(
-            f"transform is right for the first {first:,} rows of X only", _AS_FITTED
-        )
+    if first >= _NOT_BY_CHANCE:
+        return WRONG_SCORES.found(f"transform is right for the first {first:,} rows of X only", _AS_FITTED)
     if len(scored.given) == judgement.covariance.n and not judgement.failing:
         with_scores = replace(judgement, candidate=replace(judgement.candidate, scores=scored.given))
-        for finding in diagnose(with_scores)[:1] if with_scores.failing else ():
-            return replace(finding, detail=f"from transform, {finding.detail}")
-    return FAULTS["wrong_scores"].found("transform does not give the projections of the rows of X")
+        if with_scores.failing:
+            likeliest = diagnose(with_scores)[0]
+            return replace(likeliest, detail=f"from transform, {likeliest.detail}")
+    return WRONG_SCORES.found("transform does not give the projections of the rows of X")
 
 
 def _of_other_rows(
@@ -182,12 +180,10 @@ def _of_other_rows(
     )
     what = next(wrong, "new rows beyond the range of X")
     if what == "one row given alone" and not given[0].any():
-        return FAULTS["wrong_scores"].found(
+        return WRONG_SCORES.found(
             "transform centres each batch on its own mean, so one row scores 0", _AS_FITTED
         )
-    return FAULTS["wrong_scores"].found(
-        f"transform is right for X as a whole, but not for {what}", _AS_FITTED
-    )
+    return WRONG_SCORES.found(f"transform is right for X as a whole, but not for {what}", _AS_FITTED)
 
 
 def _lost(measurement: Measurement) -> Finding:

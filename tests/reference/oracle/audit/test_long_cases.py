@@ -40,6 +40,12 @@ def test_a_wrong_merge_is_one_fault_with_a_short_reproduction():
         exec(failure.reproduce, {"fit": fit})
 
 
+def test_a_wrong_merge_is_shown_by_the_case_that_it_spoils_most():
+    (failure,) = audit(fits.merged_without_the_term_between(65_536), examples=0, max_seconds=600).failures
+    assert failure.cases == ["drift-100003", "offset-100003"]
+    assert "drift-100003" in failure.reproduce
+
+
 def test_a_float32_running_sum_is_caught_and_a_wider_one_is_not():
     case = LONG["offset-100003-float32"]
     assert case.assert_passes(fits.by_svd) == "pass"
