@@ -11,6 +11,7 @@ from sklearn.decomposition import PCA
 from benchmarks.timing import print_table
 from reference.oracle import Candidate, assert_pca, check
 from reference.oracle.audit import audit
+from tests.reference.oracle import more_mistakes
 from tests.reference.oracle.calibration import rounded_truth, spoiling, spoilt, trial, worst_error
 from tests.reference.oracle.implementations import ROUTES, WRONG, ordinary, sound
 from tests.reference.oracle.mistakes import MISTAKES, diagnoses
@@ -64,10 +65,11 @@ def test_on_public_tables_every_float64_route_and_the_truth_in_float32_pass(X):
 
 
 def test_how_often_the_diagnosis_is_right():
-    named = [(report.faults, fault) for _, fault, report in diagnoses(MISTAKES)]
+    mistakes = MISTAKES | more_mistakes.MISTAKES
+    named = [(report.faults, fault) for _, fault, report in diagnoses(mistakes)]
     first = np.mean([faults[0] == fault for faults, fault in named])
     false = np.mean([bool(set(faults) - {fault, "inaccurate"}) for faults, fault in named])
-    print(f"\n{len(MISTAKES)} wrong PCAs, {len(named)} failures: {first:.1%} right, {false:.1%} a false name")
+    print(f"\n{len(mistakes)} wrong PCAs, {len(named)} failures: {first:.1%} right, {false:.1%} a false name")
     assert first >= 0.95
     assert false <= 0.02
 

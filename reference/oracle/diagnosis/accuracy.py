@@ -100,7 +100,12 @@ def _inaccuracy(failed: Judgement) -> Iterator[Finding]:
     worst = max(failures, key=lambda measurement: measurement.size)
     size = f"{worst.size:.1e} of the largest variance" if failed.covariance.top else "more than rounding"
     what = "residual Cv − λv" if worst.kind is Kind.RESIDUAL else worst.name.replace("_", " ")
-    yield INACCURATE.found(f"the error in the {what} is {size}", _tolerance(failed))
+    detail = f"the error in the {what} is {size}"
+    if failed.stated and all_alike(errors := variance_error(failed) / failed.true.values):
+        detail += (
+            f". Every variance is {1 + errors[0]:.12g} times the true one, as a wrong divisor would make it"
+        )
+    yield INACCURATE.found(detail, _tolerance(failed))
 
 
 def _is_right_subspace(failed: Judgement) -> bool:

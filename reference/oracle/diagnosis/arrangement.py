@@ -8,7 +8,7 @@ import numpy as np
 from reference.arrays import Array
 from reference.oracle.candidate import VALUES, Candidate
 from reference.oracle.diagnosis.fault import Fault, Finding, Repair
-from reference.oracle.diagnosis.noise import cancelling
+from reference.oracle.diagnosis.noise import all_alike, cancelling
 from reference.oracle.measurements.judgement import Judgement
 from reference.oracle.truth import Covariance, Eigenpairs, covariance_of
 from reference.oracle.verdict import ONE_DIGIT, Kind
@@ -75,6 +75,8 @@ WRONG_ORDER = Fault(
 
 
 def _other_components(failed: Judgement) -> Iterator[Repair]:
+    if failed.axes and failed.fails(Kind.PAIRING) and not all_alike(failed.claimed / failed.axes.variances):
+        return  # the variances are not those of these axes, under any divisor
     if ranks := _ranks(failed):
         missing = min(set(range(failed.k)) - set(ranks)) + 1
         detail = f"{NOT_LEADING.meaning}: by variance, they rank {_listed(ranks)}, and {missing} is left out"

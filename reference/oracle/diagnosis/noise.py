@@ -22,7 +22,7 @@ def variance_error(failed: Judgement) -> Array:
 
 
 def all_alike(numbers: Array) -> bool:
-    return len(numbers) > 1 and bool(np.ptp(numbers) <= _ALIKE * np.abs(numbers).max())
+    return len(numbers) > 1 and bool(np.ptp(numbers) < _ALIKE * np.abs(numbers).max() < np.inf)
 
 
 def cancelling(failed: Judgement) -> float:

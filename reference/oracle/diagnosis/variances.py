@@ -15,6 +15,8 @@ from reference.oracle.measurements.judgement import Judgement
 from reference.oracle.measurements.variances import in_unit
 from reference.oracle.verdict import Kind
 
+_WHOLE = 1e-3  # chance brings a divisor this near a whole number once in 500 times
+_MOST_DIVISOR = 1e12  # from here on, every float is that near
 _NEAR = 0.25  # a change that leaves the first variance further off than this is not tried
 
 
@@ -47,6 +49,15 @@ def _other_ddof(failed: Judgement) -> Iterator[Repair]:
         )
 
 
+def _whole_divisor(failed: Judgement) -> int | None:
+    """The whole number that several variances were divided by, if it is too near one for chance."""
+    if failed.k < 2 or not (misstated := _misstated(failed)):
+        return None
+    divisor = failed.covariance.n - failed.candidate.ddof
+    used = float(divisor * failed.covariance.top / failed.stated[next(iter(misstated))].values[0])
+    return round(used) if 1 < used < _MOST_DIVISOR and abs(used - round(used)) < _WHOLE else None
+
+
 def _other_divisors(failed: Judgement) -> Iterator[Repair]:
     n, d, candidate = failed.covariance.n, failed.covariance.d, failed.candidate
     if n < 2 or not failed.fails(Kind.VARIANCE, Kind.AGREEMENT, Kind.SCORES):
@@ -60,6 +71,8 @@ def _other_divisors(failed: Judgement) -> Iterator[Repair]:
     factors |= {
         f"divided by {label}": (n - candidate.ddof) / used for label, used in divisors.items() if used
     }
+    if used := _whole_divisor(failed):
+        factors[f"divided by {used:,}"] = (n - candidate.ddof) / used
     misstated = _misstated(failed)
     for what, factor in factors.items():
         fixed = {

@@ -237,3 +237,12 @@ def test_printing_takes_less_memory_than_checking(shape):
     printing = tracemalloc.get_traced_memory()[1]
     tracemalloc.stop()
     assert printing <= checking
+
+
+def test_the_json_has_every_field_of_format_1():
+    document = check(X, RIGHT, ddof=0).to_dict()
+    fields = "verdict ok faults headline findings notes shape conventions threshold ratio ratios n_components"
+    assert document["format_version"] == 1
+    assert document.keys() >= {*fields.split(), "resolved", "svd_accurate", "components"}
+    assert document["findings"][0].keys() == {"fault", "detail", "remedy"}
+    assert document["components"][0].keys() >= {"variance", "true_variance", "variance_digits", "axis_digits"}

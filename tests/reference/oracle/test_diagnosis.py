@@ -69,6 +69,7 @@ MISTAKES = [
     ("wrong_order", "unsorted", variances(lambda values, n, d: values[::-1] * (n - 1) / n)),
     ("wrong_divisor", "by d − 1", variances(lambda values, n, d: values * (n - 1) / (d - 1))),
     ("wrong_divisor", "by n + 1", variances(lambda values, n, d: values * (n - 1) / (n + 1))),
+    ("wrong_divisor", "by 9,999", variances(lambda values, n, d: values * (n - 1) / 9999)),
     ("sigma_for_variance", "squared", variances(lambda values, n, d: values**2 / (n - 1))),
     ("single_precision", "float32", covariance_in_float32),
     ("single_precision", "float32", lambda X: sound(X.astype(np.float32).astype(float), K)),
