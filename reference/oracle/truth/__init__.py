@@ -63,14 +63,18 @@ def _is_better_computed(X: Any, count: int) -> bool:
     n, d = map(int, X.shape)
     stays_sparse = sparse.issparse(X) and not lanczos.is_direct((n, d), count)
     fits_in_memory = ((n + d) * count if stays_sparse else n * d) <= MOST_KEPT_ENTRIES
-    if not (fits_in_memory or _can_certify(n, d)):
+    if _can_certify(n, d):
+        return stays_sparse and fits_in_memory and _is_cheaper_computed(n, d, X.nnz, count)
+    if not fits_in_memory:
         raise ValueError(
             f"X is {n:,} × {d:,}, past the limit for certifying, and computing its components would "
             f"hold over {MOST_KEPT_ENTRIES:,} numbers: check fewer of them, with X as a SciPy sparse matrix"
         )
-    if not (fits_in_memory and stays_sparse and _can_certify(n, d)):
-        return not _can_certify(n, d)
+    return True
+
+
+def _is_cheaper_computed(n: int, d: int, nonzeros: int, count: int) -> bool:
     basis = lanczos.basis_size(count)
-    one_product = _PRODUCT_WITH_AN_ENTRY * (X.nnz + n + d + min(n, d) * basis)
+    one_product = _PRODUCT_WITH_AN_ENTRY * (nonzeros + n + d + min(n, d) * basis)
     exact = n * d * (min(n, d) + _READING_AN_ENTRY)
-    return bool(exact > max(_AFFORDABLE, _PRODUCTS_A_VECTOR * basis * one_product))
+    return exact > max(_AFFORDABLE, _PRODUCTS_A_VECTOR * basis * one_product)

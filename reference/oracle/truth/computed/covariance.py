@@ -31,7 +31,9 @@ class ComputedCovariance(Covariance):
     def leading(self, count: int, hint: Array | None = None) -> Eigenpairs:
         if count > len(self._pairs.values):
             guess = self._pairs.axes  # none at first
-            if hint is not None and hint.shape[1:] == (self.d,) and np.isfinite(hint).all():
+            if (
+                hint is not None and hint.shape[1:] == (self.d,) and (np.abs(hint) < 2).all()
+            ):  # not NaN or vast
                 guess = hint
             self._pairs = self._solved(count, guess)
         return self._pairs
@@ -51,10 +53,8 @@ class ComputedCovariance(Covariance):
             detail = f"X is too large to certify, and the iteration for its true components failed: {error}"
             raise Undecided(detail, "Check the same code on fewer rows or columns.") from None
         beyond = (0, count - found)  # more components than rows, so of no variance
-        axes = np.pad(axes, (beyond, (0, 0)))
-        return Eigenpairs(
-            np.pad(values / self.n, beyond), axes, np.pad(errors / self.n, beyond), complete=False
-        )
+        values, errors = np.pad(values / self.n, beyond), np.pad(errors / self.n, beyond)
+        return Eigenpairs(values, np.pad(axes, (beyond, (0, 0))), errors, complete=False)
 
     def _report(self) -> None:
         """How many products the solver will need is not known, so the total stays ahead."""

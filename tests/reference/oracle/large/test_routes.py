@@ -122,7 +122,7 @@ def test_an_approximate_solver_gets_the_same_figures():
 
 
 @pytest.mark.parametrize(
-    "axes", [np.full((K, 60), np.nan), np.ones((K, 59)), np.ones((60, K)), np.zeros((K, 60))]
+    "axes", [*(np.full((K, 60), entry) for entry in (np.nan, 0, 1e308)), np.ones((K, 59)), np.ones((60, K))]
 )
 def test_malformed_axes_are_a_verdict(axes):
     with nothing_certified():
