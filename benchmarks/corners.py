@@ -19,6 +19,11 @@ def tied(n, d):
     return np.resize(np.vstack([d * np.eye(d) - 2, 2 - d * np.eye(d)]), (n // (2 * d) * 2 * d, d)) / 8
 
 
+def barely_independent(X):
+    X = changed(X, (3, 2), 0)
+    return changed(X[:, [*range(X.shape[1] - 1), 2]], (3, -1), 1e-300)
+
+
 CORNERS = {
     "one entry of 1e-300": lambda X, n, d: (changed(X, (3, 2), 1e-300), {}),
     "repeated columns": lambda X, n, d: (X[:, np.arange(d) // 2], {}),
@@ -29,6 +34,11 @@ CORNERS = {
         (X * np.logspace(-15, 15, d))[:, [*range(d - 1), 7]],
         {},
     ),
+    "graded over 100 orders, all repeated": lambda X, n, d: (
+        (X * np.logspace(-50, 50, d))[:, np.arange(d) // 2 * 2],
+        {},
+    ),
+    "a repeat broken by one entry of 1e-300": lambda X, n, d: (barely_independent(X), {}),
     "half rank, then rounded": lambda X, n, d: (X[:, : d // 2] @ data(d // 2, d), {}),
     "exact ties": lambda X, n, d: (tied(n, d), {}),
     "an offset of 1e15": lambda X, n, d: (X + 1e15, {}),
@@ -39,6 +49,7 @@ CORNERS = {
     "Fortran order": lambda X, n, d: (np.asfortranarray(X), {}),
     "a strided view": lambda X, n, d: (np.repeat(X, 2, axis=1)[:, ::2], {}),
     "a data frame": lambda X, n, d: (pd.DataFrame(X), {}),
+    "nested lists": lambda X, n, d: (X.tolist(), {}),
     "3 components": lambda X, n, d: (X, {"k": 3}),
     "50 digits": lambda X, n, d: (X, {"digits": 50}),
 }
