@@ -88,7 +88,7 @@ def _truth(solution: Solution, n: int, treatment: Treatment, request: Request) -
     right = [_right_bits(low, high, bits) for low, _, high in spectrum.values[:count]]
     scatters = [(value, solution.multiple) for value in values]
     variances = [(value, solution.multiple * (n - treatment.ddof)) for value in values]
-    errors = Exact.of(spectrum.errors[:count]) << -spectrum.point
+    errors = Exact.of(spectrum.errors[:count], -spectrum.point)
     proven = {
         "components": Bounded(_signed(spectrum.axes[:count]), errors),
         "explained_variance": _bounded(*below(variances, bits, spectrum.unit), right),
@@ -136,4 +136,4 @@ def _right_bits(low: int, high: int, most: int) -> int:
 def _bounded(mantissas: Array, exponents: Array, right: list[int]) -> Bounded:
     """Values rounded down by under a unit, from numbers that are off by under one part in 2^right."""
     units = [(x >> bits) + 2 if x else 0 for x, bits in zip(mantissas, right, strict=True)]
-    return Bounded(Exact.of(mantissas) << exponents, Exact.of(units) << exponents)
+    return Bounded(Exact.of(mantissas, exponents), Exact.of(units, exponents))

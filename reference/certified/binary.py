@@ -10,5 +10,4 @@ class Binary(Exact):
 
     def __setstate__(self, state: dict[str, Any]) -> None:
         exponents = state["exponents"]
-        numbers = Exact.of(state["ints"]) << (exponents if exponents.ndim else int(exponents))
-        self.slices, self.exponent = numbers.slices, numbers.exponent
+        self.slices, self.exponent = state["ints"][None], exponents if exponents.ndim else int(exponents)

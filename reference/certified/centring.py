@@ -11,7 +11,7 @@ import numpy as np
 
 from reference.arrays import Array, Names, column_label
 from reference.certified.columns import common_denominator, twos_and_odd_part
-from reference.certified.exact import Exact
+from reference.certified.exact import Exact, assembled
 from reference.certified.gram import Gram
 from reference.certified.matrices import Integers, Rational
 from reference.certified.mean import Mean
@@ -42,7 +42,7 @@ class Totals(NamedTuple):
     def mean(self, center: Option) -> Mean:
         """What is subtracted from each column."""
         if center is True:
-            return Mean(Exact.of(self.sums) << self.exponents, self.n * self.denominators)
+            return Mean(Exact.of(self.sums, self.exponents), self.n * self.denominators)
         vector = center or [0] * len(self.sums)
         numerators, denominators = np.array([x.as_integer_ratio() for x in vector], object).T
         return Mean(Exact.of(numerators), denominators)
@@ -124,7 +124,7 @@ class RowCentring:
         """The W for which UA = WY."""
         if self._center is False:
             return U
-        own = Exact(np.pad(U.slices, [(0, 0), (0, 0), (0, len(self._shares) - self.n)]), U.exponent)
+        own = assembled((len(U), len(self._shares)), [(np.s_[:, : self.n], U)])
         return own * Exact.of([[self.multiple]]) - U.sum(axis=1)[:, None] * Exact.of([self._shares])
 
 
@@ -133,7 +133,7 @@ def _updated(
 ) -> Integers:
     """multiple·products + Σ uvᵀ, in the first `size` rows and columns. Cancelling loses nothing."""
     factor = Exact.of([[multiple]])
-    U, V = (Exact.of(vectors) for vectors in zip(*terms, strict=True)) if terms else (None, None)
+    U, V = (Exact.of(np.array(vectors)) for vectors in zip(*terms, strict=True)) if terms else (None, None)
 
     def block(rows: Array, columns: Array) -> Exact:
         entries = products.block(rows, columns) * factor

@@ -34,7 +34,7 @@ class Rotation:
     rows: Array  # Python integers
 
     def __post_init__(self) -> None:
-        overlaps = gram(_sparse(self.rows).T).slices.any(axis=0)
+        overlaps = (gram(_sparse(self.rows).T).slices != 0).any(axis=0)
         if (overlaps != np.eye(len(self.rows), dtype=bool)).any():
             raise ArithmeticError(
                 "a rotation is not orthogonal, so nothing is proven: please report these data"

@@ -7,7 +7,7 @@ from functools import cached_property
 import numpy as np
 
 from reference.arrays import Array
-from reference.certified.exact import Exact, assembled
+from reference.certified.exact import FEW, Exact, assembled
 
 Block = Callable[[Array, Array], Exact]  # the entries of a matrix in these rows and columns
 
@@ -23,7 +23,8 @@ def long_columns(lengths: Array) -> Array:
 def symmetric(block: Block, is_long: Array) -> Exact:
     """A whole symmetric matrix, from tiles of its lower triangle that keep the long rows apart."""
     if len(is_long) <= _TILE // 8 or (len(is_long) <= _TILE and not is_long.any()):
-        return block(np.arange(len(is_long)), np.arange(len(is_long)))
+        whole = block(np.arange(len(is_long)), np.arange(len(is_long)))
+        return whole if whole.few else whole.sliced()
     groups = [
         group[start : start + _TILE]
         for group in (np.flatnonzero(~is_long), np.flatnonzero(is_long))
@@ -42,8 +43,9 @@ def symmetric(block: Block, is_long: Array) -> Exact:
 
 def crossing(rows: Array, columns: Array) -> tuple[Array | slice, ...]:
     """An index for these rows and columns. Runs become slices, which NumPy copies far faster."""
-    runs = [slice(x[0], x[0] + len(x)) for x in (rows, columns) if len(x) and (x[1:] - x[:-1] == 1).all()]
-    return tuple(runs) if len(runs) == 2 else np.ix_(rows, columns)
+    if len(rows) * len(columns) > FEW and all((x[1:] - x[:-1] == 1).all() for x in (rows, columns)):
+        return np.s_[rows[0] : rows[-1] + 1, columns[0] : columns[-1] + 1]
+    return rows[:, None], columns
 
 
 @dataclass(frozen=True, eq=False)

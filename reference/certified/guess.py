@@ -6,7 +6,8 @@ from functools import cached_property
 import numpy as np
 
 from reference.arrays import Array
-from reference.certified.exact import Exact, Exponent, assembled
+from reference.certified.digits import Exponent
+from reference.certified.exact import Exact, assembled
 
 
 @dataclass(frozen=True, eq=False)

@@ -8,7 +8,8 @@ from typing import NamedTuple
 import numpy as np
 
 from reference.arrays import Array
-from reference.certified.exact import WIDTH, Exact
+from reference.certified.digits import WIDTH
+from reference.certified.exact import Exact
 from reference.certified.gram import Block, symmetric
 from reference.certified.rank import exact_rank
 from reference.certified.ratios import Ratio, floor_log, inverse_roots

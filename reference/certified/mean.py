@@ -31,7 +31,7 @@ class Mean:
             lifts.append(excess - lift)
             errors.append(remainder > 0 or (kept << excess) < quotient)
         exponents = np.array(lifts) + self.sums.exponent
-        return Exact.of(mantissas) << exponents, Exact(np.array([errors], np.int32), exponents)
+        return Exact.of(mantissas, exponents), Exact(np.array([errors], np.int32), exponents)
 
     def subtracted_from(self, rows: Array | FixedPoint) -> Array:
         """rows − mean in float64, each difference right to a few ulps."""

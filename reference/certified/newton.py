@@ -11,7 +11,8 @@ from typing import NamedTuple
 import numpy as np
 
 from reference.arrays import Array
-from reference.certified.exact import WIDTH, Exact, total
+from reference.certified.digits import WIDTH
+from reference.certified.exact import Exact, total
 from reference.certified.guess import Guess
 from reference.certified.products import gram, rough_product, squared_lengths
 from reference.certified.verifier import Pairs
@@ -180,8 +181,8 @@ def _mixed(fractions: Array, powers: Array, vectors: Exact, level: int) -> Exact
     top = int((np.frexp(fractions)[1] + powers).max(initial=level, where=fractions != 0))
     unit = top + 2 - WIDTH * math.ceil((top - level + _KEPT) / WIDTH)  # so that the highest slice is full
     multiples = Exact.nearest(fractions, powers - unit) << unit
-    in_floats = multiples.top_unit + vectors.top_unit
-    return rough_product(multiples, vectors, in_floats if top <= level + _QUIET else level - 2 * WIDTH)[0]
+    exact_above = top + vectors.top if top <= level + _QUIET else level - 2 * WIDTH  # the first is all floats
+    return rough_product(multiples, vectors, exact_above)[0]
 
 
 def _integers(floats: Array, shift: int) -> Array:

@@ -11,7 +11,8 @@ import numpy as np
 from flint import fmpz_mat
 
 from reference.arrays import Array
-from reference.certified.exact import CACHED_ENTRIES, HALF, LONG, WIDTH, Exact, carried, in_floats
+from reference.certified.digits import HALF, LONG, WIDTH, leading_floats
+from reference.certified.exact import CACHED_ENTRIES, Exact, carried
 
 MOST_TERMS = 2**53 // HALF**2  # in one exact sum of products of digits
 MOST_INNER = 2**14  # LONG·MOST_INNER/MOST_TERMS sums of 2⁵³ fit in a level, which holds 2⁶²
@@ -20,6 +21,9 @@ _STACKED_ENTRIES = 2**20  # of the products of several slices that are taken in 
 
 def product(A: Exact, B: Exact) -> Exact:
     """A @ B, exactly."""
+    if A.few and B.few:
+        return Exact.of(A.mantissas() @ B.mantissas(), int(A.exponent) + int(B.exponent))
+    A, B = A.sliced(), B.sliced()
     exponent = int(A.exponent) + int(B.exponent)
     if len(B) > MOST_INNER:
         return product(A[:, :MOST_INNER], B[:MOST_INNER]) + product(A[:, MOST_INNER:], B[MOST_INNER:])
@@ -37,6 +41,9 @@ def rough_product(A: Exact, B: Exact, unit: int) -> tuple[Exact, int]:
     The levels above `unit` are exact. All the rest is one floating-point sum of products of tails, where a
     tail is the digits from some slice down. That saves about two levels, and may be a single product.
     """
+    if A.few and B.few:
+        return product(A, B), unit - 2 * WIDTH
+    A, B = A.sliced(), B.sliced()
     a, b, inner = A.slices[::-1], B.slices[::-1], len(B)
     depth = max(-((unit - A.top_unit - B.top_unit) // WIDTH), 0)  # the number of exact levels
     unit = A.top_unit + B.top_unit - WIDTH * depth
@@ -46,8 +53,8 @@ def rough_product(A: Exact, B: Exact, unit: int) -> tuple[Exact, int]:
     _add_leading_levels(levels[:1:-1], a, b)
     tails, size, count = np.zeros(levels.shape[1:]), 0.0, 0
     for s in range(max(depth - len(b) + 1, 0), min(depth + 1, len(a))):
-        left = a[s].astype(np.float64) if s < depth else in_floats(a[s:][::-1])
-        right = in_floats(b[depth - s :][::-1])
+        left = a[s].astype(np.float64) if s < depth else leading_floats(a[s:][::-1])
+        right = leading_floats(b[depth - s :][::-1])
         tails += left @ right
         size += math.sqrt(np.einsum("ij,ij->i", left, left).max() * np.einsum("ij,ij->j", right, right).max())
         count += 1
@@ -64,7 +71,8 @@ def rough_product(A: Exact, B: Exact, unit: int) -> tuple[Exact, int]:
 
 def gram(A: Exact) -> Exact:
     """AᵀA, exactly."""
-    if len(A.slices) > LONG or len(A) > MOST_INNER or A.slices.size < CACHED_ENTRIES // 8:
+    A = A if A.few else A.sliced()
+    if len(A.slices) > LONG or len(A) > MOST_INNER or A.few or A.slices.size < CACHED_ENTRIES // 8:
         return product(A.T, A)
     squares = Squares(A.shape[1])
     for start in range(0, len(A), MOST_TERMS):
@@ -75,7 +83,7 @@ def gram(A: Exact) -> Exact:
 def squared_lengths(A: Exact) -> Array:
     """The sum of the squares in each row, exactly: Python integers, in units of 4^exponent."""
     (rows, inner), count = A.shape, len(A.slices)
-    if count > LONG or A.slices.size < 400:
+    if count > LONG or A.few or A.in_integers:
         return np.asarray((A.mantissas() ** 2).sum(axis=1))
     if inner > MOST_INNER:
         halves = (Exact(half) for half in np.array_split(A.slices, 2, axis=2))
@@ -129,11 +137,12 @@ class Squares:
 def _square(rows: Array) -> Array:
     """AᵀA in int64, for a matrix of integers in float64, or its sum over a stack of such.
 
-    A diagonal entry is a sum of squares, so if it comes out under 2⁵³, none of its partial sums was rounded.
-    By Cauchy–Schwarz no other partial sum is larger. If one does not, the rows are taken in halves.
+    Its entries are at most two digits added, so MOST_TERMS/4 rows are always exact. More nearly always are: a
+    diagonal entry is a sum of squares, so if it comes out under 2⁵³, none of its partial sums was rounded,
+    and by Cauchy–Schwarz no other partial sum is larger. If one does not, the rows are taken in halves.
     """
     square = rows.swapaxes(-1, -2) @ rows
-    if square.diagonal(axis1=-1, axis2=-2).max() >= 2.0**53:
+    if 4 * rows.shape[-2] > MOST_TERMS and square.diagonal(axis1=-1, axis2=-2).max() >= 2.0**53:
         first, second = map(_square, np.array_split(rows, 2, axis=-2))
         return np.asarray(first + second)
     return np.asarray(square.astype(np.int64) if rows.ndim == 2 else square.astype(np.int64).sum(axis=0))

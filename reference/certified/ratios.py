@@ -6,7 +6,8 @@ from collections.abc import Iterable
 import numpy as np
 
 from reference.arrays import Array
-from reference.certified.exact import WIDTH, Exact
+from reference.certified.digits import WIDTH
+from reference.certified.exact import Exact
 
 Ratio = tuple[int, int]  # a numerator and a positive denominator
 
@@ -46,4 +47,4 @@ def below(ratios: Iterable[Ratio], bits: int, exponent: int = 0, root: bool = Fa
 def inverse_roots(squares: Iterable[Ratio], bits: int) -> tuple[Exact, Array]:
     """Each 1/√square as f·2^e, with f from 1/2 to 1 and short by under 2^−bits."""
     mantissas, exponents = below([(q, p) for p, q in squares], bits, root=True)
-    return Exact.of(mantissas) << -bits, exponents + bits
+    return Exact.of(mantissas, -bits), exponents + bits

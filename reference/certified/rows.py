@@ -12,7 +12,8 @@ import numpy as np
 from reference.arrays import Array, exact, fractions_of, join
 from reference.certified.centring import RowCentring, Totals, Treatment
 from reference.certified.columns import Columns, common_denominator
-from reference.certified.exact import CACHED_ENTRIES, WIDTH, Exact
+from reference.certified.digits import WIDTH
+from reference.certified.exact import CACHED_ENTRIES, Exact
 from reference.certified.gram import Gram
 from reference.certified.matrices import Rational, Symmetric
 from reference.certified.moments import Moments

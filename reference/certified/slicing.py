@@ -9,7 +9,8 @@ from typing import NamedTuple
 import numpy as np
 
 from reference.arrays import Array
-from reference.certified.exact import CACHED_ENTRIES, WIDTH, Exact, carried
+from reference.certified.digits import WIDTH
+from reference.certified.exact import CACHED_ENTRIES, Exact, carried
 from reference.certified.products import MOST_TERMS, Squares
 
 MOST_ROWS = 2**17  # a row adds at most 6·4^(WIDTH − 1) to a level, which holds 2⁶²
@@ -40,7 +41,7 @@ def sums_and_products(X: Array) -> Sliced:
     scales = np.ldexp(1.0, WIDTH - 1 - tops)  # these bring each entry under 2^(WIDTH − 1)
     depth = _dense_slices(X[:: max(n // 64, 1) | 1] * scales)
     batch = min(_ONE_CORE // (d * (d + 1)), 512) if is_narrow(d) else -(-n // -(-n // 2560))
-    step = batch * max(min(CACHED_ENTRIES // (2 * batch * d), -(-n // batch)), 1)
+    step = batch * max(min(2 * CACHED_ENTRIES // (batch * d), -(-n // batch)), 1)
     squares, sums, faint = Squares(d), np.zeros((depth + 1, d), np.int64), _Faint(depth, d)
     buffer, left_out = np.empty((depth, step, d)), []
     for start in range(0, n, step):

@@ -8,6 +8,7 @@ import numpy as np
 
 from reference.arrays import Array
 from reference.certified.deflation import approx_deflation
+from reference.certified.digits import WIDTH
 from reference.certified.exact import Exact
 from reference.certified.guess import Guess
 from reference.certified.limits import check_precision
@@ -22,6 +23,7 @@ SPARE_BITS = 24  # carried beyond the accuracy, in what is rounded after the pro
 _STEP = 50  # bits that a step gains at most
 _THEOREM_COST = 44  # bits between the working precision and the bounds, for the size and the gaps
 _COARSE_COST = 30  # bits beneath the least eigenvalue, for pairs that need only be kept out of the way
+_FEW_PAIRS = 32  # which are not worth measuring apart
 _MOST_IDLE_STEPS = 8
 
 
@@ -93,14 +95,13 @@ def _refine(matrix: Symmetric, start: Guess, count: int, request: Request) -> Sp
     """None if the steps stop gaining."""
     # A clear last eigenvalue will be proven positive along the way, which settles the rank at no cost.
     rank = matrix.most_rank if _shares(start)[matrix.most_rank - 1] > CLEAR else matrix.rank
-    pairs = measure(matrix, start, _first_bits(start, count, rank))
+    pairs = measure(matrix, start, _first_bits(start, count, rank, request.accuracy))
     idle_steps, best = 0, 0.0
     while idle_steps < _MOST_IDLE_STEPS:
         guess, levels = pairs.guess, levels_of(pairs)
         order = sorted(range(matrix.size), key=guess.common_values()[0].tolist().__getitem__, reverse=True)
         wanted, last = order[:count], order[min(count, rank) - 1]
-        # The bits by which the smallest wanted value lies beneath its scale are lost, and must be made up.
-        lost = guess.point - max(guess.values[last], 0).bit_length()
+        lost = _lost(guess, last)
         if guess.values[last] > 0 and -levels[wanted].max() - lost > request.accuracy:
             wanted = order
             if enclosure := enclose(
@@ -125,13 +126,18 @@ def _refine(matrix: Symmetric, start: Guess, count: int, request: Request) -> Sp
     return None
 
 
-def _first_bits(start: Guess, count: int, rank: int) -> Array:
-    """Pairs that are not wanted need only enough bits to be bounded away from those that are, and from 0."""
-    bits = np.full(len(start.values), BITS)
-    if len(bits) - count > 32:
-        lost = start.point - max(start.values[rank - 1], 0).bit_length()
-        bits[count:] = min(whole_slices(max(lost, 0) + _COARSE_COST), BITS)
+def _first_bits(start: Guess, count: int, rank: int, accuracy: int) -> Array:
+    """How finely to measure each pair of the start."""
+    one_step_will_do = accuracy + _THEOREM_COST + max(_lost(start, min(count, rank) - 1) - 8, 0) <= BITS
+    bits = np.full(len(start.values), BITS - WIDTH if one_step_will_do else BITS)
+    if len(bits) - count > _FEW_PAIRS:  # the others need only be bounded away from those wanted, and from 0
+        bits[count:] = min(whole_slices(max(_lost(start, rank - 1), 0) + _COARSE_COST), BITS)
     return bits
+
+
+def _lost(guess: Guess, place: int) -> int:
+    """The bits by which a value lies beneath its scale, which the working precision must make up."""
+    return guess.point - int(max(guess.values[place], 0).bit_length())
 
 
 def _judge(

@@ -25,7 +25,8 @@ from typing import NamedTuple
 import numpy as np
 
 from reference.arrays import Array
-from reference.certified.exact import CACHED_ENTRIES, WIDTH, Exact, total
+from reference.certified.digits import WIDTH
+from reference.certified.exact import CACHED_ENTRIES, Exact, total
 from reference.certified.guess import Guess, overwritten
 from reference.certified.matrices import Symmetric
 from reference.certified.products import gram, rough_product, squared_lengths
@@ -103,7 +104,7 @@ def measure(matrix: Symmetric, guess: Guess, bits: Array) -> Pairs:
 def _measure(matrix: Symmetric, guess: Guess, bits: int) -> tuple[Array, Array, Array, int]:
     """With C = D⁻¹SD⁻¹ and θ = τ/4^scale, the residual D⁻¹r/2^scale is C·left − θ·right."""
     C, bits_of_C = matrix.rounded(guess.weights, bits)
-    left, right, thetas = guess.left, guess.right, Exact.of(guess.values[:, None]) << -guess.point
+    left, right, thetas = guess.left, guess.right, Exact.of(guess.values[:, None], -guess.point)
     image, image_error = rough_product(left, C, 2 - bits)
     unit = 2 - bits - WIDTH
     R, exponent = total([image, -thetas * right], unit).leading()
@@ -120,7 +121,7 @@ def _measure(matrix: Symmetric, guess: Guess, bits: int) -> tuple[Array, Array, 
         log_d - bits_of_C + (int(weighted.max()) + 1) // 2,
         # The true C is semidefinite with no entry above 1, so its norm is at most d.
         *(side + log_d for side in sides),
-        *(side + thetas.top_unit + WIDTH for side in sides),
+        *(side + thetas.top for side in sides),
     ]
     return weighted, _log_squared_lengths(R, exponent, errors), R, exponent
 
@@ -170,7 +171,7 @@ def _skews(axes: Exact, point: int) -> list[int]:
     """Bounds on Σᵢ |vᵢᵀvⱼ − δᵢⱼ| for each row vⱼ, in units of 2^−point."""
     finer = len(axes).bit_length()  # so that rounding a whole row costs under one unit
     defects = total([gram(axes.T), -Exact.identity(len(axes))], -point - finer)
-    sizes = Exact(np.abs(defects.slices), defects.exponent + point + finer)  # |Σ digits| ≤ Σ |digits|
+    sizes = Exact(np.abs(defects.slices), defects.exponent + point + finer)  # |Σ slices| ≤ Σ |slices|
     return [up(size, -finer) + 1 for size in sizes.sum(axis=1).integers()]
 
 

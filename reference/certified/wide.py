@@ -12,7 +12,8 @@ import numpy as np
 
 from reference.arrays import Array
 from reference.certified.centring import Treatment, scatter_matrix
-from reference.certified.exact import WIDTH, Exact, assembled
+from reference.certified.digits import WIDTH
+from reference.certified.exact import Exact, assembled
 from reference.certified.moments import Moments
 from reference.certified.products import rough_product
 from reference.certified.ratios import inverse_roots, times_power, up
@@ -21,7 +22,7 @@ from reference.certified.spectrum import Request, Spectrum, solve
 from reference.certified.tall import Solution
 from reference.certified.verifier import axis_errors
 
-_ENTRY_ERROR = 4  # units, in each entry of an axis: two from rounded factors, and two from their product
+_ENTRY_ERROR = 5  # units, in an entry of an axis: 4 from a product, and 1 from rounding it and its factors
 _LEEWAY = 4  # bits of the accuracy that the axes may give up on the way, of the six that it has to spare
 
 
@@ -73,16 +74,13 @@ def _images(left: Spectrum, count: int, rows: Rows, point: int) -> Iterator[tupl
     factors, powers = inverse_roots(taus, point)
     U = (left.axes[:count] * factors[:, None]) << powers[:, None]
     W = rows.centring.coefficients(U.rounded(int(np.min(U.exponent))))  # exactly, and the images are WZ
-    # Z is under 2^rows.top and W under 2^top, so rounding either as below moves an entry by under a unit.
-    top, terms = (
-        int(W.frexp()[1].max(where=W.slices.any(axis=0), initial=int(W.exponent))) + 1,
-        W.shape[1].bit_length(),
-    )
-    W = W.rounded(_filling(top, -point - rows.top - terms - 1))
-    unit = -point
-    for columns, Z in rows.panels(_filling(rows.top, -point - top - terms)):
+    # Z is under 2^rows.top and W under 2^top, so rounding either as below moves an entry by a quarter unit.
+    top, terms = W.top, W.shape[1].bit_length()
+    W = W.rounded(_filling(top, -point - rows.top - terms - 2)).sliced()
+    unit = 2 - point
+    for columns, Z in rows.panels(_filling(rows.top, -point - top - terms - 2)):
         image, error = rough_product(W, Z, unit)
-        while error > -point:
+        while error > 2 - point:
             unit -= WIDTH
             image, error = rough_product(W, Z, unit)
         yield np.s_[:count, columns], image.rounded(-point)

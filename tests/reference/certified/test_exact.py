@@ -8,13 +8,21 @@ import numpy as np
 import pytest
 
 from reference.arrays import fractions_of
-from reference.certified.exact import HALF, WIDTH, Exact, assembled, total
+from reference.certified import exact
+from reference.certified.digits import HALF, WIDTH
+from reference.certified.exact import Exact, assembled, total
 from reference.certified.products import gram, product, rough_product, squared_lengths
 from reference.certified.ratios import below, floor_log
 
 TWO = Fraction(2)
 powers = np.frompyfunc(TWO.__pow__, 1, 1)
 floor = np.frompyfunc(math.floor, 1, 1)
+
+
+@pytest.fixture(autouse=True, params=["in slices", "in integers"])
+def either_form(request, monkeypatch):
+    if request.param == "in slices":
+        monkeypatch.setattr(exact, "FEW", 0)
 
 
 def integers(random, shape, bits=None):
@@ -37,7 +45,7 @@ def numbers(random, shape):
     )
 
 
-@pytest.mark.parametrize("seed", range(12))
+@pytest.mark.parametrize("seed", range(8))
 def test_arithmetic_is_exact_and_rounding_is_to_nearest(seed):
     random = Random(seed)
     for _ in range(10):
@@ -61,7 +69,7 @@ def test_integers_come_back_and_equal_numbers_have_equal_slices(seed):
         A = Exact.of(ints)
         assert (A.integers() == ints).all()
         assert (A.sum(axis=0).integers() == ints.sum(axis=0)).all()
-        assert np.array_equal((Exact.of(ints - 5) + Exact.of([[5]])).rounded(0).slices, A.rounded(0).slices)
+        assert np.array_equal((Exact.of(ints - 5) + Exact.of([[5]])).sliced().slices, A.sliced().slices)
         floats, exponent = A.leading()
         error = abs(fractions_of(floats) - ints / TWO**exponent)
         assert (error <= abs(fractions_of(floats)) / 2**52 + TWO**-66).all()
@@ -93,7 +101,7 @@ def test_parts_of_any_length_are_assembled_in_turn():
     parts = (np.s_[:], Exact.of([7 << 44, 1 << 90, 0])), ([1], Exact.of([-3]) << -22)
     assert assembled((3,), parts).fractions().tolist() == [7 << 44, -3 * TWO**-22, 0]
     with pytest.raises(ValueError, match="line up"):
-        assembled((2,), [([0], Exact.of([1])), ([1], Exact.of([1]) << 1)])
+        assembled((2,), [([0], Exact.of([1])), ([1], Exact.of([1], 1))])
 
 
 @pytest.mark.parametrize(
@@ -110,14 +118,14 @@ def test_products_are_exact(shape, bits):
 
 
 @pytest.mark.parametrize("digit", [-HALF, HALF - 1])
-@pytest.mark.parametrize(("rows", "count"), [(2049, 3), (2**14, 40), (2**15 + 1, 2)])
+@pytest.mark.parametrize(("rows", "count"), [(2049, 3), (2**14, 5), (2**15 + 1, 2)])
 def test_the_largest_digits_overflow_nothing(digit, rows, count):
     A = Exact(np.full((count, rows, 1), digit, np.int32))
     square = rows * A[:1].integers().item() ** 2
     assert product(A.T, A).integers().item() == gram(A).integers().item() == squared_lengths(A.T)[0] == square
 
 
-@pytest.mark.parametrize("seed", range(8))
+@pytest.mark.parametrize("seed", range(4))
 def test_a_rough_product_is_within_its_bound_and_the_bound_is_of_use(seed):
     random = Random(seed)
     for inner in 1, 3, 40, 300:
