@@ -10,6 +10,7 @@ noise           the marks that tell rounding from a slip of logic
 digits          digits that were lost on the way
 scores          the scores
 accuracy        what no known mistake explains
+losses          what rounding explains, but is wrong all the same
 conduct         what a program did, beside its result
 doubt           why nothing could be judged
 """
@@ -21,6 +22,7 @@ from reference.oracle.diagnosis import (
     conduct,
     digits,
     form,
+    losses,
     scores,
     variances,
 )
@@ -52,7 +54,7 @@ _ENTRIES = (
     accuracy.INACCURATE,
     variances.WRONG_RATIO,
     scores.WRONG_SCORES,
-    accuracy.LOST_COMPONENTS,
+    losses.LOST_COMPONENTS,
     *conduct.FAULTS,
 )
 FAULTS = {fault.name: fault for fault in _ENTRIES}

@@ -1,4 +1,4 @@
-"""What no known mistake explains, and what rounding explains but is wrong all the same."""
+"""What no known mistake explains."""
 
 import math
 from collections.abc import Iterator
@@ -30,9 +30,13 @@ def _lengths(failed: Judgement) -> Iterator[Repair]:
 
 
 def _skew(failed: Judgement) -> Iterator[Finding]:
-    """A slight skew beside a large residual is only part of being inaccurate."""
+    """A slight skew beside a large residual is only part of being inaccurate, as is the Gram route's."""
     size = failed.size(Kind.ORTHONORMALITY)
-    if failed.fails(Kind.ORTHONORMALITY) and not size < failed.size(Kind.RESIDUAL) / 100:
+    if (
+        not failed.terms.svd
+        and failed.fails(Kind.ORTHONORMALITY)
+        and not size < failed.size(Kind.RESIDUAL) / 100
+    ):
         yield NOT_ORTHONORMAL.found(f"the axes are not orthonormal: an inner product is off by {size:.1e}")
 
 
@@ -81,7 +85,8 @@ def _of_the_model(failed: Judgement) -> list[Measurement]:
 
 
 def _inaccuracy(failed: Judgement) -> Iterator[Finding]:
-    if failed.terms.svd and not failed.under(svd=False).failing and failed.failing:
+    """The standard of an SVD is still in the terms only if nothing else is wrong."""
+    if failed.terms.svd and failed.failing:
         detail = "the small variances are only as accurate as the covariance matrix gives, not as an SVD does"
         yield INACCURATE.found(detail, 'Take the SVD of the centred data, or use standard="covariance".')
     if not (failures := _of_the_model(failed)):
@@ -127,7 +132,7 @@ def _tolerance(failed: Judgement) -> str:
     if 0 < needed <= _MOST_RTOL:
         unit = 10.0 ** math.floor(math.log10(needed))
         rtol = float(f"{math.ceil(needed / unit) * unit:.0e}")
-        if failed.under(rtol=rtol).verdict == "pass":
+        if failed.under(rtol=rtol).settled().verdict == "pass":
             return f"Use a direct solver or iterate further. If it promises no more, declare rtol={rtol:g}."
     return f"If the solver iterates, iterate further or use a direct one. {_COMPARE}"
 
@@ -138,70 +143,4 @@ INACCURATE = Fault(
     "Use a direct solver or iterate further, or declare rtol=.",
     corrections=_other_treatments,
     symptoms=_inaccuracy,
-)
-
-
-def svd_would_lose(judgement: Judgement) -> bool:
-    """Whether every lost root is so far below σ₁ that rounding σ₁ may move it by 1%."""
-    roots = np.sqrt(judgement.true.values[judgement.lost])
-    error = judgement.allowance.relative * math.sqrt(judgement.covariance.top)
-    error += float(np.linalg.norm(judgement.allowance.reach))
-    return bool(len(roots) and (OWN_SIZE * roots <= error).all())
-
-
-def _losses(failed: Judgement) -> Iterator[Finding]:
-    if not failed.lost:
-        return
-    worst = max(failed.at_own_size, key=lambda measurement: measurement.ratio)
-    index = int(np.argmax(worst.ratios))
-    what = {Kind.VARIANCE: "variance", Kind.ALONG_AXES: "variance along the axis"}.get(worst.kind, worst.name)
-    error = worst.errors[index]
-    amount = f"{error:.1%} of" if error < 1 else f"{error:.3g} times"
-    plural = len(failed.lost) > 1
-    which = f"components {_runs(failed.lost)} are" if plural else f"component {index + 1} is"
-    method = "rtol" if failed.terms.rtol else f"rounding in {failed.candidate.precision}"
-    detail = (
-        f"{which} wrong: the error in the {what} of component {index + 1} is {amount} its own size. "
-        f"The method's {method} explains that, beside the largest variance"
-    )
-    ways = [*_ways_out(failed), 'accept the loss with allow=["lost_components"]']
-    remedy = "; or ".join(ways)
-    yield LOST_COMPONENTS.found(detail, f"{remedy[0].upper()}{remedy[1:]}.")
-
-
-def _runs(indices: list[int]) -> str:
-    """Counted from 1, as in "2, 5 to 9"."""
-    runs = np.split(np.array(indices) + 1, np.flatnonzero(np.diff(indices) > 1) + 1)
-    shown = [f"{run[0]} to {run[-1]}" if len(run) > 1 else f"{run[0]}" for run in runs]
-    return ", ".join(shown if len(shown) <= 6 else [*shown[:5], "…", shown[-1]])
-
-
-def _ways_out(failed: Judgement) -> Iterator[str]:
-    """Each only where it would help."""
-    covariance, allowance, first = failed.covariance, failed.allowance, failed.lost[0]
-    value, leaning = failed.true.values[first], np.abs(failed.pairs.axes[first])
-    if first:
-        yield f"keep only the first {first}"
-    if failed.candidate.approximate_solver or failed.terms.rtol:
-        yield "iterate further, or use a direct solver"
-    swamped = allowance.epsilon * covariance.top * THRESHOLD**2 > OWN_SIZE * value
-    if (allowance.reach @ allowance.reach) > OWN_SIZE**2 * value and not swamped:
-        yield "sum the mean in a wider type, or centre twice"
-    if (
-        swamped
-        and not covariance.standardised
-        and (leaning @ covariance.spread) ** 2 < OWN_SIZE * covariance.top
-    ):
-        yield "scale the columns, if their units are arbitrary"
-    if swamped and OWN_SIZE**2 * value > allowance.epsilon**2 * covariance.top and not failed.terms.svd:
-        yield "take the SVD of the centred data, not the covariance"
-    if failed.candidate.precision != "float64":
-        yield "compute in a wider type"
-
-
-LOST_COMPONENTS = Fault(
-    "lost_components",
-    "rounding explains the errors, but some components are wrong at their own size",
-    'Keep fewer components, scale the columns, use an SVD or a wider type, or allow=["lost_components"].',
-    symptoms=_losses,
 )

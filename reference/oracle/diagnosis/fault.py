@@ -33,9 +33,8 @@ class Repair:
 def altered(judgement: Judgement, covariance: Covariance | None = None, **fields: Any) -> Judgement:
     """The judgement of another candidate, or by another truth. What is unchanged is not computed again."""
     candidate = replace(judgement.candidate, **fields)
-    if covariance is None and not fields.keys() & {"components", "scores"}:
-        return replace(judgement, candidate=candidate)
-    if covariance is None and "components" not in fields and candidate.components is not None:
+    source_of_axes = "scores" if candidate.components is None else "components"
+    if covariance is None and fields.keys().isdisjoint({"components", source_of_axes}):
         return replace(judgement, candidate=candidate)
     return Judgement.of(covariance or judgement.covariance, candidate, judgement.terms, judgement.k)
 

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import suppress
+from typing import NamedTuple
 
 from reference.oracle.diagnosis.fault import Fault, Finding, Repair, altered
 from reference.oracle.measurements.comparison import OWN_SIZE
@@ -15,26 +16,25 @@ _CONVINCES = 100  # one that leaves a hundredth is named even if the rest has no
 _MOST_PAIRED = 4  # corrections that help, and are tried with every other
 _MANY_SCORES = 2**18
 
-Trial = tuple[Finding, Judgement]
+
+class Trial(NamedTuple):
+    finding: Finding
+    rest: Judgement  # of the candidate, once that mistake is undone
 
 
 def causes(failed: Judgement, faults: Sequence[Fault]) -> list[Finding]:
-    if not failed.failing:
+    lenient = failed.under(svd=False) if failed.terms.svd else failed
+    if not lenient.failing:  # rounding explains it, so there is no slip to look for
         return [_symptom(failed, faults)]
-    if failed.terms.svd and (lenient := failed.under(svd=False)).failing:
-        failed = lenient
-    failed = _without_many_scores(failed)
+    failed = _without_many_scores(lenient)
 
-    partial: list[Trial] = []
-    if whole := _whole_cause(failed, faults, partial):
-        return [whole[0]]
-    partial.sort(key=lambda trial: _error_left(failed, trial[1]))
-    for finding, rest in partial[:_MOST_PAIRED]:
-        second = _whole_cause(rest, faults, [])
-        # Two changes can bring one number, or a few roughly, to where they should be by chance.
-        telling = failed.k > 1 or _error_left(failed, rest) < 1 / _HELPS or _mends_some(failed, rest)
-        if second and telling and _error_left(failed, second[1]) < 1 / _CONVINCES:
-            return [finding, second[0]]
+    whole, partial = _try_each(failed, faults)
+    if whole:
+        return [whole.finding]
+    for first in partial[:_MOST_PAIRED]:
+        second, _ = _try_each(first.rest, faults)
+        if second and _pair_is_telling(failed, first.rest, second.rest):
+            return [first.finding, second.finding]
     for fault in faults:
         for sign in fault.signs(failed):
             return [sign]
@@ -44,20 +44,25 @@ def causes(failed: Judgement, faults: Sequence[Fault]) -> list[Finding]:
     return [_symptom(failed, faults)]
 
 
-def _whole_cause(failed: Judgement, faults: Sequence[Fault], partial: list[Trial]) -> Trial | None:
-    """The first mistake whose undoing leaves no failure. Corrections that only help go into `partial`."""
-    for finding, rest in _trials(
-        failed, (repair for fault in faults for repair in fault.corrections(failed))
-    ):
-        left = _error_left(failed, rest)
-        if not rest.failing and left < 1 / _HELPS and _is_near(rest):
-            return finding, rest
-        if rest.failing and (left < 1 or _mends_some(failed, rest)):
-            partial.append((finding, rest))
-    for finding, rest in _trials(failed, (repair for fault in faults for repair in fault.excuses(failed))):
-        if not rest.failing:
-            return finding, rest
-    return None
+def _try_each(failed: Judgement, faults: Sequence[Fault]) -> tuple[Trial | None, list[Trial]]:
+    """The first repair that leaves no failure, or else the corrections that only help, the best first."""
+    corrections = (repair for fault in faults for repair in fault.corrections(failed))
+    excuses = (repair for fault in faults for repair in fault.excuses(failed))
+    partial = []
+    for trial in _trials(failed, corrections):
+        left = _error_left(failed, trial.rest)
+        if not trial.rest.failing and left < 1 / _HELPS and _is_near(trial.rest):
+            return trial, []
+        if trial.rest.failing and (left < 1 or _mends_some(failed, trial.rest)):
+            partial.append(trial)
+    partial.sort(key=lambda trial: _error_left(failed, trial.rest))
+    return next((trial for trial in _trials(failed, excuses) if not trial.rest.failing), None), partial
+
+
+def _pair_is_telling(failed: Judgement, after_one: Judgement, after_both: Judgement) -> bool:
+    """Two changes can bring one number, or a few roughly, to where they should be by chance."""
+    first_helps = _error_left(failed, after_one) < 1 / _HELPS or _mends_some(failed, after_one)
+    return (first_helps or failed.k > 1) and _error_left(failed, after_both) < 1 / _CONVINCES
 
 
 def _trials(failed: Judgement, repairs: Iterable[Repair]) -> Iterator[Trial]:
@@ -65,7 +70,7 @@ def _trials(failed: Judgement, repairs: Iterable[Repair]) -> Iterator[Trial]:
         if failed.terms.ranks and repair.covariance:
             continue  # the ranks were those of another truth
         with suppress(Undecided):
-            yield repair.finding, repair.applied_to(failed)
+            yield Trial(repair.finding, repair.applied_to(failed))
 
 
 def _symptom(failed: Judgement, faults: Sequence[Fault]) -> Finding:
