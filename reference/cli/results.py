@@ -117,7 +117,7 @@ def _as_r_means_it(found: dict[str, Any], fields: dict[str, Any]) -> dict[str, A
     """What prcomp and princomp return beside `sdev`."""
     if "n.obs" in fields:  # princomp divides by n, and gives ones where it did not scale
         found.setdefault("ddof", 0)
-        if np.all(np.equal(found.get("scale"), 1)) and _is_vector(found["scale"]):
+        if _is_vector(found.get("scale")) and np.all(np.equal(found["scale"], 1)):
             found["scale"] = False
     if "rotation" in fields and (k := len(found.get("components", ()))):  # rank.= does not shorten sdev
         found["standard_deviations"] = found["standard_deviations"][:k]

@@ -10,7 +10,6 @@ from reference.certified.standardised import reciprocal
 from reference.oracle.candidate import RATIO
 from reference.oracle.diagnosis.fault import Fault, Finding, Repair
 from reference.oracle.diagnosis.noise import all_alike, cancelling, variance_error
-from reference.oracle.measurements.comparison import OWN_SIZE
 from reference.oracle.measurements.judgement import Judgement
 from reference.oracle.verdict import THRESHOLD, Kind, Measurement
 

@@ -56,7 +56,8 @@ def _ways_out(failed: Judgement) -> Iterator[str]:
     too_small = rounding * top > OWN_SIZE * value
     far_mean = allowance.reach @ allowance.reach > OWN_SIZE**2 * value
     leans_on = np.abs(failed.pairs.axes[first]) @ covariance.spread
-    by_solver = not (too_small or far_mean) and _has_the_variance_of_its_axis(failed, first)
+    unconverged = failed.candidate.approximate_solver or _has_the_variance_of_its_axis(failed, first)
+    by_solver = unconverged and not (too_small or far_mean)
     if first:
         yield f"keep only the first {first}"
     if by_solver or failed.candidate.approximate_solver:
