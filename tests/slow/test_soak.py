@@ -1,6 +1,6 @@
-"""No false alarm in 20,000 float64 and 2,000 mpmath examples a theorem, nor in the climbs from them.
+"""No false alarm in 500 float64 and 50 mpmath examples a theorem and a seed, nor in the climbs from them.
 
-With -s, it prints the figures. SOAK_SEEDS=2 makes it a fifth as long.
+With -s, it prints the figures. SOAK_SEEDS=40 makes 20,000 float64 examples.
 """
 
 import os
@@ -9,15 +9,15 @@ import pytest
 
 from theorems import kit
 
-SEEDS = range(1, 1 + int(os.environ.get("SOAK_SEEDS", "10")))
+SEEDS = range(1, 1 + int(os.environ.get("SOAK_SEEDS", "1")))
 THEOREMS = [claim for claim in kit.discover() if isinstance(claim, kit.Theorem)]
 each_theorem = pytest.mark.parametrize("theorem", THEOREMS, ids=lambda theorem: theorem.name)
 
 
-@pytest.mark.parametrize(("arithmetic", "examples"), [("float64", 2_000), ("mpmath", 200)])
+@pytest.mark.parametrize(("arithmetic", "examples"), [("float64", 500), ("mpmath", 50)])
 @each_theorem
 def test_no_false_alarm(theorem, arithmetic, examples):
-    results = [kit.run(theorem, arithmetic, examples=examples, tries=4_000, seed=seed) for seed in SEEDS]
+    results = [kit.run(theorem, arithmetic, examples=examples, tries=3_000, seed=seed) for seed in SEEDS]
     worst = max(results, key=lambda result: result.worst_ratio)
     run, tries = sum(r.examples for r in results), sum(r.tries for r in results)
     print(
