@@ -21,7 +21,7 @@ Terms = Iterable[tuple[Term, Fraction | int]]
 
 DELTA, BELOW = "δ", "<"  # δ[i, j] is 1 if i = j, and <[i, limit] is 1 if i < limit. Otherwise they are 0.
 _SUMMED, _BLANK = bound(-1), bound(-2)  # marks in a pattern; no term has these indices
-MOST_REWRITES = 100_000  # in one proof; the package's longest needs a tenth of this
+MOST_REWRITES = 20_000  # in one proof; the package's longest needs under 2,000
 
 
 def renamed(term: Term, names: Mapping[Index, Index]) -> Term:

@@ -16,6 +16,7 @@ from theorems.prover.signs import ANY, NONNEGATIVE, NONZERO, NULL, Knowledge, Si
 from theorems.prover.values import Unknown, Value, check_operands
 
 HIGHEST_POWER = 16
+MOST_FACTORS, LONGEST_TERM = 5_000, 100  # in one product, and in one of its terms
 
 
 class Context(Knowledge):
@@ -139,6 +140,9 @@ class Symbol(Value):
 
     def times(self, other: "Symbol") -> "Symbol":
         axes, left, right = _broadcast(self, other)
+        longest = sum(max(map(len, side), default=0) for side in (left, right))
+        if len(left) * len(right) * longest > MOST_FACTORS or longest > LONGEST_TERM:
+            raise NotAlgebra("a product is too long to expand")
         terms = self.context.normal(product(left, right), axes)
         if self.axes == other.axes and left == right:
             return Symbol(self.context, axes, terms, lambda known: signs.of_power(known, 2), (self,))
@@ -226,6 +230,7 @@ class Symbol(Value):
         """Whether each axis starts at 0 and has an entry, so that a sum over it reaches no other entries."""
         return all(start == ZERO and self.context.sizes.less(start, stop) for start, stop in self.axes)
 
+    @operation
     def __abs__(self) -> Any:
         return self if self.signs() <= NONNEGATIVE else self.times(self).root()
 

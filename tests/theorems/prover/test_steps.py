@@ -426,6 +426,14 @@ def test_what_is_left_over_is_shown(make, leftover):
     assert outcomes(make)[0].leftover == leftover
 
 
+def test_a_product_that_is_too_long_is_unknown_and_so_harmless_in_a_scale():
+    steps = outcomes(
+        lambda x: equal("side", (norm2(x) ** 16) ** 16, 0),
+        lambda x: equal("scale", x, x, (norm2(x) ** 16) ** 16),
+    )
+    assert [step.reason for step in steps] == ["a product is too long to expand", ""]
+
+
 def test_an_expansion_that_would_not_end_is_given_up():
     with mock.patch("theorems.prover.normal_form.MOST_REWRITES", 100):
         [step] = outcomes(lambda A, x, u: equal("", (x @ A @ u + x @ u + trace(A) + 1) ** 16, 0))
