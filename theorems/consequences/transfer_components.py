@@ -29,49 +29,60 @@ from theorems.specimens import columns
 from theorems.spectra import pencil
 
 
+def shift(X: Matrix, sources: int) -> Vector:
+    """The mean of the first columns, which are the source, less that of the others. For K, it is Ke."""
+    return mean(X[:, :sources]) - mean(X[:, sources:])
+
+
+def forms(K: Matrix, sources: int, mu: Scalar) -> tuple[Matrix, Matrix]:
+    """A and B."""
+    return K @ centred(K).T, outer(shift(K, sources), shift(K, sources)) + identity(len(K)) * mu
+
+
 @theorem(
     uses=["least_cost_for_pencils"],
-    F=given.spread_columns(),
-    G=given.semidefinite(like="F"),
-    K=lambda F, G: F @ F.T + G,  # any kernel matrix for which rank A is at least m, the width of F
+    K=given.semidefinite(),
     sources=given.count("d"),
     mu=given.positive(),
-    Z=given.perturbation("F"),
     x=given.vector(),
+    F=given.spread_columns(),
+    Z=given.perturbation("F"),
+    D=lambda F: centred(F.T).T,
+    L=lambda K, D: K / (1 + trace(K)) + D @ D.T / norm2(D),  # a kernel with rank A ≥ m, the width of F
 )
-def transfer_components(F: Matrix, K: Matrix, sources: int, mu: Scalar, Z: Matrix, x: Vector) -> Steps:
-    m, shift = len(Z.T), mean(K[:, :sources]) - mean(K[:, sources:])  # the shift is Ke
-    A, B, weight = K @ centred(K).T, outer(shift, shift) + identity(len(K)) * mu, norm2(K) + mu
+def transfer_components(
+    K: Matrix, sources: int, mu: Scalar, x: Vector, Z: Matrix, D: Matrix, L: Matrix
+) -> Steps:
+    def cost(W: Matrix, K: Matrix) -> Scalar:
+        return norm2(shift(W.T @ K, sources)) + mu * norm2(W)
 
-    def cost(W: Matrix) -> Scalar:
-        points = W.T @ K
-        return norm2(mean(points[:, :sources]) - mean(points[:, sources:])) + mu * norm2(W)
-
-    def scatter(W: Matrix) -> Matrix:
+    def scatter(W: Matrix, K: Matrix) -> Matrix:
         return centred(W.T @ K) @ centred(W.T @ K).T
 
-    yield equal("the cost is tr WᵀBW", cost(Z), trace(Z.T @ B @ Z), weight * norm2(Z))
-    yield equal("the scatter is WᵀAW", scatter(Z), Z.T @ A @ Z, norm2(K) * norm2(Z))
+    A, B = forms(K, sources, mu)
+    yield equal("the cost is tr WᵀBW", cost(Z, K), trace(Z.T @ B @ Z), (norm2(K) + mu) * norm2(Z))
+    yield equal("the scatter is WᵀAW", scatter(Z, K), Z.T @ A @ Z, norm2(K) * norm2(Z))
     yield at_most("0 ≤ xᵀAx", 0, x @ A @ x, norm2(K) * norm2(x), slack=norm2(x @ centred(K)))
-    yield less("0 < xᵀBx", 0, x @ B @ x, weight * norm2(x), slack=mu * norm2(x) + (shift @ x) ** 2)
+    slack = mu * norm2(x) + (shift(K, sources) @ x) ** 2
+    yield less("0 < xᵀBx", 0, x @ B @ x, (norm2(K) + mu) * norm2(x), slack=slack)
 
-    theta, V = pencil(A, B, m)
+    A, B = forms(L, sources, mu)
+    theta, V = pencil(A, B, len(D.T))
     W, least = V / sqrt(theta), sum(1 / theta)
-    conditioning = weight / mu * norm2(K) / mu / theta[-1]  # that of B, times a bound on θ₁ over θₘ
-    yield equal("the columns vᵢ/√θᵢ are feasible", scatter(W), identity(m), conditioning)
-    yield equal("they cost 1/θ₁ + … + 1/θₘ", cost(W), least, least * conditioning)
+    conditioning = (1 + norm2(L) / mu) * norm2(L) / mu / theta[-1]  # that of B, times a bound on θ₁/θₘ
+    yield equal("the columns vᵢ/√θᵢ are feasible", scatter(W, L), identity(len(D.T)), conditioning)
+    yield equal("they cost 1/θ₁ + … + 1/θₘ", cost(W, L), least, least * conditioning)
 
     nudge = Z * abs(W).max()
-    near = W + nudge / (1 + 2 * abs(centred(nudge.T @ K)).sum())  # its scatter is then at least I/4
-    far = centred(F.T).T
-    costs = [trace(inverse(scatter(rival)) @ rival.T @ B @ rival) for rival in (near, far)]
+    near = W + nudge / (1 + 2 * abs(centred(nudge.T @ L)).sum())  # its scatter is then at least I/4
+    costs = [trace(inverse(scatter(rival, L)) @ rival.T @ B @ rival) for rival in (near, D)]
     yield at_most("no rival, once whitened, costs less", least, costs, max(costs) * conditioning)
 
 
 # The source is (2, ±1) and the target (−2, ±1). PCA picks the shift between them, and TCA the other axis.
-POINTS = columns([2, 1], [2, -1], [-2, 1], [-2, -1])
-SHIFT = columns([1, 1, -1, -1])
-transfer_components.example(F=SHIFT, G=0, K=POINTS.T @ POINTS, sources=2, mu=1, Z=SHIFT, x=[1, -1, 1, -1])
+POINTS, DOMAINS = columns([2, 1], [2, -1], [-2, 1], [-2, -1]), columns([1, 1, -1, -1])
+KERNEL = POINTS.T @ POINTS
+transfer_components.example(K=KERNEL, L=KERNEL, sources=2, mu=1, x=[1, -1, 1, -1], F=DOMAINS, Z=DOMAINS)
 
 # fmt: off
 transfer_components.fails(
@@ -86,5 +97,5 @@ transfer_components.fails(
     "Some accounts write B = I + μKeeᵀK. Their μ is the reciprocal of this one, and their cost is not this "
     "cost.",
     at="the cost is tr WᵀBW", sides=(1032, 2052), mu=2,
-    instead=lambda K, Z, mu: norm2(Z) + mu * norm2(Z.T @ (mean(K[:, :2]) - mean(K[:, 2:]))),
+    instead=lambda K, Z, mu: norm2(Z) + mu * norm2(Z.T @ shift(K, 2)),
 )

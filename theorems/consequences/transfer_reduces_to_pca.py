@@ -21,20 +21,10 @@ and that is PCA whether or not `X` is centred.
 """
 
 from theorems import given
+from theorems.consequences.transfer_components import forms, shift
 from theorems.kit import Matrix, Scalar, Steps, Vector, equal, theorem
-from theorems.notation import centred, identity, mean, outer, side_by_side, size
+from theorems.notation import centred, identity, outer, side_by_side, size
 from theorems.specimens import CROSS, columns
-
-
-def shift(X: Matrix, sources: int) -> Vector:
-    """The mean of the first columns, which are the source, less that of the others."""
-    return mean(X[:, :sources]) - mean(X[:, sources:])
-
-
-def forms(X: Matrix, sources: int, mu: Scalar) -> tuple[Matrix, Matrix]:
-    """A and B, for the linear kernel."""
-    K = X.T @ X
-    return K @ centred(K).T, outer(shift(K, sources), shift(K, sources)) + identity(len(K)) * mu
 
 
 @theorem(
@@ -46,14 +36,14 @@ def forms(X: Matrix, sources: int, mu: Scalar) -> tuple[Matrix, Matrix]:
     mu=given.positive(like="X"),
 )
 def transfer_reduces_to_pca(X: Matrix, lam: Vector, Q: Matrix, sources: int, mu: Scalar) -> Steps:
-    A, B = forms(X, sources, mu)
+    A, B = forms(X.T @ X, sources, mu)
     W, s, scale = X.T @ Q, shift(X, sources), size(X)
     yield equal("w embeds x at λ·(q·x)", W.T @ X.T @ X, lam[:, None] * (Q.T @ X), scale**3)
     yield equal("Aw = λ²w", A @ W, W * lam**2, scale**5)
     yield equal("Bw = μw + λ(q·s)Xᵀs", B @ W, W * mu + outer(s @ X, lam * (s @ Q)), (mu + scale**4) * scale)
 
     balanced = side_by_side(centred(X[:, :sources]), centred(X[:, sources:]))
-    _, B = forms(balanced, sources, mu)
+    _, B = forms(balanced.T @ balanced, sources, mu)
     yield equal("equal means give B = μI", B, identity(len(B)) * mu, mu + scale**4)
 
 
