@@ -5,6 +5,7 @@ import difflib
 import multiprocessing
 import os
 import re
+import resource
 import sys
 from dataclasses import dataclass
 from importlib.machinery import SourceFileLoader
@@ -35,20 +36,23 @@ def mutants_of(path, operators="", most=None):
     `operators` is a pattern for their names. With `most`, they are a seeded sample of no more than that.
     """
     source = Path(path).read_text(encoding="utf-8")
-    nodes = list(ast_nodes(get_ast(source)))
-    chosen = [plugins.get_operator(name) for name in plugins.operator_names() if re.search(operators, name)]
+    statements = get_ast(source).children  # each is mutated alone, for parsing is slow
+    texts = [statement.get_code() for statement in statements]
+    kinds = [plugins.get_operator(name) for name in plugins.operator_names() if re.search(operators, name)]
     places = [
-        (operator, occurrence)
-        for operator in (kind() for kind in chosen if not kind.arguments())
-        for occurrence, _ in enumerate(place for node in nodes for place in operator.mutation_positions(node))
+        (index, operator, occurrence)
+        for operator in (kind() for kind in kinds if not kind.arguments())
+        for index, statement in enumerate(statements)
+        for occurrence in range(_count_places(operator, statement))
     ]
     if most is not None:
         places = Random(0).sample(places, min(most, len(places)))
-    seen, mutants = {_meaning(source)}, []
-    for operator, occurrence in places:
-        mutated = mutate_code(source, operator, occurrence)
-        if (meaning := _meaning(mutated)) is not None and meaning not in seen:
-            seen.add(meaning)
+    seen, mutants = set(enumerate(map(_meaning, texts))), []
+    for index, operator, occurrence in places:
+        text = mutate_code(texts[index], operator, occurrence)
+        if (meaning := _meaning(text)) is not None and (index, meaning) not in seen:
+            seen.add((index, meaning))
+            mutated = "".join([*texts[:index], text, *texts[index + 1 :]])
             mutants.append(Mutant(mutated, *_change(source, mutated)))
     return sorted(mutants, key=lambda mutant: mutant.number)
 
@@ -64,16 +68,20 @@ def judged(path, source, judge, seconds):
     """What `judge()` returns with `source` in the place of the file, or None if it raises, crashes or hangs.
 
     It runs in a process of its own, in which the project is imported afresh. So the judge must do its
-    importing when it is called.
+    importing when it is called. `seconds` are the processor's, so that a busy machine kills no mutant.
     """
     context = multiprocessing.get_context("fork")
     answers = context.SimpleQueue()
-    child = context.Process(target=_judge_with, args=(path, source, judge, answers))
+    child = context.Process(target=_judge_with, args=(path, source, judge, seconds, answers))
     child.start()
-    child.join(seconds)
+    child.join(50 * seconds)  # one that waits for ever uses none of them
     child.kill()
     child.join()
     return answers.get() if child.exitcode == 0 else None
+
+
+def _count_places(operator, statement):
+    return sum(1 for node in ast_nodes(statement) for _ in operator.mutation_positions(node))
 
 
 def _change(source, mutated):
@@ -95,7 +103,8 @@ def _meaning(source):
     return ast.dump(tree)
 
 
-def _judge_with(path, source, judge, answers):
+def _judge_with(path, source, judge, seconds, answers):
+    resource.setrlimit(resource.RLIMIT_CPU, (seconds, seconds))
     get_code, target = SourceFileLoader.get_code, Path(path).resolve()
 
     def mutated(loader, name):

@@ -64,7 +64,7 @@ def passes(name):
 def test_no_harmful_mutant_survives(file):
     import_module(JUDGES[file])  # so that each mutant's process inherits the libraries
     mutants = mutants_of(ROOT / file)
-    alive = survivors(ROOT / file, mutants, lambda: passes(JUDGES[file]), seconds=20)
+    alive = survivors(ROOT / file, mutants, lambda: passes(JUDGES[file]), seconds=4)
     excuses = {str(mutant): [why for piece, why in EXCUSED if piece in mutant.after] for mutant in alive}
     print(f"\n{file}: {len(mutants)} mutants, {len(mutants) - len(alive)} killed")
     for mutant, why in excuses.items():

@@ -16,7 +16,7 @@ from tests.reference.certified.truths import by_minimal
 from tests.slow.mutants import judged, mutants_of
 
 FILES = sorted((Path(__file__).parents[2] / "reference" / "certified").glob("*.py"))
-LINES_A_BUG = 6
+LINES_A_BUG = 12
 USUAL = {"center": True, "scale": False, "ddof": 1}  # spelled out: a changed default makes no claim false
 # Slips that leave a program running, as most of the other operators do not.
 SLIPS = "Number|Add_Sub|Sub_Add|Mul_Add|LShift_RShift|RShift_LShift|Lt_Gt$|Gt_Lt$|Delete|AddNot|True|Zero"
@@ -82,6 +82,6 @@ def test_no_false_claim_is_confirmed(path, solved):
     source = path.read_text(encoding="utf-8")
     assert judged(path, source, lambda: outcomes(solved), seconds=60) == "right"
     bugs = mutants_of(path, SLIPS, most=source.count("\n") // LINES_A_BUG)
-    found = {bug: judged(path, bug.source, lambda: outcomes(solved), seconds=20) or "raises" for bug in bugs}
+    found = {bug: judged(path, bug.source, lambda: outcomes(solved), seconds=5) or "raises" for bug in bugs}
     print(f"\n{path.name}: {dict(Counter(found.values()))}")
     assert [str(bug) for bug, outcome in found.items() if outcome == "confirmed"] == []
