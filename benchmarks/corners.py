@@ -1,12 +1,14 @@
 """Hard data beside easy data of the same shape: `python -m benchmarks.corners`."""
 
+from functools import cache
+
 import numpy as np
 import pandas as pd
 
 from benchmarks.certified import certified, data
 from benchmarks.timing import duration, print_table, race
 
-SHAPES = (2_000, 60), (200_000, 60), (5_000, 500)
+SHAPES = (2_000, 60), (100_000, 60), (3_000, 300)
 
 
 def changed(X, index, value):
@@ -55,24 +57,29 @@ CORNERS = {
 }
 
 
+@cache
+def easy_seconds(n, d):
+    return seconds(data(n, d))
+
+
 def ratio(corner, n, d):
-    X = data(n, d)
-    Y, options = corner(X, n, d)
-    easy, hard = race(lambda: certified(X), lambda: certified(Y, **options), rounds=3, patience=2)
-    return f"{hard / easy:.2f}"
+    Y, options = corner(data(n, d), n, d)
+    return f"{seconds(Y, **options) / easy_seconds(n, d):.2f}"
 
 
-def seconds(n, d, **options):
-    X = data(n, d)
-    return duration(*race(lambda: certified(X, **options), rounds=3))
+def seconds(X, **options):
+    return race(lambda: certified(X, **options), rounds=5, patience=0.4)[0]
 
 
 if __name__ == "__main__":
     header = ["Time over that of easy data", *(f"{n:,} × {d}" for n, d in SHAPES)]
-    easy = ["easy data", *(seconds(*shape) for shape in SHAPES)]
+    easy = ["easy data", *(duration(easy_seconds(*shape)) for shape in SHAPES)]
     rows = ([name, *(ratio(corner, *shape) for shape in SHAPES)] for name, corner in CORNERS.items())
     print_table(header, (row for part in ([easy], rows) for row in part))
     print_table(
         ["Data", "16 digits", "100 digits", "1,000 digits"],
-        ([f"1,000 × {d}", *(seconds(1000, d, digits=k) for k in (16, 100, 1000))] for d in (5, 20, 60)),
+        (
+            [f"1,000 × {d}", *(duration(seconds(data(1000, d), digits=k)) for k in (16, 100, 1000))]
+            for d in (5, 20, 40)
+        ),
     )

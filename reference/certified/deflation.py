@@ -121,7 +121,7 @@ def _approx_dependencies(matrix: Rational) -> list[dict[int, int]]:
         for i, coefficient in zip(basis[used].tolist(), column[used].tolist(), strict=True):
             mantissa, power = math.frexp(coefficient)
             simple = Fraction(mantissa).limit_denominator(_MOST_DENOMINATOR)
-            if abs(simple - mantissa) > _NOISE:
+            if abs(math.ldexp(simple, power) - coefficient) > _NOISE:
                 return []
             vector[i] = simple * Fraction(2) ** (power + weights[j] - weights[i])
         if len(vector) > 1:  # else the column is empty already

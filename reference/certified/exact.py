@@ -207,7 +207,9 @@ def assembled(shape: tuple[int, ...], parts: Iterable[tuple[Any, Exact]]) -> Exa
             raise ValueError("the parts' digits do not line up")
         below, above = max(-start, 0), max(start + len(part.slices) - len(slices), 0)
         if below or above:
-            slices = np.pad(slices, [(below, above)] + [(0, 0)] * len(shape))
+            old, slices = slices, np.zeros((below + len(slices) + above, *shape), np.int32)
+            slices[below : below + len(old)] = old
+            del old
             unit, start = unit - WIDTH * below, start + below
         index, stop = np.index_exp[index], start + len(part.slices)
         slices[:start, *index], slices[start:stop, *index], slices[stop:, *index] = 0, part.slices, 0

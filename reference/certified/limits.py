@@ -2,10 +2,13 @@
 
 import numpy as np
 
+from reference.certified.digits import WIDTH
+
 MOST_SIDE = 5_000  # of the symmetric matrix, which is min(n, d)
 MOST_KEPT_ENTRIES = 2**30
 MOST_WORKING_BITS = 2**17
 MOST_MATRIX_BITS = 2**34  # of one matrix at the working precision: 2 GiB
+_SURE_BYTES = 2**26  # a need under this is not worth asking about
 
 
 def check_size(n: int, d: int) -> None:
@@ -24,17 +27,20 @@ def check_precision(bits: int, size: int) -> None:
 
 
 def memory_needed(n: int, d: int, count: int, bits: int) -> int:
-    """The bytes beyond X that so many components of ordinary float64 data take, at this accuracy."""
-    side, slices = min(n, d), bits // 22 + 2
-    solving = side * side * 150 + side * count * 40 * slices
-    return solving + (n * d * 8 + count * d * (4 * slices + 8) + 200 * d if n < d else 0)
+    """About the bytes beyond X that so many components of ordinary float64 data take, as measured."""
+    side, slices = min(n, d), bits // WIDTH + 2
+    solving = 160 * side**2 + 40 * slices * side * count  # the matrix and a guess at all pairs; refining some
+    if n >= d:
+        return solving
+    rows, axes, columns = 8 * n * d, (4 * slices + 8) * count * d, 150 * d  # an axis has slices and a view
+    return solving + rows + axes + columns
 
 
 def check_memory(n: int, d: int, count: int, bits: int) -> None:
     """Asks the system for the memory without touching it, which costs nothing."""
     needed = memory_needed(n, d, count, bits)
     try:
-        np.empty(needed if needed > 2**26 else 0, np.uint8)
+        np.empty(needed if needed > _SURE_BYTES else 0, np.uint8)
     except MemoryError:
         raise ValueError(
             f"{count:,} components of {n:,} × {d:,} data need about {needed / 1e9:,.1f} GB, which is more "

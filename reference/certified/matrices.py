@@ -31,6 +31,8 @@ class Symmetric(ABC):
 
         No weight may be under its row's magnitude, so no entry passes 1.
         """
+        if (weights < self.magnitudes).any():
+            raise ArithmeticError("a guess is weighted too lightly, so nothing is proven")
         key = weights.tobytes()
         if key not in self._finest or self._finest[key][1] < bits:
             self._finest[key] = self._round(weights, bits), bits

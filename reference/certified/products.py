@@ -137,14 +137,14 @@ class Squares:
 def _square(rows: Array) -> Array:
     """AᵀA in int64, for a matrix of integers in float64, or its sum over a stack of such.
 
-    Its entries are at most two digits added, so MOST_TERMS/4 rows are always exact. More nearly always are: a
-    diagonal entry is a sum of squares, so if it comes out under 2⁵³, none of its partial sums was rounded,
-    and by Cauchy–Schwarz no other partial sum is larger. If one does not, the rows are taken in halves.
+    By Cauchy–Schwarz no partial sum passes the largest sum of squares of a column, so all are exact if that
+    is at most 2⁵³. It is so for MOST_TERMS/4 rows, as an entry is at most two digits added. For more it is
+    worked out: a sum of squares that comes out under 2⁵³ was not rounded. Otherwise the rows go in halves.
     """
-    square = rows.swapaxes(-1, -2) @ rows
-    if 4 * rows.shape[-2] > MOST_TERMS and square.diagonal(axis1=-1, axis2=-2).max() >= 2.0**53:
+    if 4 * rows.shape[-2] > MOST_TERMS and np.einsum("...ij,...ij->...j", rows, rows).max() >= 2.0**53:
         first, second = map(_square, np.array_split(rows, 2, axis=-2))
         return np.asarray(first + second)
+    square = rows.swapaxes(-1, -2) @ rows
     return np.asarray(square.astype(np.int64) if rows.ndim == 2 else square.astype(np.int64).sum(axis=0))
 
 

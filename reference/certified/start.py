@@ -3,7 +3,7 @@
 import numpy as np
 
 from reference.arrays import Array
-from reference.certified.exact import Exact
+from reference.certified.exact import CACHED_ENTRIES, Exact, assembled
 from reference.certified.guess import Guess
 from reference.certified.matrices import Symmetric
 
@@ -63,4 +63,8 @@ def approx_matrix(matrix: Symmetric, weights: Array) -> Array:
 
 def _guess(values: Array, scales: Array, weights: Array, entries: Array) -> Guess:
     integers = np.array([int(x) for x in (values * 2.0**_POINT).tolist()], object)
-    return Guess(integers, scales, weights, Exact.nearest(entries, _POINT) << -_POINT, _POINT)
+    step = CACHED_ENTRIES // len(entries) + 1
+    bands = [np.s_[start : start + step] for start in range(0, len(entries), step)]
+    parts = [(rows, Exact.nearest(entries[rows], _POINT)) for rows in bands]
+    whole = assembled(entries.shape, parts) if len(parts) > 1 else parts[0][1]
+    return Guess(integers, scales, weights, whole << -_POINT, _POINT)

@@ -1,10 +1,14 @@
 """The truth lies inside every bound."""
 
 import itertools
+import subprocess
+import sys
+import tracemalloc
 from decimal import Decimal
 from fractions import Fraction
 from random import Random
 
+import dask.array as da
 import numpy as np
 import pytest
 from hypothesis import given, settings
@@ -112,7 +116,9 @@ HARD = {
 @pytest.mark.parametrize("name", HARD)
 def test_hard_inputs(name, conventions):
     X = HARD[name]
-    assert_within_bounds(reference.pca(X, **conventions), by_minimal(X, **conventions))
+    truth = reference.pca(X, **conventions)
+    assert_within_bounds(truth, by_minimal(X, **conventions))
+    reference.verify(X, truth)
 
 
 @pytest.mark.parametrize("X", [noise(12, 5) * [1e30, 0, 1, 1e-30, 0], noise(6, 2) * [1e300, 1e-300]])
@@ -123,7 +129,23 @@ def test_graded_columns_beside_empty_ones_or_across_all_of_float64(X):
 @pytest.mark.parametrize("shape", [(24, 20), (20, 24)])
 def test_matrices_large_enough_to_be_sliced(shape):
     X = noise(*shape) + 1
-    assert_within_bounds(reference.pca(X, digits=25), by_minimal(X, digits=90))
+    reference.verify(X, reference.pca(X, digits=25))
+
+
+@pytest.mark.parametrize("name", HARD)
+def test_hard_inputs_in_slices(name, monkeypatch):
+    """Larger data take these routes, and tiles and panels then have edges."""
+    monkeypatch.setattr("reference.certified.exact.FEW", 0)
+    monkeypatch.setattr("reference.certified.gram._TILE", 2)
+    truth = reference.pca(HARD[name])
+    monkeypatch.undo()
+    reference.verify(HARD[name], truth)
+
+
+@pytest.mark.parametrize("smallest", [1, 1e-4, 0])
+def test_few_components_of_many(smallest):
+    X = noise(60, 40) * np.linspace(smallest, 2, 40) @ np.linalg.qr(noise(40, 40))[0]
+    reference.verify(X, reference.pca(X, 3))
 
 
 @pytest.mark.parametrize("shape", [(7, 3), (3, 6)])
@@ -226,6 +248,35 @@ def test_limits_are_checked_before_the_data_are_read():
         reference.pca(np.broadcast_to(np.nan, (2000, 2000)), digits=5000)
     with pytest.raises(ValueError, match="empty"):
         reference.pca(np.empty((0, 3)))
+
+
+def test_a_call_that_cannot_fit_is_refused_before_the_data_are_read():
+    script = """
+import resource, numpy as np, reference
+resource.setrlimit(resource.RLIMIT_AS, (2**32, 2**32))
+reference.pca(np.broadcast_to(np.nan, (1000, 200_000)))
+"""
+    done = subprocess.run([sys.executable, "-c", script], capture_output=True, text=True, check=False)
+    assert "ValueError: 1,000 components of 1,000 × 200,000 data need about 6.8 GB" in done.stderr
+
+
+def test_wide_data_take_at_most_five_times_their_own_memory():
+    X = noise(60, 12_000)
+    reference.pca(X[:, :3000])  # so that imports are not counted
+    tracemalloc.start()
+    assert reference.pca(X).components.shape == X.shape
+    peak = tracemalloc.get_traced_memory()[1]
+    tracemalloc.stop()
+    assert peak < 5 * X.nbytes + 2**22  # and a few panels
+
+
+def test_a_dask_array_is_not_read_before_a_bad_option_is_refused():
+    def unreadable(block):
+        raise AssertionError("it was read")
+
+    X = da.zeros((10, 3), chunks=5).map_blocks(unreadable, meta=np.empty((0, 0)))
+    with pytest.raises(ValueError, match="n_components must be from 1 to 3"):
+        reference.pca(X, 4)
 
 
 def test_progress_is_reported_and_can_interrupt():

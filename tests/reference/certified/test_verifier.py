@@ -7,6 +7,7 @@ from functools import cache
 from random import Random
 
 import numpy as np
+import pytest
 
 from reference.certified.exact import Exact
 from reference.certified.gram import Gram
@@ -195,6 +196,12 @@ REFUSED = {
 def test_it_refuses():
     for name, guess in REFUSED.items():
         assert enclose(measured(symmetric([[4, 0], [0, 1]]), *guess), 0) is None, name
+
+
+def test_weights_under_the_sizes_of_the_rows_are_refused():
+    zeros = np.zeros(1, int)
+    with pytest.raises(ArithmeticError, match="nothing is proven"):
+        measure(symmetric([[100]]), guess_of([100], [[1]], zeros, zeros, 64), zeros + 64)
 
 
 def test_one_poor_pair_among_many_gets_the_whole_window():
