@@ -84,8 +84,8 @@ def approx_deflation(matrix: Rational) -> Rotation | None:
     dependencies = _approx_dependencies(matrix)
     if not dependencies:
         return None
-    # From the smallest column up, so that each new row mixes its own column only with smaller ones.
-    touched = sorted(set().union(*dependencies), key=lambda j: (matrix.magnitudes[j], j))
+    # From the largest column down: large ones cancel first, so each new row is as small as its own column.
+    touched = sorted(set().union(*dependencies), key=lambda j: (-matrix.magnitudes[j], j))
     places = {j: place for place, j in enumerate(touched)}
     rows, free = np.eye(len(touched), dtype=object), np.ones(len(touched), bool)
     turns = 0
