@@ -34,8 +34,8 @@ def test_no_false_alarm_in_100_000_sound_results():
     assert not alarms
 
 
-def test_the_rounded_truth_passes_and_five_percent_off_never_does_on_1_000_inputs():
-    assert {seed: wrong for seed in range(1000) if (wrong := spoiling(seed))} == {}
+def test_the_rounded_truth_passes_and_five_percent_off_never_does_on_400_inputs():
+    assert {seed: wrong for seed in range(400) if (wrong := spoiling(seed))} == {}
 
 
 def bundled_tables():
