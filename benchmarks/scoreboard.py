@@ -147,7 +147,9 @@ def _cells(library, audit):
     groups = {}
     for case in reference.cases(library.dtypes, long=True):
         group = groups.setdefault(case.kind, [])
-        if case.name in audit.excused:
+        if case.name not in audit.outcomes:
+            group.append("*too slow to try*")
+        elif case.name in audit.excused:
             group.append("*excused*")
         elif (outcome := audit.outcomes[case.name]) != "declined":
             group.append("*approximate*" if library.is_approximation(outcome, case) else f"`{outcome}`")
@@ -156,37 +158,37 @@ def _cells(library, audit):
         yield " ".join([score, *sorted(set(group) - {"`pass`"})])
 
 
-def _failure_rows(label, library, audit):
-    for failure in audit.failures:
-        if not confirmed(library.fit, failure):
-            raise SystemExit(f"A failure of {label} does not show without the oracle:\n{failure}")
-        if not library.is_approximation(failure.fault, failure):
-            seen = textwrap.shorten(failure.report.findings[0].detail, 160, placeholder=" …").replace(
-                "|", "/"
-            )
-            yield [label, f"`{failure.fault}`", failure.X.dtype, failure.k, _input(failure), seen]
+def _failure_row(label, failure):
+    seen = textwrap.shorten(failure.report.findings[0].detail, 160, placeholder=" …").replace("|", "/")
+    return [label, f"`{failure.fault}`", failure.X.dtype, failure.k, _input(failure), seen]
 
 
 def _input(failure):
     if len(written := str(failure.X[:50].tolist())) <= 110:
         return f"`{written}`"
-    source = f"`{failure.cases[0]}`" if failure.cases else "the search"
-    return f"{failure.X.shape[0]:,} × {failure.X.shape[1]:,}, from {source}"
+    seen_in = f"`{failure.cases[0]}`" if failure.cases else "the search"
+    return f"{failure.X.shape[0]:,} × {failure.X.shape[1]:,}; first seen in {seen_in}"
 
 
 def main():
     warnings.simplefilter("ignore")
-    scores, failures = [], []
+    scores, failures, unconfirmed = [], [], []
     for label, library in (libraries() | programs()).items():
         print(label, flush=True)
         audit = library.audit()
         scores.append([label, *_cells(library, audit)])
-        failures += _failure_rows(label, library, audit)
+        for failure in audit.failures:
+            if not confirmed(library.fit, failure):
+                unconfirmed.append(f"{label}: {failure}")
+            elif not library.is_approximation(failure.fault, failure):
+                failures.append(_failure_row(label, failure))
     with (ROOT / "docs" / "scoreboard.md").open("w", encoding="utf-8") as page, redirect_stdout(page):
         print(_INTRODUCTION)
         print_table(["library", *dict.fromkeys(case.kind for case in reference.cases(long=True))], scores)
         print(_FAILURES)
         print_table(["library", "fault", "type", "k", "X", "what was seen"], failures)
+    if unconfirmed:
+        raise SystemExit("\n\n".join(["Not confirmed, and so not listed:", *unconfirmed]))
 
 
 if __name__ == "__main__":
