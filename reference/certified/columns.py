@@ -106,7 +106,7 @@ def _of_objects(rows: Array) -> Columns:
         exponents, lengths = _extent(numbers)
     integers = np.zeros((n, d), object)
     for j in others:
-        integers[:, j], common = _over_one_denominator(columns[j].tolist())
+        integers[:, j], common = over_one_denominator(columns[j].tolist())
         twos, odd_parts[j] = twos_and_odd_part(common)
         exponents[j], lengths[j] = -twos, max(map(int.bit_length, integers[:, j]))
     is_long, is_native = long_columns(lengths), np.isin(np.arange(d), natives)
@@ -119,7 +119,7 @@ def _of_objects(rows: Array) -> Columns:
     return Columns(is_long, part(~is_long), part(is_long) if is_long.any() else None, exponents, odd_parts)
 
 
-def _over_one_denominator(numbers: list[Any]) -> tuple[list[int], int]:
+def over_one_denominator(numbers: list[Any]) -> tuple[list[int], int]:
     ratios = [(x if hasattr(x, "as_integer_ratio") else exact(x)).as_integer_ratio() for x in numbers]
     common = common_denominator(*{int(q) for _, q in ratios})
     return [int(p) * (common // int(q)) for p, q in ratios], common

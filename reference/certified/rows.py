@@ -9,7 +9,7 @@ from functools import cached_property, cmp_to_key, reduce
 
 import numpy as np
 
-from reference.arrays import Array, exact, fractions_of, join
+from reference.arrays import Array, exact, join
 from reference.certified.centring import RowCentring, Totals, Treatment
 from reference.certified.columns import Columns, common_denominator
 from reference.certified.digits import WIDTH
@@ -23,11 +23,10 @@ from reference.conventions import Option
 
 
 class Rows:
-    """No entry of Z reaches 2^top."""
+    """Rows of floats or integers. No entry of Z reaches 2^top."""
 
     def __init__(self, data: Array, treatment: Treatment) -> None:
-        data = fractions_of(data) if data.dtype == object else data
-        (self.n, self.d), self._data, self._center = data.shape, data, treatment.center
+        (self.n, self.d), self._data, self.center = data.shape, data, treatment.center
         self.centring, self._order = RowCentring(self.n, treatment.center), _order_by_value(data)
         self._totals = self._totals_of_columns(with_squares=treatment.scale is not False)
         self.mean, self.squares = self._totals.mean(treatment.center), self._totals.squared_scales(treatment)
@@ -42,7 +41,7 @@ class Rows:
             largest = max(exact(self._Y.max()), -exact(self._Y.min()))
             return floor_log(*largest.as_integer_ratio()) + 1 if largest else 0
         # A centre that is given is no further from 0 than the root of these two sums, doubled.
-        return max(self.log_norm(False), self.log_norm(self._center)) + 1
+        return max(self.log_norm(False), self.log_norm(self.center)) + 1
 
     def log_norm(self, center: Option) -> int:
         """A k with ‖Z − centre‖ < 2^k, in the Frobenius norm, for data that are scaled."""
@@ -75,7 +74,7 @@ class Rows:
 
     def first_columns(self, count: int) -> tuple[Array, Option, list[Ratio] | None]:
         """Those columns of the data, with their centre and their squared scales."""
-        center = self._center[:count] if isinstance(self._center, tuple) else self._center
+        center = self.center[:count] if isinstance(self.center, tuple) else self.center
         return self._data[:, :count], center, self.squares and self.squares[:count]
 
     def _parts(self) -> list[slice]:
@@ -96,9 +95,9 @@ class ScaledGram(Symmetric):
 
     def __init__(self, rows: Rows) -> None:
         self._rows, centring = rows, rows.centring
-        self._root = rows.log_norm(rows._center) + (centring.multiple - 1).bit_length()  # ‖A‖ < 2^root
+        self._root = rows.log_norm(rows.center) + (centring.multiple - 1).bit_length()  # ‖A‖ < 2^root
         self._finest_gram: tuple[Rational, int] | None = None
-        super().__init__(np.full(rows.n, self._root), rows.n - int(rows._center is True))
+        super().__init__(np.full(rows.n, self._root), rows.n - int(rows.center is True))
 
     def _round(self, weights: Array, bits: int) -> Exact:
         # An entry of A errs by at most 2m·2^unit, and so a row by ε = 2m·√d·2^unit. An entry of AAᵀ then

@@ -95,10 +95,10 @@ class _Faint:
                 level += cross.T
 
     def _multiply(self) -> None:
-        from scipy.sparse import csr_array
-
         if not self._waiting:
             return
+        from scipy.sparse import csr_array
+
         *entries, blocks = zip(*self._waiting, strict=True)
         rows, columns, digits = map(np.concatenate, entries)
         dense = np.concatenate(blocks, axis=1) if len(blocks) > 1 else blocks[0]

@@ -10,8 +10,9 @@ from dataclasses import replace
 
 import numpy as np
 
-from reference.arrays import Array
+from reference.arrays import Array, as_array
 from reference.certified.centring import Treatment, scatter_matrix
+from reference.certified.columns import over_one_denominator
 from reference.certified.digits import WIDTH
 from reference.certified.exact import Exact, assembled
 from reference.certified.moments import Moments
@@ -27,6 +28,23 @@ _LEEWAY = 4  # bits of the accuracy that the axes may give up on the way, of the
 
 
 def solve_wide(data: Array, treatment: Treatment, request: Request) -> Solution:
+    """Rational data are solved as q times themselves, in integers, which NumPy can usually hold."""
+    if data.dtype != object:
+        return _solve_binary(data, treatment, request)
+    integers, q = over_one_denominator(data.ravel().tolist())
+    center, scale = (
+        option if isinstance(option, bool) else tuple(q * x for x in option)
+        for option in (treatment.center, treatment.scale)
+    )
+    whole = as_array(np.array(integers, object).reshape(data.shape))
+    found = _solve_binary(whole, treatment._replace(center=center, scale=scale), request)
+    found = replace(found, mean=replace(found.mean, divisors=found.mean.divisors * q))
+    if found.squares is None:
+        return replace(found, multiple=found.multiple * q * q)
+    return replace(found, squares=[(p, r * q * q) for p, r in found.squares])  # q cancels in scaling
+
+
+def _solve_binary(data: Array, treatment: Treatment, request: Request) -> Solution:
     rows, d = Rows(data, treatment), data.shape[1]
     matrix, tighter = rows.gram_matrix(), replace(request, stretched=True)
     while True:

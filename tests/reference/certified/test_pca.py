@@ -50,6 +50,7 @@ def test_planted_spectra(recipe, center, digits, data):
     planted, ddof = plant(recipe, center=center), data.draw(st.integers(0, 1))
     k, divisor = data.draw(st.integers(1, min(planted.X.shape))), recipe.n - ddof
     truth = reference.pca(planted.X, k, digits, ddof, center)
+    reference.verify(planted.X, truth)
     assert_within_bounds(
         truth, Known(planted.eigenvalues / divisor, planted.components, planted.mean, divisor)
     )
@@ -64,7 +65,9 @@ def test_against_the_minimal_reference(conventions, problem, digits):
         with pytest.raises(ValueError, match="is constant"):
             reference.pca(X, k, digits, **conventions)
     else:
-        assert_within_bounds(reference.pca(X, k, digits, **conventions), by_minimal(X, **conventions))
+        truth = reference.pca(X, k, digits, **conventions)
+        assert_within_bounds(truth, by_minimal(X, **conventions))
+        reference.verify(X, truth)
 
 
 TINY = Fraction(1, 10**20)
@@ -142,17 +145,24 @@ def test_hard_inputs_in_slices(name, monkeypatch):
     reference.verify(HARD[name], truth)
 
 
+@pytest.mark.parametrize("digits", range(16, 23))
+def test_wide_axes_at_each_place_of_the_accuracy_within_a_slice(digits):
+    X = noise(20, 30) + 100
+    reference.verify(X, reference.pca(X, digits=digits))
+
+
 @pytest.mark.parametrize("smallest", [1, 1e-4, 0])
 def test_few_components_of_many(smallest):
     X = noise(60, 40) * np.linspace(smallest, 2, 40) @ np.linalg.qr(noise(40, 40))[0]
     reference.verify(X, reference.pca(X, 3))
 
 
-@pytest.mark.parametrize("shape", [(7, 3), (3, 6)])
+@pytest.mark.parametrize(("shape", "denominator"), [((7, 3), None), ((3, 6), None), ((3, 5), 15)])
 @pytest.mark.parametrize("scale", [False, True, "floats", "fractions"])
 @pytest.mark.parametrize("center", [True, False, "floats", "fractions", "a row"])
-def test_a_centre_and_a_scale_that_are_given(shape, center, scale):
+def test_a_centre_and_a_scale_that_are_given(shape, denominator, center, scale):
     X, d = noise(*shape) + 1e9, shape[1]
+    X = fractions(X) + Fraction(1, denominator) if denominator else X
     vectors = {
         "floats": 1e9 + noise(1, d, seed=1)[0],
         "fractions": [10**9 + Fraction(j, 7) for j in range(d)],
