@@ -15,6 +15,8 @@ _SYMBOLS = {
     "≤": "<=", "≥": ">=", "≠": "!=", "≈": "~", "≡": "==", "⪯": "<=", "⪰": ">=", "→": "->", "∈": "in",
     "‖": "||", "⌊": "floor(", "⌋": ")", "⌈": "ceil(", "⌉": ")", "⊥": "perp", "∞": "inf", "°": " deg",
     "…": "...", "′": "'", "″": "''", "’": "'", "✓": "ok", "✗": "NO", "λ": "lambda", "Λ": "Lambda",
+    "≰": "not <=", "≮": "not <", "⋠": "not <=", "⊂": "within", "⇒": "=>", "⇔": "<=>", "⋯": "...", "∂": "d",
+    "⟨": "<", "⟩": ">", "\N{COMBINING CIRCUMFLEX ACCENT}": "_hat",
 }  # fmt: skip
 _MARKS = {"<sub>": "_", "<super>": "^"}
 
@@ -50,6 +52,9 @@ def _in_ascii(character: str) -> str:
         return _SYMBOLS[character]
     if greek := re.fullmatch(r"GREEK (SMALL|CAPITAL) LETTER (\w+)", unicodedata.name(character, "")):
         return greek[2].lower() if greek[1] == "SMALL" else greek[2].title()
+    plain = unicodedata.normalize("NFKD", character).encode("ascii", "ignore").decode()
+    if character.isalpha() and plain:  # ℝ, č
+        return plain
     return character.encode("ascii", "backslashreplace").decode()
 
 

@@ -90,7 +90,7 @@ def _append(path: Path, header: list[str], columns: list[Array]) -> None:
 
 
 def _print(truth: Truth, names: list[str], notes: list[str], digits: int, everything: bool) -> None:
-    proven = {name: decimals_of(output.precise) for name, output in truth.proven.items()}
+    proven = {name: output.precise for name, output in truth.proven.items()}
     treatment = ["centred" if truth.center else "not centred", *(["scaled"] if "scale" in proven else [])]
     treatment.append(f"divisor n - {truth.ddof}" if truth.ddof else "divisor n")
     size = f"{counted(truth.n, 'row')} and {counted(len(names), 'column')}"
@@ -100,10 +100,12 @@ def _print(truth: Truth, names: list[str], notes: list[str], digits: int, everyt
     shown = k if everything else min(k, _SCREEN_COMPONENTS)
     tied = [cluster for cluster in truth.clusters if len(cluster) > 1 and cluster.start < shown]
     labels = [f"PC{i + 1}*" if any(i in cluster for cluster in tied) else f"PC{i + 1}" for i in range(shown)]
-    columns = {"variance": proven["explained_variance"], "std deviation": proven["standard_deviation"]}
-    if (shares := proven.get("explained_variance_ratio")) is not None:
+    outputs = {"variance": "explained_variance", "std deviation": "standard_deviation"}
+    columns = {title: decimals_of(proven[name][:shown]) for title, name in outputs.items()}
+    if "explained_variance_ratio" in proven:
+        shares = decimals_of(proven["explained_variance_ratio"][:shown])
         columns |= {"share": shares, "cumulative": _running_sums(shares, digits)}
-    cells = [[spelled(to_digits(x, digits), digits) for x in column[:shown]] for column in columns.values()]
+    cells = [[spelled(to_digits(x, digits), digits) for x in column] for column in columns.values()]
     print_table([["", *columns], *zip(labels, *cells, strict=True)])
 
     axes, features = shown, np.arange(len(names))
@@ -112,9 +114,8 @@ def _print(truth: Truth, names: list[str], notes: list[str], digits: int, everyt
         axes = min(shown, panel)
         largest = np.argsort(-np.abs(truth.components[:axes]).max(axis=0), kind="stable")
         features = np.sort(largest[:_SCREEN_LOADINGS])
-    loadings = [
-        [f"{to_decimals(x, digits):f}" for x in axis] for axis in proven["components"][:axes, features]
-    ]
+    entries = decimals_of(proven["components"][:axes][:, features])
+    loadings = [[f"{to_decimals(x, digits):f}" for x in axis] for axis in entries]
     for start in range(0, axes, panel):
         print()
         rows = zip([names[j] for j in features], *loadings[start : start + panel], strict=True)

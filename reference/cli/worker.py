@@ -107,6 +107,8 @@ def _work(job: Job, channel: Connection, errors: Path) -> None:
     threading.Thread(target=_end_with_parent, daemon=True).start()
     for descriptor, path in enumerate([os.devnull, os.devnull, str(errors)]):
         os.dup2(os.open(path, os.O_RDWR), descriptor)
+    # The old streams may be cp1252, or need the Windows console that they were opened on.
+    sys.stdout, sys.stderr = (os.fdopen(n, "w", 1, "utf-8", "replace", closefd=False) for n in (1, 2))
     multiprocessing.set_start_method(None, force=True)  # the implementation's own pools start as usual
     os.environ |= {"MPLBACKEND": "Agg", "PYTHONSAFEPATH": ""}  # so that plt.show() waits for nobody
     sys.argv, sys.dont_write_bytecode = [job.source], True

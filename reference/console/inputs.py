@@ -17,7 +17,8 @@ T = TypeVar("T")
 @contextmanager
 def rereadable(name: str | Path) -> Iterator[Path]:
     """The file itself, or a temporary copy of what a pipe holds."""
-    if name != "-" and Path(name).is_file():
+    is_descriptor = Path(name).parent in (Path("/dev"), Path("/dev/fd"))  # macOS does not rewind these
+    if name != "-" and Path(name).is_file() and not is_descriptor:
         yield Path(name)
         return
     if name == "-" and sys.stdin is None:

@@ -16,8 +16,8 @@ OUT_OF_REACH = 1000  # and so is a row this many times further out than the rest
 _REMOTE = 20  # a first row this much further out, in most columns, may be a header
 _KEPT_ROWS, _KEPT_COLUMNS = 32, 256  # at each end
 # Rows are set aside in blocks, since two headers hide each other: so many from the top and from the bottom.
-_BLOCKS = [pair for pair in product(range(9), repeat=2) if 0 in pair or max(pair) < 3]
-_SAYS_SO = re.compile(r"\b(total|sum|mean|average)s?\b", re.IGNORECASE)
+_BLOCKS = [pair for pair in product(range(11), repeat=2) if 0 in pair or max(pair) < 3]
+_SAYS_SO = re.compile(r"\b(total|sum|mean|median|average)s?\b", re.IGNORECASE)
 
 
 @dataclass(frozen=True)
@@ -30,14 +30,16 @@ class Suspect:
     statistic: str  # of the rest, if a row holds one
     chance: float  # of that
     refused: bool
+    is_tight: bool  # whether its innermost row stands out too, so that it takes no sample with it
 
-    def strength(self) -> tuple[bool, float, int]:
+    def strength(self) -> tuple[bool, bool, float, int]:
         """The best summary in the fewest rows, or else the most rows."""
-        return self.refused, -self.chance, -len(self.lines) if self.statistic else len(self.lines)
+        size = len(self.lines)
+        return self.refused, self.is_tight, -self.chance, -size if self.statistic else size
 
     def __str__(self) -> str:
-        holds = [f"is the {self.statistic} of the rows {'below' if self.at_top else 'above'}"]
-        return " and ".join(holds if self.statistic else [sign.value for sign in Sign if sign in self.signs])
+        signs = " and ".join(sign.value for sign in Sign if sign in self.signs)
+        return f"holds the {self.statistic} of the rest" if self.statistic else signs
 
 
 class Edges:
@@ -98,24 +100,27 @@ class Edges:
 
     def _judge(self, block: range, rest: Rest, labelled: bool, tries: int) -> Iterator[Suspect]:
         """`tries` allows for the many ways in which a large block can match by chance."""
-        rows, labels = self._rows[block], self._labels[block]
+        rows, labels, inner = self._rows[block], self._labels[block], -1 if block.start == 0 else 0
         chances, statistics = zip(*(summary(row, rest) for row in rows), strict=True)
         each_is_another = max(chances) < 5 * RARE and len(set(statistics)) == len(block)
         chance = tries * (math.prod(chances) if each_is_another else min(chances))
-        says_so = any(tries * p < 0.5 and _SAYS_SO.search(x) for p, x in zip(chances, labels, strict=True))
+        titled = [p for p, label in zip(chances, labels, strict=True) if _SAYS_SO.search(label)]
+        says_so = tries * min(titled, default=1) < 0.5
+
         far = all(is_far(row, rest) for row in rows)
-        signs = {Sign.FAR} if far else set()
-        if far or len(block) == 1:
-            signs = signs.union(*(looks(row, rest) for row in rows))
-            signs |= {Sign.LABEL} if labelled and not all(labels) else set()
+        own = [looks(row, rest) for row in rows] if far or len(block) == 1 else []
+        shown = {Sign.FAR: far, Sign.LABEL: own and labelled and not all(labels), Sign.TITLE: far and titled}
+        signs = {sign for sign in shown if shown[sign]}.union(*own)
         stands_out = chance < RARE or bool(signs & {Sign.FAR, Sign.LABEL, Sign.NUMBERING})
         has_two_signs = stands_out and len(signs) + (chance < RARE) > 1
         out_of_reach = all(ranges_away(row, rest)[0] > OUT_OF_REACH for row in rows)
+
         refused = has_two_signs or says_so or chance < NO_ACCIDENT or out_of_reach
         statistic = min(zip(chances, statistics, strict=True))[1] if says_so or chance < 2 * RARE else ""
         if refused or chance < RARE / 10 or (far and len(block) == 1 and (statistic or len(rest.rows) > 4)):
-            lines = self._lines[block].tolist()
-            yield Suspect(lines, block.start == 0, signs, statistic, chance if statistic else 1, refused)
+            tight = len(block) == 1 or chances[inner] < 5 * RARE or out_of_reach or (far and any(own[inner]))
+            lines, chance = self._lines[block].tolist(), chance if statistic else 1
+            yield Suspect(lines, block.start == 0, signs, statistic, chance, refused, tight)
 
     def _rest(self, kept: slice) -> Rest:
         (n, total, squares), (least, greatest) = self._with_those_between(self._rows[kept])

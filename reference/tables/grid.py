@@ -39,9 +39,7 @@ class Grid(ABC):
     delimiter: str | None = None  # a sheet has none
     quoted_labels = False  # whether rows start with a quoted cell before bare numbers, as R's do
     textual: Collection[int] = ()  # the first lines whose every cell is text, by its quotes or its type
-    sentences: Collection[
-        int
-    ] = ()  # the first lines that have a space after a comma, where the table has none
+    sentences: Collection[int] = ()  # those with a space after a comma, where the table has none
     notes: Collection[str] = ()
 
     @abstractmethod

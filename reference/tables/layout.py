@@ -15,6 +15,7 @@ from reference.tables.signs import Sign, is_even
 _SETTLE = "give --header if it holds names, or --no-header if it holds data"
 _ERROR = re.compile(r"#[A-Z/0]+[!?]")  # a spreadsheet's, such as #DIV/0!
 _MISTYPED = re.compile(rf"\W*\d.*|\w?\d+[.,]\d.*|{_ERROR.pattern}")
+_PACKED = re.compile(r"-?\d+e-\d{1,3}")  # a sheet's 400.5 comes as 4005e-1
 _GARBLED = re.compile(r"\W*+\d[\W\d_eE]*+\w?[\W\d_eE]*")  # numbers run together, with a letter at most
 
 
@@ -98,7 +99,8 @@ class Layout:
         if names is None or names.line in self._grid.sentences:  # such as 'Length, cm'
             self._refuse_split_decimals(named=bool(names) or any(len(row.cells) == 1 for row in last))
         first, *below = [row for row in rest if len(row.cells) == self.width] or rest
-        return names or (first if first is rest[0] and below and self._holds_names(first, below) else None)
+        is_header = not names and first is rest[0] and below and self._holds_names(first, below)
+        return first if is_header else names
 
     def _header_among(self, above: list[Row]) -> Row | None:
         """The fullest of the rows that name most columns, in the last paragraph that has any."""
@@ -106,8 +108,8 @@ class Layout:
         fitting = [row for row in fitting if row.line not in self._comments] or fitting[-1:]
         if not fitting:
             return None
-        breaks = [i + 1 for i, (a, b) in enumerate(pairwise(fitting)) if b.line > a.line + 1]
-        fitting = fitting[max(breaks, default=0) :]
+        paragraphs = [i for i, (a, b) in enumerate(pairwise(fitting), 1) if b.line > a.line + 1]
+        fitting = fitting[max(paragraphs, default=0) :]
         lone_typo = self.width == 1 and re.search(r"\d", fitting[-1].cells[0])  # l8 under 'body mass'
         if all(map(_is_name, fitting[-1].cells)) and not lone_typo:
             fitting = [row for row in fitting[:-1] if not self._is_sentence(row)] + fitting[-1:]
@@ -191,10 +193,8 @@ class Layout:
     def _names(self, row: Row) -> list[str]:
         if (names := self._aligned(row)) is None:
             raise ValueError(self._misfit(row))
-        is_packed = re.compile(r"-?\d+e-\d{1,3}").fullmatch  # a sheet's 400.5 comes as 4005e-1
-        return [
-            str(float(name)) if self._grid.delimiter is None and is_packed(name) else name for name in names
-        ]
+        is_sheet = self._grid.delimiter is None
+        return [str(float(name)) if is_sheet and _PACKED.fullmatch(name) else name for name in names]
 
     def _misfit(self, row: Row) -> str:
         return f"line {row.line} has {len(row.cells)} cells, but the rows below have {self.width}"

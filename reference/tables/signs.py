@@ -7,6 +7,7 @@ show the sign: a rough one, so the tests measure how often clean tables are refu
 import math
 from dataclasses import dataclass
 from enum import Enum
+from functools import cached_property
 
 import numpy as np
 
@@ -23,6 +24,7 @@ class Sign(Enum):
     ORDERED = "alone is in order"
     FORMAT = "is written in another format"
     LABEL = "lacks a label like the others'"
+    TITLE = "is labelled as a summary"
 
 
 @dataclass(frozen=True)
@@ -37,6 +39,15 @@ class Rest:
     rows: Array
     unit: Array  # the place of the last digit in each column
 
+    @cached_property
+    def statistics(self) -> list[tuple[str, Array]]:
+        n, total, variance = self.n, self.n * self.mean, self.squares / (self.n - 1)
+        return [
+            ("sum", total), ("sum of the subtotals", total / 2), ("count", n), ("mean", self.mean),
+            ("median", np.median(self.rows, axis=0)), ("least", self.least), ("greatest", self.greatest),
+            ("deviation", variance**0.5), ("deviation", (self.squares / n) ** 0.5), ("variance", variance),
+        ]  # fmt: skip
+
 
 def last_place(numbers: Array) -> Array:
     """0.01 for 2.25 and 10 for 60. It is NaN for 0, and looks at no more than 13 digits."""
@@ -49,26 +60,23 @@ def last_place(numbers: Array) -> Array:
 
 def summary(row: Array, rest: Rest) -> tuple[float, str]:
     """The statistic of the rest that the row holds, to the digits shown, and how likely that match is."""
-    n, variance = rest.n, rest.squares / (rest.n - 1)
-    statistics = [
-        ("sum", n * rest.mean), ("mean", rest.mean), ("least", rest.least), ("greatest", rest.greatest),
-        ("deviation", np.sqrt(variance)), ("deviation", np.sqrt(rest.squares / n)), ("variance", variance),
-    ]  # fmt: skip
     best = 1.0, ""
     if (rest.rows == row).all(axis=1).any():  # a sample's twin
         return best
     shown = np.fmax(last_place(row), rest.unit)
     span = np.fmax(rest.greatest, row) - np.fmin(rest.least, row) + rest.unit
-    for name, values in statistics:
+    for name, values in rest.statistics:
         miss = np.abs(row - values)
-        hidden_digits = rest.unit * (np.sqrt(n) if name == "sum" else 1 / np.sqrt(n))
-        matches = miss <= (shown + hidden_digits) / 2
+        hidden_digits = rest.unit * (np.sqrt(rest.n) if name == "sum" else 1 / np.sqrt(rest.n))
+        if not (matches := miss <= (shown + hidden_digits) / 2).any():
+            continue
         as_near = np.mean(np.abs(rest.rows - values) <= miss, axis=0)
         chances = np.maximum((2 * miss + rest.unit) / span, as_near)[matches]
         distinct = np.unique(row[matches], return_index=True)[1]  # equal answers may well go together
         filled, matched = np.isfinite(row).sum(), matches.sum()
         chance = float(math.comb(filled, matched) * chances[distinct].prod())
-        best = min(best, (chance if 2 * matched > filled else max(chance, 5 * RARE), name))
+        enough = 2 * matched > filled or (name == "sum" and matched > 1)  # ratios are seldom summed
+        best = min(best, (chance if enough else max(chance, 5 * RARE), name))
     return best
 
 

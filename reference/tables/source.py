@@ -74,12 +74,12 @@ class Source(ABC):
         self._close_calls = []
         for suspect in [] if self.reading.keep_totals else suspects:
             first, last = suspect.lines[0], suspect.lines[-1]
-            where, kind = f"{self.unit} {first}", "a row of totals" if suspect.statistic else "no sample"
+            where = f"{self.unit} {first}"
             span = str(first) if first == last else f"{first}-{last}"
             span = f"{first}-" if self.leave_out == "--skip" and not suspect.at_top else span
             if suspect.refused:
                 advice = f"give {self.leave_out} {span} to leave it out, or --keep-totals to use it"
-                raise ValueError(f"{where} looks like {kind}: it {suspect}; {advice}")
+                raise ValueError(f"{where} does not look like a sample: it {suspect}; {advice}")
             self._close_calls.append(f"Used, though it {suspect} (see {self.leave_out}): {where}.")
 
     def _choose(self, names: list[str], unusable: dict[int, str]) -> None:

@@ -89,11 +89,8 @@ class Written(Source):
 
     def _suspects(self, edges: Edges) -> list[Suspect]:
         """Features may differ in any way, and so may a row that the user calls data."""
-        excused = {
-            True: self.reading.transpose or self.reading.header is False,
-            False: self.reading.transpose,
-        }
-        return [suspect for suspect in edges.suspects() if suspect.statistic or not excused[suspect.at_top]]
+        turned, vouched = self.reading.transpose, self.reading.header is False
+        return [it for it in edges.suspects() if it.statistic or not (turned or (vouched and it.at_top))]
 
     def _batches(self) -> Iterator[Cells]:
         for batch in ahead(self._grid.body(self._layout.data[0].line, self._layout.width)):

@@ -74,6 +74,12 @@ def test_a_script_that_calls_main_is_not_run_again(write, tmp_path):
     assert "NoneType" in done.stderr
 
 
+def test_a_worker_may_print_any_symbol(run, write, monkeypatch):
+    monkeypatch.setenv("PYTHONIOENCODING", "cp1252")
+    path = write(SOUND.replace("debugging", "σ₁"), "prints.py")
+    assert run("audit", path, "--examples", 0, "--max-rows", 0).status == 0
+
+
 def test_a_module(run, write):
     write(SOUND, "mine.py")
     result = run("audit", "mine:fit", "--examples", 2, "--max-rows", 0, "--json")

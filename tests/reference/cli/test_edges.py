@@ -47,6 +47,13 @@ NOT_SAMPLES = {
     "a total of hidden digits": HEADER + BODY + line("Σ", np.add(X.sum(0), [0.01, -0.01, 0.02, 0])),
     "a total with a gap": HEADER + BODY + line("Σ", X.sum(0)[:3]).replace("\n", ",\n"),
     "describe": pd.concat([FRAME, FRAME.describe()]).to_csv(),
+    "Polars' describe, of nine rows": HEADER
+    + BODY
+    + FRAME.agg(["count", lambda column: column.isna().sum()]).to_csv(header=False)
+    + FRAME.describe()[1:].to_csv(header=False),
+    "a total of some columns": HEADER + BODY + line("Gesamt", [*X.sum(0)[:2], 61.37, 52.19]),
+    "a median": HEADER + BODY + line("médiane", np.median(X, axis=0), 3),
+    "a total that is out of date": HEADER + BODY + line("Total", X[2:].sum(0)),
     "a code for missing": HEADER + BODY + line("site", [-99999] * 4),
     "a far row with no label": HEADER + BODY + line("", [311.21, 140.57, 712.13, 95.71]),
     "totals never computed": workbook(
@@ -72,7 +79,7 @@ def test_totals_of_a_long_file_are_found_across_its_blocks(read, monkeypatch):
     monkeypatch.setattr(delimited, "CHUNK", 2000)
     long = np.round(np.random.default_rng(1).lognormal(size=(500, 4)) + 1e6, 3)
     content = HEADER + "".join(line("x", row, 3) for row in long) + line("SD", long.std(0, ddof=1), 3)
-    with pytest.raises(ValueError, match=r"line 502 .*deviation of the rows above"):
+    with pytest.raises(ValueError, match=r"line 502 .*deviation of the rest"):
         read(content)
     assert len(read(content, keep_totals=True).rows) == 501
 
@@ -80,6 +87,19 @@ def test_totals_of_a_long_file_are_found_across_its_blocks(read, monkeypatch):
 def test_a_far_row_with_no_second_sign_earns_a_note(read):
     table = read(HEADER + BODY + line("site 12", [311.21, 140.57, 712.13, 95.71]))
     assert table.notes[-1] == "Used, though it lies far from the others (see --skip): line 14."
+
+
+def test_a_grand_total_gives_subtotals_away(read):
+    groups = [line("Nord", X[:6].sum(0)), line("Süd", X[6:].sum(0))]
+    rows = BODY.splitlines(keepends=True)
+    with pytest.raises(ValueError, match=r"line 16 .*sum of the subtotals"):
+        read("".join([HEADER, *rows[:6], groups[0], *rows[6:], groups[1], TOTAL]))
+
+
+def test_the_advice_leaves_out_no_sample(read):
+    outlier = line("site", [41.13, 2.57, 7.21, 99.35])
+    with pytest.raises(ValueError, match="--skip 2 to"):
+        read(HEADER + line("nm", [400.5, 410.5, 420.5, 430.5]) + outlier + BODY)
 
 
 def test_few_clean_tables_are_misjudged(read):
@@ -139,7 +159,7 @@ class TestTranspose:
 
     def test_a_column_of_totals_is_no_sample(self, read):
         content = FRAME.T.assign(all=X.sum(0).round(2)).to_csv()
-        with pytest.raises(ValueError, match=r"column 14 looks like a row of totals.*--exclude 14"):
+        with pytest.raises(ValueError, match=r"column 14 does not look like a sample.*--exclude 14"):
             read(content, transpose=True)
         assert len(read(content, transpose=True, exclude="14").rows) == 12
 

@@ -1,4 +1,4 @@
-"""What differs on Windows, by simulation."""
+"""What differs on Windows and macOS, by simulation."""
 
 import errno
 import io
@@ -7,6 +7,7 @@ import sys
 import pytest
 
 from reference.console import exits
+from reference.console.inputs import rereadable
 from reference.console.words import join_command, split_command
 from reference.spelling import for_stdout
 
@@ -38,6 +39,7 @@ def test_a_command_is_quoted_for_the_system(monkeypatch):
         ("cp1252", "‖Ax‖² ≤ σ₁² × é", "||Ax||² <= sigma_1² × é"),
         ("cp1252", "A⁻¹ = Σ λᵢqᵢqᵢᵀ − λₖ₊₁", "A^-1 = Sigma lambda_i q_i q_i^T - lambda_k+1"),
         ("ascii", "ε·‖mean‖², 重さ", r"epsilon*||mean||^2, \u91cd\u3055"),
+        ("cp1252", "⟨x, y⟩ ≰ 1 in ℝ", "<x, y> not <= 1 in R"),
         ("cp932", "σ ≤ 重さ", "σ <= 重さ"),
     ],
 )
@@ -47,6 +49,15 @@ def test_symbols_that_the_output_lacks_are_spelled_out(monkeypatch, encoding, te
     assert for_stdout(text) == spelled
     assert exits.exit_status(lambda: print(text, end="") or 0) == 0
     assert output.buffer.getvalue().decode(encoding) == spelled
+
+
+@pytest.mark.skipif(sys.platform == "win32", reason="it has no /dev/fd")
+def test_a_descriptor_is_read_only_once(tmp_path):
+    """On macOS, opening /dev/fd/N again goes on from where the last reading stopped."""
+    (tmp_path / "data").write_bytes(b"1,2")
+    with (tmp_path / "data").open("rb") as file, rereadable(f"/dev/fd/{file.fileno()}") as path:
+        assert path.read_bytes() == b"1,2"
+        assert not path.samefile(tmp_path / "data")
 
 
 def test_a_closed_pipe_on_windows(monkeypatch, tmp_path):
