@@ -102,13 +102,13 @@ class Edges:
         """`tries` allows for the many ways in which a large block can match by chance."""
         rows, labels, inner = self._rows[block], self._labels[block], -1 if block.start == 0 else 0
         chances, statistics = zip(*(summary(row, rest) for row in rows), strict=True)
-        each_is_another = max(chances) < 5 * RARE and len(set(statistics)) == len(block)
-        chance = tries * (math.prod(chances) if each_is_another else min(chances))
+        all_differ_and_match = max(chances) < 5 * RARE and len(set(statistics)) == len(block)
+        chance = tries * (math.prod(chances) if all_differ_and_match else min(chances))
         titled = [p for p, label in zip(chances, labels, strict=True) if _SAYS_SO.search(label)]
         says_so = tries * min(titled, default=1) < 0.5
 
         far = all(is_far(row, rest) for row in rows)
-        own = [looks(row, rest) for row in rows] if far or len(block) == 1 else []
+        own = [looks(row, rest) for row in rows] if far or len(block) == 1 else []  # each row's signs
         shown = {Sign.FAR: far, Sign.LABEL: own and labelled and not all(labels), Sign.TITLE: far and titled}
         signs = {sign for sign in shown if shown[sign]}.union(*own)
         stands_out = chance < RARE or bool(signs & {Sign.FAR, Sign.LABEL, Sign.NUMBERING})

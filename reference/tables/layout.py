@@ -85,8 +85,8 @@ class Layout:
     def _refuse_prose(self, rows: list[Row]) -> None:
         """A long description has stray numbers in it, so only the user can say where it ends."""
         prose = [row for row in rows if not self._is_data(row) and any(map(is_word, row.cells))]
-        is_long = len(prose) >= 5 and rows.index(prose[-1]) < min(2 * len(prose), len(rows) - 1)
-        if is_long and any(len(row.cells) != self.width for row in prose):
+        fills_the_top = len(prose) >= 5 and rows.index(prose[-1]) < min(2 * len(prose), len(rows) - 1)
+        if fills_the_top and any(len(row.cells) != self.width for row in prose):
             end = prose[-1].line - (len(prose[-1].cells) == self.width)
             raise ValueError(f"lines 1 to {end} mix text and numbers; to read on, give --skip 1-{end}")
 
@@ -124,7 +124,7 @@ class Layout:
     def _could_name(self, row: Row) -> bool:
         names = self._aligned(row)
         if names is None or 2 * _filled(row) + (not names[0]) <= sum(map(any, self._columns)):
-            return False
+            return False  # it names too few columns, where an empty corner counts for half a name
         cells = [names[j] for j in self._numeric]
         has_words = any(is_word(cell) or cell == "Na" for cell in cells)  # sodium
         return self._reading.header or has_words or not cells
@@ -143,9 +143,9 @@ class Layout:
         alone_is_text = [row for row in rows if row.line in self._grid.textual] == [first]
         index = [row.cells[0] for row in below]
         has_index = counts_rows(index) or _are_names(index) or Sign.NUMBERING in signs
-        confirmed = len(columns) > 1 and (len(signs) > 1 or np.all(numbers[1:] != np.rint(numbers[1:])))
-        goes_on = is_even(numbers.T).any()  # 0,1 also begins a table of x and exp(x)
-        is_numbering = Sign.NUMBERING in signs and confirmed and not goes_on
+        has_second_sign = len(signs) > 1 or np.all(numbers[1:] != np.rint(numbers[1:]))
+        is_a_series = is_even(numbers.T).any()  # 0,1 also begins a table of x and exp(x)
+        is_numbering = Sign.NUMBERING in signs and len(columns) > 1 and has_second_sign and not is_a_series
         if alone_is_text or is_numbering or (has_index and not first.cells[0]):
             return True
         if signs and not self._reading.keep_totals:

@@ -46,6 +46,7 @@ class Rest:
             ("sum", total), ("sum of the subtotals", total / 2), ("count", n), ("mean", self.mean),
             ("median", np.median(self.rows, axis=0)), ("least", self.least), ("greatest", self.greatest),
             ("deviation", variance**0.5), ("deviation", (self.squares / n) ** 0.5), ("variance", variance),
+            ("standard error", (variance / n) ** 0.5),
         ]  # fmt: skip
 
 

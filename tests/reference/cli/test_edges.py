@@ -52,6 +52,7 @@ NOT_SAMPLES = {
     + FRAME.agg(["count", lambda column: column.isna().sum()]).to_csv(header=False)
     + FRAME.describe()[1:].to_csv(header=False),
     "a total of some columns": HEADER + BODY + line("Gesamt", [*X.sum(0)[:2], 61.37, 52.19]),
+    "a standard error": HEADER + BODY + line("SE", X.std(0, ddof=1) / len(X) ** 0.5),
     "a median": HEADER + BODY + line("médiane", np.median(X, axis=0), 3),
     "a total that is out of date": HEADER + BODY + line("Total", X[2:].sum(0)),
     "a code for missing": HEADER + BODY + line("site", [-99999] * 4),
