@@ -114,7 +114,7 @@ class Exact:
 
     def __mul__(self, other: "Exact") -> "Exact":
         """Entry by entry. The two have equally many dimensions, and broadcast."""
-        if not (self.few and other.few):
+        if math.prod(map(max, self.shape, other.shape)) > FEW:
             short, long = sorted((self.sliced(), other.sliced()), key=lambda factor: len(factor.slices))
             if len(short.slices) <= LONG:
                 return trimmed(digits.multiplied(short.slices, long.slices), short.exponent + long.exponent)

@@ -12,7 +12,7 @@ from reference.certified.digits import WIDTH
 from reference.certified.exact import Exact
 from reference.certified.gram import Block, symmetric
 from reference.certified.rank import exact_rank
-from reference.certified.ratios import Ratio, floor_log, inverse_roots
+from reference.certified.ratios import Ratio, floor_log, inverse_roots, whole_slices
 
 _BENEATH = 32  # bits by which the magnitude of an empty row lies beneath all the others
 _GUARD = 2 * WIDTH  # bits kept below the unit while an entry is weighted
@@ -35,6 +35,7 @@ class Symmetric(ABC):
             raise ArithmeticError("a guess is weighted too lightly, so nothing is proven")
         key = weights.tobytes()
         if key not in self._finest or self._finest[key][1] < bits:
+            bits = whole_slices(bits + bits // 2) if key in self._finest else bits  # with room for the next
             self._finest[key] = self._round(weights, bits), bits
         return self._finest[key]
 

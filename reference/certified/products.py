@@ -12,7 +12,7 @@ from flint import fmpz_mat
 
 from reference.arrays import Array
 from reference.certified.digits import HALF, LONG, WIDTH, leading_floats
-from reference.certified.exact import CACHED_ENTRIES, Exact, carried
+from reference.certified.exact import CACHED_ENTRIES, FEW, Exact, carried
 
 MOST_TERMS = 2**53 // HALF**2  # in one exact sum of products of digits
 MOST_INNER = 2**14  # LONG·MOST_INNER/MOST_TERMS sums of 2⁵³ fit in a level, which holds 2⁶²
@@ -21,7 +21,7 @@ _STACKED_ENTRIES = 2**20  # of the products of several slices that are taken in 
 
 def product(A: Exact, B: Exact) -> Exact:
     """A @ B, exactly."""
-    if A.few and B.few:
+    if _is_small(A, B):
         return Exact.of(A.mantissas() @ B.mantissas(), int(A.exponent) + int(B.exponent))
     A, B = A.sliced(), B.sliced()
     exponent = int(A.exponent) + int(B.exponent)
@@ -41,7 +41,7 @@ def rough_product(A: Exact, B: Exact, unit: int) -> tuple[Exact, int]:
     The levels above `unit` are exact. All the rest is one floating-point sum of products of tails, where a
     tail is the digits from some slice down. That saves about two levels, and may be a single product.
     """
-    if A.few and B.few:
+    if _is_small(A, B):
         return product(A, B), unit - 2 * WIDTH
     A, B = A.sliced(), B.sliced()
     a, b, inner = A.slices[::-1], B.slices[::-1], len(B)
@@ -132,6 +132,11 @@ class Squares:
                 square -= sums[b, b]
             levels[a + b] += square
         return levels
+
+
+def _is_small(A: Exact, B: Exact) -> bool:
+    """Whether A @ B is quicker in Python's integers."""
+    return A.few and B.few and len(A) * B.shape[1] <= FEW
 
 
 def _square(rows: Array) -> Array:

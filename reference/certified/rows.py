@@ -96,7 +96,6 @@ class ScaledGram(Symmetric):
     def __init__(self, rows: Rows) -> None:
         self._rows, centring = rows, rows.centring
         self._root = rows.log_norm(rows.center) + (centring.multiple - 1).bit_length()  # ‖A‖ < 2^root
-        self._finest_gram: tuple[Rational, int] | None = None
         super().__init__(np.full(rows.n, self._root), rows.n - int(rows.center is True))
 
     def _round(self, weights: Array, bits: int) -> Exact:
@@ -104,13 +103,10 @@ class ScaledGram(Symmetric):
         # errs by 2ε·2^root + ε², which this unit keeps under an eighth of 2^−bits·4^root.
         rows = self._rows
         unit = self._root - bits - 6 - rows.centring.multiple.bit_length() - (rows.d.bit_length() + 1) // 2
-        if self._finest_gram is None or self._finest_gram[1] > unit:
-            unit -= bits // 2 if self._finest_gram else 0  # with room for the next requests
-            unit -= (unit - rows.top - 1) % WIDTH
-            products = reduce(operator.add, (gram(Z.T << -unit) for _, Z in rows.panels(unit)))
-            whole = Gram(np.zeros(len(products), bool), products)
-            self._finest_gram = rows.centring.gram_matrix(whole, unit, 1), unit
-        return self._finest_gram[0]._round(weights, bits)  # which errs by at most three quarters
+        unit -= (unit - rows.top - 1) % WIDTH  # so that the highest slice is full
+        products = reduce(operator.add, (gram(Z.T << -unit) for _, Z in rows.panels(unit)))
+        rounded = rows.centring.gram_matrix(Gram(np.zeros(len(products), bool), products), unit, 1)
+        return rounded._round(weights, bits)  # which errs by at most three quarters
 
     @cached_property
     def rank(self) -> int:
