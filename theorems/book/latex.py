@@ -15,7 +15,7 @@ _RELATIONS = {
 }  # fmt: skip
 _SIGNS = {"+": "+", "−": "-", "-": "-", "±": r"\pm"}
 _OPERATORS = {"·": r"\cdot", "×": r"\times", ",": ",", ";": r"\text{;}\;", ":": r"\text{:}\;"}
-_SYMBOLS = {"…": r"\ldots", "∇": r"\mathrm{∇}"} | {symbol: symbol for symbol in "⋯∂∞′°!"}
+_SYMBOLS = {"…": r"\ldots", "∇": r"\mathrm{∇}"} | {symbol: symbol for symbol in "⋯∂∞′°!𝟙"}
 _FENCES = {"(": ")", "[": "]", "{": "}", "⟨": "⟩", "‖": "‖", "|": "|"}
 _FENCE_NAMES = {
     "{": r"\{", "}": r"\}", "⟨": r"\langle", "⟩": r"\rangle", "‖": r"\Vert", "|": r"\vert",

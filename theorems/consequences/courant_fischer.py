@@ -59,10 +59,10 @@ courant_fischer.example(S=scatter(G), i=2, alpha=[1, 1, 1], U=columns(Q1, (4 * Q
 
 # fmt: off
 courant_fischer.fails(
-    "The columns must be orthonormal. One that is repeated doubles ρ₁.",
+    "The columns must be orthonormal. One that is repeated doubles `ρ₁`.",
     at="ρᵢ ≤ λᵢ", sides=([648, 0], [324, 144]), U=columns(Q1, Q1),
 )
 courant_fischer.fails(
-    "S must be symmetric.",
+    "`S` must be symmetric.",
     at="ρᵢ ≤ λᵢ", sides=("12/25", 0), S=J, lam=[0, 0], Q=columns([1, 0], [1, 0]), alpha=[1, 1], U=columns(W),
 )

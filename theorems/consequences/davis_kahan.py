@@ -1,4 +1,4 @@
-"""Across a gap, a plane with a small residual is near the plane of the first k axes.
+"""Across a gap, a plane with a small residual is near the plane of the first `k` axes.
 
 Claim.  Let `S` be symmetric. Let `U` be any `d×k` matrix with orthonormal columns, `k < d`, and let `Θ`
 hold its angles with the first `k` eigenvectors of `S`. Let `M` be any symmetric `k×k` matrix whose
@@ -61,10 +61,10 @@ davis_kahan.example(S=symmetric([5, 0]), U=columns(W), delta=5, G=columns([0, 0]
 
 # fmt: off
 davis_kahan.fails(
-    "M must lie above λₖ₊₁. The second axis has no residual, and is at a right angle to the first.",
+    "`M` must lie above `λₖ₊₁`. The second axis has no residual, and is at a right angle to the first.",
     at="δ‖sin Θ‖ ≤ ‖R‖", sides=(5, 0), U=columns([0, 1]), M=[[0]],
 )
 davis_kahan.fails(
-    "δ is measured from M, and is not the gap of S. Here that gap is 5, and M is only 1 above λ₂.",
+    "`δ` is measured from `M`, and is not the gap of `S`. Here that gap is 5, and `M` is only 1 above `λ₂`.",
     at="δ‖sin Θ‖ ≤ ‖R‖", sides=(5, 1), U=columns([0, 1]), M=[[1]],
 )

@@ -1,4 +1,4 @@
-"""An error turns the first k axes by at most its size over what it leaves of the gap.
+"""An error turns the first `k` axes by at most its size over what it leaves of the gap.
 
 Claim.  Let `S` and `T = S + E` be symmetric, and let `Θ` hold the angles between their first `k`
 eigenvectors. If `‖E‖` is less than the gap `g = λₖ − λₖ₊₁` of `S`, then
@@ -51,8 +51,8 @@ davis_kahan_for_errors.example(S=symmetric([5, 0]), T=symmetric([5, 0], axes=[W,
 
 # fmt: off
 davis_kahan_for_errors.fails(
-    "The bound ‖E‖/g is often quoted, and is false. Here ‖E‖ = 2 and g = 3, yet the axis turns by a right "
-    "angle.",
+    "The bound `‖E‖/g` is often quoted, and is false. Here `‖E‖ = 2` and `g = 3`, yet the axis turns by "
+    "a right angle.",
     at="g‖sin Θ‖ ≤ ‖E‖ + ‖E‖‖sin Θ‖", sides=(3, 2), instead=lambda S, T: norm(T - S), S=symmetric([3, 0]),
     T=symmetric([2, 1], axes=[[0, 1], [1, 0]]),
 )

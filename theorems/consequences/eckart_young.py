@@ -1,4 +1,4 @@
-"""Projecting on the first k axes is the best approximation of rank k.
+"""Projecting on the first `k` axes is the best approximation of rank `k`.
 
 Claim.  Let `X` have the singular values `σᵢ`, and let `Y` have rank at most `k < d`. Then
 
@@ -47,7 +47,7 @@ eckart_young.example(X=G, W=columns(Q2), F=0)
 
 # fmt: off
 eckart_young.fails(
-    "Y must have rank at most k. X itself has the error 0.",
+    "`Y` must have rank at most `k`. `X` itself has the error 0.",
     at="σₖ₊₁² + … + σ_d² ≤ ‖X − Y‖_F²", sides=(180, 0), Y=lambda X: X,
 )
 eckart_young.fails(

@@ -1,4 +1,4 @@
-"""No approximation of rank k comes nearer than σₖ₊₁ in the 2-norm, and the first k axes come that near.
+"""No approximation of rank `k` comes nearer than `σₖ₊₁` in the 2-norm, and the first `k` axes come that near.
 
 Claim.  Let `X` have the singular values `σᵢ`, and let `Y` have rank at most `k < d`. Then
 
@@ -54,7 +54,7 @@ eckart_young_in_the_2_norm.example(X=G, W=columns(Q2), F=0, alpha=[1, 1, 1])
 
 # fmt: off
 eckart_young_in_the_2_norm.fails(
-    "Y must have rank at most k. X itself has the error 0.",
+    "`Y` must have rank at most `k`. `X` itself has the error 0.",
     at="σₖ₊₁ ≤ ‖X − Y‖", sides=(12, 0), Y=lambda X: X,
 )
 eckart_young_in_the_2_norm.fails(

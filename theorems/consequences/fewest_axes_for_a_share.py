@@ -41,11 +41,12 @@ fewest_axes_for_a_share.example(X=G, t="9/10")
 
 # fmt: off
 fewest_axes_for_a_share.fails(
-    "The share is of the squares σ². Counted on the singular values 18, 12 and 6, it would take every axis.",
+    "The share is of the squares `σ²`. Counted on the singular values 18, 12 and 6, it would take every "
+    "axis.",
     at="one axis fewer would not", sides=(["9/14", "13/14"], "9/10"), U=columns(Q1, Q2, Q3),
 )
 fewest_axes_for_a_share.fails(
-    "The axis that takes the sum past t is kept too.",
+    "The axis that takes the sum past `t` is kept too.",
     at="the axes that each method keeps retain t", sides=("0.899999999999991", ["13/14", "9/14"]),
     U=columns(Q1),
 )

@@ -66,7 +66,7 @@ invariances.example(X=CROSS, t=[1, 1], R=columns(W, W_NORMAL), c=3, order=[2, 0,
 
 # fmt: off
 invariances.fails(
-    "R must be orthogonal. Doubling one feature changes the shares.",
+    "`R` must be orthogonal. Doubling one feature changes the shares.",
     at="the ratios are the same", sides=(["8/3", "32/3"], ["64/15", "16/15"]), R=[[1, 0], [0, 2]], c=1,
 )
 invariances.fails(

@@ -1,4 +1,4 @@
-"""A small residual of k orthonormal vectors proves that k eigenvalues are near, one for each.
+"""A small residual of `k` orthonormal vectors proves that `k` eigenvalues are near, one for each.
 
 Claim.  Let `S` be symmetric, and let `U` be `d×k` with orthonormal columns. Let `M = UᵀSU` have the
 eigenvalues `ρ₁ ≥ … ≥ ρₖ`, and put `R = SU − UM`. Then some `k` eigenvalues of `S` match the `ρᵢ` one to
@@ -52,6 +52,6 @@ kahan_residual_bound.example(S=scatter(CROSS), U=columns(W), i=1)
 
 # fmt: off
 kahan_residual_bound.fails(
-    "The columns must be orthonormal. A zero column has no residual, and its ρ = 0 is no eigenvalue.",
+    "The columns must be orthonormal. A zero column has no residual, and its `ρ = 0` is no eigenvalue.",
     at="some k eigenvalues match the ρᵢ within ‖R‖", sides=(2, 0), U=columns([1, 0], [0, 0]),
 )

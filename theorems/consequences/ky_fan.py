@@ -1,4 +1,4 @@
-"""No k perpendicular axes capture more than the first k eigenvectors do.
+"""No `k` perpendicular axes capture more than the first `k` eigenvectors do.
 
 Claim.  Let `S` be symmetric, and let `U` be `d×k` with orthonormal columns, `k < d`. The deficit
 `Δ = λ₁ + … + λₖ − tr UᵀSU` is never negative. If `Θ` holds the angles between `U` and the span of

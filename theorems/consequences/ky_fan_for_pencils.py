@@ -62,15 +62,15 @@ ky_fan_for_pencils.example(
 
 # fmt: off
 ky_fan_for_pencils.fails(
-    "The top eigenvector of A alone is not the answer. Here A = diag(4, 3) and B = diag(4, 1).",
+    "The top eigenvector of `A` alone is not the answer. Here `A = diag(4, 3)` and `B = diag(4, 1)`.",
     at="the first m columns of V attain it", sides=(1, 3), V=columns(["1/2", 0], [0, 1]),
 )
 ky_fan_for_pencils.fails(
-    "B⁻¹A is not symmetric, and its eigenvectors are perpendicular only in the measure of B.",
+    "`B⁻¹A` is not symmetric, and its eigenvectors are perpendicular only in the measure of `B`.",
     at="VᵀBV = I", sides=(identity(2), [[2, -1], [-1, 1]]), instead=lambda V: V.T @ V, A=[[1, 0], [0, 0]],
     B=[[2, 1], [1, 1]], theta=[1, 0], V=columns([1, -1], [0, 1]),
 )
 ky_fan_for_pencils.fails(
-    "B must be definite. Where it vanishes and A does not, the maximum is unbounded.",
+    "`B` must be definite. Where it vanishes and `A` does not, the maximum is unbounded.",
     at="tr WᵀAW ≤ θ₁ + … + θₘ", sides=(76, 3), B=[[4, 0], [0, 0]], W=columns(["1/2", 5]),
 )

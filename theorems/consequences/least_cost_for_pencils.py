@@ -73,10 +73,10 @@ least_cost_for_pencils.example(
 
 # fmt: off
 least_cost_for_pencils.fails(
-    "The top eigenvector of A alone is not the answer. Here A = diag(9, 4, 0) and B = diag(9, 1, 1).",
+    "The top eigenvector of `A` alone is not the answer. Here `A = diag(9, 4, 0)` and `B = diag(9, 1, 1)`.",
     at="they attain the least cost", sides=(1, "1/4"), V=columns(["2/3", 0, 0], [0, 1, 0]),
 )
 least_cost_for_pencils.fails(
-    "The constraint matters. Without it, W = 0 costs nothing.",
+    "The constraint matters. Without it, `W = 0` costs nothing.",
     at="1/θ₁ + … + 1/θₘ ≤ tr WᵀBW", sides=("1/4", 0), W=columns([0, 0, 0]),
 )

@@ -61,14 +61,14 @@ ostrowski.example(S=scatter(G), U=columns(Q1, Q2), P=identity(2), e=["1/6", "-1/
 
 # fmt: off
 ostrowski.fails(
-    "H must be positive definite. With one column negated, Z is exactly orthonormal, and far from U.",
+    "`H` must be positive definite. With one column negated, `Z` is exactly orthonormal, and far from `U`.",
     at="‖Z − U‖ ≤ η", sides=(2, 0), h=[-1, 1],
 )
 ostrowski.fails(
-    "η/2 is the distance to first order, but is not a bound.",
+    "`η/2` is the distance to first order, but is not a bound.",
     at="‖Z − U‖ ≤ η", sides=("1/2", "3/8"), h=["1/2", 1], instead=lambda H: norm(H @ H - identity(2)) / 2,
 )
 ostrowski.fails(
-    "The eigenvalues move by η, which is about twice the distance from Z to U.",
+    "The eigenvalues move by `η`, which is about twice the distance from `Z` to `U`.",
     at="|ζᵢ − ρᵢ| ≤ η|ρᵢ|", sides=([117, 44], [54, 24]), instead=lambda S, U: eigenvalues(U.T @ S @ U) / 6,
 )

@@ -68,7 +68,7 @@ quadratic_residual_bound.example(S=scatter(CROSS), u=W, U=columns(W))
 
 # fmt: off
 quadratic_residual_bound.fails(
-    "δ > 0 does not put λ₁ within ‖R‖ of ρ. That would say δ(λ₁ − ρ) ≤ δ‖R‖, but 16/25 > 12/25.",
+    "`δ > 0` does not put `λ₁` within `‖R‖` of `ρ`. That would say `δ(λ₁ − ρ) ≤ δ‖R‖`, but `16/25 > 12/25`.",
     at="δ(λᵢ − ρᵢ) ≤ ‖R‖²", sides=("144/625", "108/625"), S=symmetric([1, 0]), U=columns(["3/5", "4/5"]),
     instead=lambda M, R, lam: (M[0, 0] - lam[1]) * norm(R),
 )

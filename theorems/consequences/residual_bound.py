@@ -39,10 +39,11 @@ residual_bound.example(S=scatter(CROSS), x=[2, 1], tau=7)
 
 # fmt: off
 residual_bound.fails(
-    "S must be symmetric. Here the residual is less than half the distance from τ to the only eigenvalue.",
+    "`S` must be symmetric. Here the residual is less than half the distance from `τ` to the only "
+    "eigenvalue.",
     at="some |λ − τ|²‖x‖² ≤ ‖Sx − τx‖²", sides=(5, 1), S=2 * J, lam=[0, 0], Q=columns([1, 0], [1, 0]), tau=1,
 )
 residual_bound.fails(
-    "A small residual does not show which eigenvalue is near. The last axis has none, and is far from λ₁.",
+    "A small residual does not show which eigenvalue is near. The last axis has none, and is far from `λ₁`.",
     at="‖Sqᵢ − τqᵢ‖² = (λᵢ − τ)²", sides=([36, 0], 36), tau=2, instead=lambda lam, tau: (lam[0] - tau) ** 2,
 )

@@ -30,7 +30,7 @@ from theorems.notation import centred, exactly, gamma, length, mean, norm2, roun
     X=given.cloud(),
     eps=given.roundoff(),
     m=lambda X: mean(X),
-    computed=lambda X, m: (X.T - m).T,
+    computed=lambda X, m: (X.T - m).T,  # `fl(D)`
 )
 def rounding_of_centring(X: Matrix, eps: Scalar, m: Vector, computed: Matrix) -> Steps:
     n, a, D, true_mean = len(X.T), mean(abs(X)), centred(X), mean(exactly(X))

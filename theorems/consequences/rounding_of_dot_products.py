@@ -1,4 +1,4 @@
-"""A computed dot product errs by at most about n roundoffs of the size of its terms.
+"""A computed dot product errs by at most about `n` roundoffs of the size of its terms.
 
 Claim.  Suppose that each operation has a relative error of at most `ε`, with no overflow or underflow,
 and put `γₙ = nε/(1 − nε)`, where `nε < 1`. For vectors of length `n`, in any order of summation,
@@ -30,8 +30,8 @@ from theorems.notation import dot, exactly, gamma, rounding_error
     x=lambda X: X[0],
     y=given.vector("n"),
     eps=given.roundoff(),
-    computed=lambda x, y: [x @ y, dot(x, y), dot(x[::-1], y[::-1])],  # three orders of summation
-    one_plus_eps=lambda eps: 1 + eps,
+    computed=lambda x, y: [x @ y, dot(x, y), dot(x[::-1], y[::-1])],  # `fl(x·y)`: three orders of summation
+    one_plus_eps=lambda eps: 1 + eps,  # `fl(1 + ε)`
 )
 def rounding_of_dot_products(
     x: Vector, y: Vector, eps: Scalar, computed: Vector, one_plus_eps: Scalar
@@ -52,7 +52,7 @@ rounding_of_dot_products.fails(
     instead=lambda x, y, eps: gamma(2, eps) * abs(x @ y),
 )
 rounding_of_dot_products.fails(
-    "The bound must grow with n. Added to 1 in turn, each 0.04 is lost.",
+    "The bound must grow with `n`. Added to 1 in turn, each 0.04 is lost.",
     at="|fl(x·y) − x·y| ≤ γₙ Σ |xᵢyᵢ|", sides=(0.08, 0.054),
     instead=lambda x, y, eps: eps * sum(abs(x * y)), X=[[1, 0.04, 0.04]], y=[1, 1, 1], computed=[1],
 )

@@ -1,4 +1,4 @@
-"""Forming XXᵀ costs at most about n roundoffs of the total sum of squares.
+"""Forming `XXᵀ` costs at most about `n` roundoffs of the total sum of squares.
 
 Claim.  For a `d×n` matrix `X`, with `ε` and `γₙ` as for dot products,
 
@@ -21,7 +21,12 @@ from theorems.kit import Matrix, Scalar, Steps, at_most, equal, theorem
 from theorems.notation import centred, diag, exact_product, gamma, norm2, outer, rounding_error
 
 
-@theorem(uses=["rounding_of_dot_products"], X=given.cloud(), eps=given.roundoff(), computed=lambda X: X @ X.T)
+@theorem(
+    uses=["rounding_of_dot_products"],
+    X=given.cloud(),
+    eps=given.roundoff(),
+    computed=lambda X: X @ X.T,  # `fl(XXᵀ)`
+)
 def rounding_of_gram_matrices(X: Matrix, eps: Scalar, computed: Matrix) -> Steps:
     error, growth = rounding_error(computed, exact_product(X, X.T)), gamma(len(X.T), eps)
     terms, squares = abs(X) @ abs(X).T, norm2(X, axis=1)

@@ -1,4 +1,4 @@
-"""A small error in the data moves the scatter matrix by at most about 2σ₁ times its norm.
+"""A small error in the data moves the scatter matrix by at most about `2σ₁` times its norm.
 
 Claim.  For any real `X` and `F` of one shape, with `Y = X + F` and `σ₁ = ‖X‖`,
 
@@ -61,6 +61,6 @@ scatter_is_stable.example(
 
 # fmt: off
 scatter_is_stable.fails(
-    "The term ‖F‖² cannot be dropped, however small it is.",
+    "The term `‖F‖²` cannot be dropped, however small it is.",
     at="‖YYᵀ − XXᵀ‖ ≤ 2σ₁‖F‖ + ‖F‖²", sides=(9, 8), instead=lambda sigma, F: 2 * sigma[0] * norm(F),
 )

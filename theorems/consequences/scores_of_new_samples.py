@@ -28,7 +28,7 @@ pca = given.pca(by_svd, keep="k")
     m=pca.mean(),
     Y=given.cloud(),
     Z=pca.scores("Y"),
-    rebuilt=pca.reconstruction("Y"),
+    rebuilt=pca.reconstruction("Y"),  # the rebuilt `Y`
     c=given.vector(like="X"),
 )
 def scores_of_new_samples(

@@ -38,6 +38,6 @@ signs_of_the_axes.example(X=G)
 
 # fmt: off
 signs_of_the_axes.fails(
-    "That the greatest entry be positive is no rule at a tie. The first axis has both 2/3 and −2/3.",
+    "That the greatest entry be positive is no rule at a tie. The first axis has both `2/3` and `−2/3`.",
     at="each leading entry is positive", sides=(0, ["-2/3", "2/3", "2/3"]), Q=columns(-Q1, Q2, Q3),
 )

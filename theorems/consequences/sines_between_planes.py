@@ -47,6 +47,6 @@ sines_between_planes.fails(
     at="‖UUᵀ − VVᵀ‖ = ‖sin Θ‖", sides=(1, 0), V=identity(2),
 )
 sines_between_planes.fails(
-    "It is the projectors that are compared, and not the bases. U and −U span one line.",
+    "It is the projectors that are compared, and not the bases. `U` and `−U` span one line.",
     at="‖UUᵀ − VVᵀ‖ = ‖sin Θ‖", sides=(0, 2), V=columns(-W), instead=lambda U, V: norm(U - V),
 )

@@ -66,7 +66,7 @@ trace_of_the_ratio.example(
 
 # fmt: off
 trace_of_the_ratio.fails(
-    "The trace of the ratio is not m times the ratio of the traces, which here prefers axes 1 and 3.",
+    "The trace of the ratio is not `m` times the ratio of the traces, which here prefers axes 1 and 3.",
     at="any basis of the best span attains it", sides=("109/9", "204/13"),
     instead=lambda A, B: 2 * trace(A[::2, ::2]) / trace(B[::2, ::2]),
 )

@@ -2,8 +2,8 @@
 
 Claim.  Let `K` be the kernel matrix of `n₁` source and `n₂` target points, `N` in all. It is positive
 semidefinite, and may be singular. Let `e` have the entries `1/n₁` on the source and `−1/n₂` on the
-target, let `H = I − 11ᵀ/N`, and let `μ > 0`. Embed the points as the columns of `WᵀK`. Among embeddings
-whose scatter is `I`, we seek the least
+target, let `H = I − 𝟙𝟙ᵀ/N` with `𝟙` the vector of ones, and let `μ > 0`. Embed the points as the columns
+of `WᵀK`. Among embeddings whose scatter is `I`, we seek the least
 
     cost(W) = ‖source mean − target mean‖² + μ‖W‖_F².
 
@@ -42,7 +42,7 @@ def forms(K: Matrix, sources: int, mu: Scalar) -> tuple[Matrix, Matrix]:
 @theorem(
     uses=["least_cost_for_pencils"],
     K=given.semidefinite(),
-    sources=given.count("d"),
+    sources=given.count("d"),  # `n₁`
     mu=given.positive(),
     x=given.vector(),
     F=given.spread_columns(),
@@ -86,16 +86,16 @@ transfer_components.example(K=KERNEL, L=KERNEL, sources=2, mu=1, x=[1, -1, 1, -1
 
 # fmt: off
 transfer_components.fails(
-    "The eigenvectors must be scaled. As they come, with VᵀBV = I, their scatter is Θ and not I.",
+    "The eigenvectors must be scaled. As they come, with `VᵀBV = I`, their scatter is `Θ` and not `I`.",
     at="the columns vᵢ/√θᵢ are feasible", sides=(1, 16), instead=lambda K: norm2(K @ [1, -1, 1, -1] / 2),
 )
 transfer_components.fails(
-    "μ must be positive. Without it B has rank 1 at most.",
+    "`μ` must be positive. Without it `B` has rank 1 at most.",
     at="0 < xᵀBx", sides=(0, 0), mu=0,
 )
 transfer_components.fails(
-    "Some accounts write B = I + μKeeᵀK. Their μ is the reciprocal of this one, and their cost is not this "
-    "cost.",
+    "Some accounts write `B = I + μKeeᵀK`. Their `μ` is the reciprocal of this one, and their cost is "
+    "not this cost.",
     at="the cost is tr WᵀBW", sides=(1032, 2052), mu=2,
     instead=lambda K, Z, mu: norm2(Z) + mu * norm2(Z.T @ shift(K, 2)),
 )

@@ -32,7 +32,7 @@ from theorems.specimens import CROSS, columns
     X=given.data(centred=True),
     lam=given.eigenvalues(),
     Q=given.eigenvectors(),
-    sources=given.count("n"),
+    sources=given.count("n"),  # the number of source points in `X`
     mu=given.positive(like="X"),
 )
 def transfer_reduces_to_pca(X: Matrix, lam: Vector, Q: Matrix, sources: int, mu: Scalar) -> Steps:
@@ -51,14 +51,14 @@ transfer_reduces_to_pca.example(X=CROSS, sources=2, mu=1)
 
 # fmt: off
 transfer_reduces_to_pca.fails(
-    "With a kernel the data must be centred. Shifted by (1, 1) they keep their axes, which the pencil then "
-    "misses.",
+    "With a kernel the data must be centred. Shifted by `(1, 1)` they keep their axes, which the pencil "
+    "then misses.",
     at="Aw = λ²w",
     sides=([[296, 108], [-88, -20], [112, 56], [96, 32]], [[192, 4], [-64, 4], [64, 8], [64, 0]]),
     X=CROSS.X.T + 1, lam=[8, 2], Q=identity(2),
 )
 transfer_reduces_to_pca.fails(
-    "The domains must have the same mean, or B is not μI.",
+    "The domains must have the same mean, or `B` is not `μI`.",
     at="Bw = μw + λ(q·s)Xᵀs",
     sides=([[514, 1], [514, -1], [-514, 1], [-514, -1]], [[2, 1], [2, -1], [-2, 1], [-2, -1]]),
     instead=lambda X, Q, mu: X.T @ Q * mu,

@@ -55,6 +55,6 @@ variances_under_each_divisor.fails(
     at="σᵢ² = ‖Dᵀqᵢ‖²", sides=([81, 36, 9], [324, 144, 36]), sigma=[9, 6, 3],
 )
 variances_under_each_divisor.fails(
-    "f = 0 is a divisor like any other, and does not mean the usual one.",
+    "`f = 0` is a divisor like any other, and does not mean the usual one.",
     at="the variance is σᵢ²/(n − f)", sides=([432, 192, 48], [324, 144, 36]), variances=[108, 48, 12],
 )

@@ -1,4 +1,4 @@
-"""Two small residuals pin down the singular vectors, across a gap in σ and not in σ².
+"""Two small residuals pin down the singular vectors, across a gap in `σ` and not in `σ²`.
 
 Claim.  Let `X = UΣVᵀ`. Let `Y` and `Z` each have `k` orthonormal columns, let `T` be diagonal with
 entries `τᵢ ≥ σₖ₊₁ + δ`, where `δ > 0`, and put
@@ -82,12 +82,12 @@ wedin.example(
 
 # fmt: off
 wedin.fails(
-    "One residual is not enough. Here XZ = YT exactly, though neither is a singular vector.",
+    "One residual is not enough. Here `XZ = YT` exactly, though neither is a singular vector.",
     at="δ·max(‖sin Θ‖, ‖sin Φ‖) ≤ max(‖R₁‖, ‖R₂‖)", sides=("12/5", 0), sigma=[16, 9],
     Z=columns(["3/5", "4/5"]), delta=3, instead=lambda X, Y, Z, tau: norm(X @ Z - Y * tau),
 )
 wedin.fails(
-    "The gap ends at σₖ₊₁, and not at 0. The second pair has no residual, yet is far from the first.",
+    "The gap ends at `σₖ₊₁`, and not at 0. The second pair has no residual, yet is far from the first.",
     at="δ²(‖sin Θ‖_F² + ‖sin Φ‖_F²) ≤ ‖R₁‖_F² + ‖R₂‖_F²", sides=(8, 0), Y=columns([0, 1]), Z=columns([0, 1]),
     delta=2, tau=[2],
 )

@@ -55,7 +55,7 @@ weyl.example(S=scatter(CROSS), E=symmetric([1, -2]), i=1, alpha=[1, 1])
 
 # fmt: off
 weyl.fails(
-    "The matrices must be symmetric. Here an error of norm 1 moves two eigenvalues from 0 to ±2.",
+    "The matrices must be symmetric. Here an error of norm 1 moves two eigenvalues from 0 to `±2`.",
     at="|μᵢ − λᵢ| ≤ ‖E‖", sides=(2, 1), S=4 * J, lam=[0, 0], Q=identity(2), E=J.T, eps=[0, 0], P=identity(2),
 )
 weyl.fails(
@@ -63,6 +63,6 @@ weyl.fails(
     at="|μᵢ − λᵢ| ≤ ‖E‖", sides=([7, 8], 2), lam=[2, 8],
 )
 weyl.fails(
-    "The bound is not relative. An error of a quarter of ‖S‖ takes all of λ₂, and not a quarter of it.",
+    "The bound is not relative. An error of a quarter of `‖S‖` takes all of `λ₂`, and not a quarter of it.",
     at="|μᵢ − λᵢ| ≤ ‖E‖", sides=([1, 2], [2, "1/2"]), instead=lambda S, E, lam: lam * norm(E) / norm(S),
 )

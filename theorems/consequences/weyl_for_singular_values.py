@@ -55,7 +55,7 @@ weyl_for_singular_values.example(
 
 # fmt: off
 weyl_for_singular_values.fails(
-    "The greatest entry of F cannot stand in for its norm.",
+    "The greatest entry of `F` cannot stand in for its norm.",
     at="|σᵢ(Y) − σᵢ(X)| ≤ ‖F‖", sides=([2, 0], 1), instead=lambda F: abs(F).max(), X=[[0, 0], [0, 0]],
     sigma=[0, 0], F=[[1, 1], [1, 1]],
 )

@@ -1,4 +1,4 @@
-"""At the cost of a constant, the gap of S alone bounds how far any error turns its axes.
+"""At the cost of a constant, the gap of `S` alone bounds how far any error turns its axes.
 
 Claim.  Let `S` and `T = S + E` be symmetric, and let `Θ` hold the angles between their first `k`
 eigenvectors. If `S` has the gap `g = λₖ − λₖ₊₁ > 0`, then however large `E` is,
@@ -69,7 +69,7 @@ yu_wang_samworth.example(S=symmetric([5, 0]), T=symmetric([5, 0], axes=[W, W_NOR
 
 # fmt: off
 yu_wang_samworth.fails(
-    "The constant cannot be 1. An error with ‖E‖_F² = 8 turns the axis by a right angle, across the gap 3.",
+    "The constant cannot be 1. An error with `‖E‖_F² = 8` turns the axis by a right angle, across the gap 3.",
     at="g²‖sin Θ‖_F² ≤ 2‖E‖_F²", sides=(9, 8), instead=lambda S, T: norm2(T - S), S=symmetric([3, 0]),
     T=symmetric([2, 1], axes=[[0, 1], [1, 0]]),
 )

@@ -1,4 +1,4 @@
-"""Take the first k axes out of a semidefinite matrix, and the next axis is on top.
+"""Take the first `k` axes out of a semidefinite matrix, and the next axis is on top.
 
 Claim.  Let `S` be positive semidefinite, and let `k < d`. Then `qₖ₊₁` is a top eigenvector of the deflated
 matrix `D = S − λ₁q₁q₁ᵀ − … − λₖqₖqₖᵀ`. That is, `Dqₖ₊₁ = λₖ₊₁qₖ₊₁`, and `uᵀDu ≤ λₖ₊₁` for every unit `u`.
@@ -48,6 +48,6 @@ deflation_finds_the_next_axis.fails(
     at="uᵀDu ≤ λₖ₊₁", sides=(306, 144), D=lambda S, lam, Q: S - sqrt(lam[0]) * outer(Q[:, 0], Q[:, 0]),
 )
 deflation_finds_the_next_axis.fails(
-    "S must be semidefinite. Otherwise the 0 that is left where q₁ was can be the greatest eigenvalue.",
+    "`S` must be semidefinite. Otherwise the 0 that is left where `q₁` was can be the greatest eigenvalue.",
     at="uᵀDu ≤ λₖ₊₁", sides=(0, -1), S=symmetric([1, -1]), u=[1, 0],
 )

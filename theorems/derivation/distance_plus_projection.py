@@ -44,7 +44,7 @@ distance_plus_projection.example(X=columns([3, 4]), U=columns([1, 0]))
 
 # fmt: off
 distance_plus_projection.fails(
-    "The axis must have unit length, or x·u is not the length of a shadow.",
+    "The axis must have unit length, or `x·u` is not the length of a shadow.",
     at="‖(x·u)u‖² = (x·u)²", sides=(16, 4), X=columns([1, 0]), U=columns([2, 0]),
 )
 distance_plus_projection.fails(
@@ -56,11 +56,11 @@ distance_plus_projection.fails(
     at="Σ hᵢ² = tr S − tr UᵀSU", sides=("16/25", "-16/25"), X=columns([1, 0]), U=columns([1, 0], W),
 )
 distance_plus_projection.fails(
-    "The projection must be orthogonal. A slanted one has P² = P too, but does not find the nearest point.",
+    "The projection must be orthogonal. A slanted one has `P² = P` too, but does not find the nearest point.",
     at="h² = ‖x‖² − ‖Uᵀx‖²", sides=(32, 16), P=[[1, 1], [0, 0]],
 )
 distance_plus_projection.fails(
-    "It is the squares that add up. Distance plus projection is not the length: 4 + 3 ≠ 5.",
+    "It is the squares that add up. Distance plus projection is not the length: `4 + 3 ≠ 5`.",
     at="h² = ‖x‖² − ‖Uᵀx‖²", sides=(16, 4), instead=lambda X, U: (length(X) - length(U.T @ X)) ** 2,
 )
 distance_plus_projection.fails(

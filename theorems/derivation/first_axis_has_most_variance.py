@@ -1,4 +1,4 @@
-"""The first axis has the greatest mean squared projection, which is λ₁/n.
+"""The first axis has the greatest mean squared projection, which is `λ₁/n`.
 
 Claim.  Let `λ₁` be the greatest eigenvalue of `S = XXᵀ`, with the unit eigenvector `q₁`. For every unit `u`,
 
@@ -35,10 +35,10 @@ first_axis_has_most_variance.example(X=CROSS, u=W)
 
 # fmt: off
 first_axis_has_most_variance.fails(
-    "The best variance is not λ₁: the 1/n leaves the axis alone, but not the value.",
+    "The best variance is not `λ₁`: the `1/n` leaves the axis alone, but not the value.",
     at="mean of (xᵢ·q₁)² = λ₁/n", sides=(1, 2), instead=lambda lam: lam[0], X=PAIR, u=[1],
 )
 first_axis_has_most_variance.fails(
-    "Nor is it the singular value √λ₁.",
+    "Nor is it the singular value `√λ₁`.",
     at="mean of (xᵢ·q₁)² = λ₁/n", sides=(81, 18), instead=lambda lam: sqrt(lam[0]), X=G, u=Q1,
 )

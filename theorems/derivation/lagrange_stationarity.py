@@ -50,7 +50,7 @@ lagrange_stationarity.example(S=scatter(CROSS), u=W, lam=1, t=1)
 
 # fmt: off
 lagrange_stationarity.fails(
-    "S must be symmetric. In general the gradient of uᵀSu is (S + Sᵀ)u.",
+    "`S` must be symmetric. In general the gradient of `uᵀSu` is `(S + Sᵀ)u`.",
     at="∇f = 2Su − 2λu", sides=(["3/5", "4/5"], ["6/5", 0]), S=J, lam=0,
 )
 lagrange_stationarity.fails(
@@ -58,7 +58,7 @@ lagrange_stationarity.fails(
     at="∇f = 2Su − 2λu", sides=([14, 0], [7, 0]), instead=lambda S, u, lam: S @ u - u * lam, u=[1, 0],
 )
 lagrange_stationarity.fails(
-    "The multiplier's sign must be the one that f gave it.",
+    "The multiplier's sign must be the one that `f` gave it.",
     at="∇f = 2Su − 2λu", sides=([0, 0], [32, 0]), u=[1, 0], lam=8,
     instead=lambda S, u, lam: 2 * S @ u + 2 * u * lam,
 )
@@ -67,6 +67,6 @@ lagrange_stationarity.fails(
     at="uᵀSu − λ = uᵀ(Su − λu)", sides=(24, 0), u=[2, 0], lam=8,
 )
 lagrange_stationarity.fails(
-    "A mixture of eigenvectors with different eigenvalues is not stationary: a step along r does gain.",
+    "A mixture of eigenvectors with different eigenvalues is not stationary: a step along `r` does gain.",
     at="a step along r gains 2t‖r‖² + O(t²)", sides=("27/8", 0), instead=lambda: 0, t="25/96",
 )

@@ -63,6 +63,6 @@ methods_agree.fails(
     at="‖QₖQₖᵀ − UₖUₖᵀ‖² = 2‖R‖²", sides=("18/25", 0), instead=lambda: 0, X=ISO, U=columns(W, W_NORMAL),
 )
 methods_agree.fails(
-    "Even with a gap the axes need not agree entry by entry, for −q₁ is as good as q₁.",
+    "Even with a gap the axes need not agree entry by entry, for `−q₁` is as good as `q₁`.",
     at="‖QₖQₖᵀ − UₖUₖᵀ‖² = 2‖R‖²", sides=(0, 4), instead=lambda Q, U, k: norm2(Q[:, :k] - U[:, :k]),
 )

@@ -1,4 +1,4 @@
-"""The form measures how much the matrix Xᵀ stretches the axis.
+"""The form measures how much the matrix `Xᵀ` stretches the axis.
 
 Claim.  For real `X` and `u`, with `A = Xᵀ`,
 
@@ -36,18 +36,18 @@ objective_is_squared_norm.example(X=CROSS, u=W)
 
 # fmt: off
 objective_is_squared_norm.fails(
-    "The vector must be real: y = (1, i) has yᵀy = 0.",
+    "The vector must be real: `y = (1, i)` has `yᵀy = 0`.",
     at="‖y‖² = yᵀy", sides=(2, 0), X=[[1, 1j]], u=[1],
 )
 objective_is_squared_norm.fails(
-    "yᵀy is the square of the length, not the length.",
+    "`yᵀy` is the square of the length, not the length.",
     at="‖y‖² = yᵀy", sides=(4, 16), instead=lambda X, u: norm2(X.T @ u) ** 2, X=[[2]], u=[1],
 )
 objective_is_squared_norm.fails(
-    "And so the form is not the length of Xᵀu.",
+    "And so the form is not the length of `Xᵀu`.",
     at="uᵀXXᵀu = ‖Xᵀu‖²", sides=(324, 18), instead=lambda X, u: length(X.T @ u), X=G, u=Q1,
 )
 objective_is_squared_norm.fails(
-    "The order matters: ‖Au‖² is the form of AᵀA, not of AAᵀ.",
+    "The order matters: `‖Au‖²` is the form of `AᵀA`, not of `AAᵀ`.",
     at="‖Au‖² = uᵀ(AᵀAu)", sides=(0, 1), instead=lambda X, u: u @ X.T @ X @ u, X=J.T, u=[1, 0],
 )

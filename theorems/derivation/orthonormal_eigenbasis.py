@@ -55,7 +55,7 @@ orthonormal_eigenbasis.example(S=scatter(G), x=[10, 5, -1])
 
 # fmt: off
 orthonormal_eigenbasis.fails(
-    "S must be symmetric. Every eigenvector of this one lies on a single line, so they are not a basis.",
+    "`S` must be symmetric. Every eigenvector of this one lies on a single line, so they are not a basis.",
     at="QᵀQ = I", sides=(1, [[1, 0], [0, 1]]), S=J, lam=[0, 0], Q=columns([1, 0], [1, 0]), x=[1, 0],
 )
 orthonormal_eigenbasis.fails(
@@ -73,7 +73,7 @@ orthonormal_eigenbasis.fails(
     at="‖x‖² = Σ αᵢ²", sides=(126, 117), alpha=[9, 6, 0],
 )
 orthonormal_eigenbasis.fails(
-    "The coordinates are Qᵀx. The vector Qx has the right length, but does not rebuild x.",
+    "The coordinates are `Qᵀx`. The vector `Qx` has the right length, but does not rebuild `x`.",
     at="x = Σ αᵢqᵢ", sides=([3, 0, 0], ["1/3", "8/3", "-4/3"]), x=[3, 0, 0], alpha=lambda Q, x: Q @ x,
 )
 orthonormal_eigenbasis.fails(

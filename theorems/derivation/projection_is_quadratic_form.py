@@ -42,19 +42,19 @@ projection_is_quadratic_form.example(X=CROSS, u=[1, 2])
 
 # fmt: off
 projection_is_quadratic_form.fails(
-    "The data must be real: the square of i is −1.",
+    "The data must be real: the square of `i` is `−1`.",
     at="|s|² = s²", sides=(1, -1), X=[[1j]], u=[1],
 )
 projection_is_quadratic_form.fails(
-    "The bars come off only under the square, for |s| is not s.",
+    "The bars come off only under the square, for `|s|` is not `s`.",
     at="|s|² = s²", sides=(1, -1), instead=lambda X, u: abs(u @ X) * (u @ X), X=[[-1]], u=[1],
 )
 projection_is_quadratic_form.fails(
-    "With samples as columns the scatter is XXᵀ. The other product, XᵀX, has a row for each sample.",
+    "With samples as columns the scatter is `XXᵀ`. The other product, `XᵀX`, has a row for each sample.",
     at="S is d×d", sides=(2, 4), instead=lambda X: len(X.T @ X),
 )
 projection_is_quadratic_form.fails(
-    "When X is square, XᵀX has the right shape and is still wrong.",
+    "When `X` is square, `XᵀX` has the right shape and is still wrong.",
     at="Σ xᵢxᵢᵀ = XXᵀ", sides=([[1, 0], [0, 0]], [[0, 0], [0, 1]]), instead=lambda X: X.T @ X, X=J,
 )
 projection_is_quadratic_form.fails(
@@ -62,6 +62,6 @@ projection_is_quadratic_form.fails(
     at="Σ xᵢxᵢᵀ = XXᵀ", sides=([[8, 0], [0, 2]], 0), instead=lambda X: outer(sum(X.T), sum(X.T)),
 )
 projection_is_quadratic_form.fails(
-    "The form has cross terms. S is not diagonal when features are correlated.",
+    "The form has cross terms. `S` is not diagonal when features are correlated.",
     at="Σ |xᵢ·u|² = uᵀSu", sides=(468, 292), instead=lambda X, u: diag(X @ X.T) @ u**2, X=G, u=[1, 1, 0],
 )

@@ -33,7 +33,7 @@ projection_is_variance.fails(
     at="Var p = mean of (xᵢ·u)²", sides=(0, 4), X=columns([2, 1], [2, -1]),
 )
 projection_is_variance.fails(
-    "The divisor is n on both sides. Dividing one of them by n − 1 gives the sample variance.",
+    "The divisor is `n` on both sides. Dividing one of them by `n − 1` gives the sample variance.",
     at="Var p = mean of (xᵢ·u)²", sides=(81, 108), instead=lambda p: sum(p**2) / (len(p) - 1), X=G, u=Q1,
 )
 projection_is_variance.fails(

@@ -1,4 +1,4 @@
-"""The first k axes keep the share (σ₁² + … + σₖ²)/(σ₁² + … + σ_d²) of the variance.
+"""The first `k` axes keep the share `(σ₁² + … + σₖ²)/(σ₁² + … + σ_d²)` of the variance.
 
 Claim.  Suppose that the samples are not all equal. Let `D` be the centred data, let `P` project on its
 first `k` axes, and let `rᵢ = σᵢ²/(σ₁² + … + σ_d²)`. With Frobenius norms, the retained ratio is
@@ -39,7 +39,7 @@ kept, whole = given.pca(by_svd, keep="k"), given.pca(by_svd)
     k=given.count(proper=False),
     Q=kept.axes(),
     r=kept.ratios(),
-    every=whole.ratios(),
+    every=whole.ratios(),  # `(r₁, …, r_d)`
 )
 def retained_ratio(X: Matrix, k: int, Q: Matrix, r: Vector, every: Vector) -> Steps:
     D, d = centred(X), len(X)
@@ -57,7 +57,7 @@ retained_ratio.example(X=G, k=1)
 
 # fmt: off
 retained_ratio.fails(
-    "The shares are of the squares σ², not of the singular values 18, 12 and 6.",
+    "The shares are of the squares `σ²`, not of the singular values 18, 12 and 6.",
     at="r₁ + … + rₖ = ‖PD‖²/‖D‖²", sides=("1/2", "9/14"), r=["18/36"],
 )
 retained_ratio.fails(

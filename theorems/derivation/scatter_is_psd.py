@@ -50,11 +50,11 @@ scatter_is_psd.example(X=CROSS, u=[1, -1], t=2)
 
 # fmt: off
 scatter_is_psd.fails(
-    "The data must be real: for X = [i] the scatter is −1.",
+    "The data must be real: for `X = [i]` the scatter is `−1`.",
     at="0 ≤ uᵀSu", sides=(0, -1), X=[[1j]], u=[1], Q=[[1]],
 )
 scatter_is_psd.fails(
-    "S must have the form XXᵀ. To be symmetric is not enough.",
+    "`S` must have the form `XXᵀ`. To be symmetric is not enough.",
     at="0 ≤ λ", sides=(0, [1, -2]), S=[[1, 0], [0, -2]],
 )
 scatter_is_psd.fails(
@@ -71,7 +71,7 @@ scatter_is_psd.fails(
     Q=columns(["3/5", "-4/5"], ["4/5", "3/5"]),
 )
 scatter_is_psd.fails(
-    "An eigenvector must not be 0, for 0 solves Sξ = λξ even with λ = −1.",
+    "An eigenvector must not be 0, for 0 solves `Sξ = λξ` even with `λ = −1`.",
     at="0 < ‖ξ‖²", sides=(0, [4, 0]), lam=[8, -1], Q=columns([1, 0], [0, 0]),
 )
 scatter_is_psd.fails(
@@ -84,6 +84,6 @@ scatter_is_psd.fails(
     instead=lambda X, Q: [length(X.T @ q) for q in Q.T],
 )
 scatter_is_psd.fails(
-    "The division by ‖ξ‖² can be dropped only for a unit vector.",
+    "The division by `‖ξ‖²` can be dropped only for a unit vector.",
     at="λ = ‖Xᵀξ‖²/‖ξ‖²", sides=([8, 2], [32, 8]), instead=lambda X, Q, t: norm2(X.T @ Q * t, axis=0),
 )

@@ -34,7 +34,7 @@ pca = given.pca(by_eigenvectors)
     Q=pca.axes(),
     variances=pca.variances(),
     Z=pca.scores(),
-    rebuilt=given.pca(by_svd).reconstruction(),  # XXᵀ may have lost the axis of a tiny variance
+    rebuilt=given.pca(by_svd).reconstruction(),  # the rebuilt `X`: XXᵀ may have lost a tiny variance's axis
 )
 def scores_are_uncorrelated(X: Matrix, Q: Matrix, variances: Vector, Z: Matrix, rebuilt: Matrix) -> Steps:
     D, n = centred(X), len(X.T)

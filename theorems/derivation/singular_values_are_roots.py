@@ -1,4 +1,4 @@
-"""The singular values of X are the square roots of the eigenvalues of XXᵀ.
+"""The singular values of `X` are the square roots of the eigenvalues of `XXᵀ`.
 
 Claim.  Let the real `d×n` matrix `X` have the singular value decomposition `X = UΣVᵀ`, and put `σᵢ = 0`
 for `i > n`. Then `XXᵀ` has the eigenvalues `λᵢ = σᵢ²`, and the left singular vectors `uᵢ` are its
@@ -63,11 +63,11 @@ singular_values_are_roots.fails(
     at="σₖ² = λₖ", sides=(256, 4), X=[[2]], lam=[4], Q=[[1]], sigma=[16], U=[[1]],
 )
 singular_values_are_roots.fails(
-    "Nor is it the magnitude of an eigenvalue of X. Both of those are 0 here.",
+    "Nor is it the magnitude of an eigenvalue of `X`. Both of those are 0 here.",
     at="σₖ² = λₖ", sides=(0, 1), X=J, lam=[1, 0], Q=identity(2), sigma=[0, 0], U=identity(2),
 )
 singular_values_are_roots.fails(
-    "X must be real, or its transpose must be conjugated.",
+    "`X` must be real, or its transpose must be conjugated.",
     at="σₖ² = λₖ", sides=(1, -1), X=[[1j]], lam=[-1], Q=[[1]], sigma=[1], U=[[1]],
 )
 singular_values_are_roots.fails(

@@ -1,4 +1,4 @@
-"""No vector is stretched by more than σ₁, and one is stretched by exactly that.
+"""No vector is stretched by more than `σ₁`, and one is stretched by exactly that.
 
 Claim.  For a real matrix `A` and any `x ≠ 0`,
 
@@ -45,7 +45,7 @@ stretch_le_sigma1.fails(
     at="‖Av₁‖² = σ₁²", sides=(16, 25), sigma=[5, 0],
 )
 stretch_le_sigma1.fails(
-    "σ₁ must be the greatest singular value.",
+    "`σ₁` must be the greatest singular value.",
     at="‖Ax‖² ≤ σ₁²‖x‖²", sides=(25, 18), sigma=[3, 4], V=columns([0, 1], [1, 0]),
 )
 stretch_le_sigma1.fails(
@@ -53,11 +53,11 @@ stretch_le_sigma1.fails(
     at="0 < ‖x‖²", sides=(0, 0), x=[0, 0],
 )
 stretch_le_sigma1.fails(
-    "v₁ must have unit length.",
+    "`v₁` must have unit length.",
     at="‖Av₁‖² = σ₁²", sides=(64, 16), V=columns([2, 0], [0, 1]),
 )
 stretch_le_sigma1.fails(
-    "The eigenvalue σ₁² is not the bound. Below 1 it is too small.",
+    "The eigenvalue `σ₁²` is not the bound. Below 1 it is too small.",
     at="‖Ax‖² ≤ σ₁²‖x‖²", sides=("1/4", "1/16"), A=[["1/2"]], sigma=["1/4"], V=[[1]], x=[1],
 )
 stretch_le_sigma1.fails(
@@ -65,10 +65,10 @@ stretch_le_sigma1.fails(
     at="‖Av₁‖² = σ₁²", sides=(4, 16), A=[[2]], sigma=[4], V=[[1]], x=[1],
 )
 stretch_le_sigma1.fails(
-    "The eigenvalues of A itself bound nothing. Both are 0 here.",
+    "The eigenvalues of `A` itself bound nothing. Both are 0 here.",
     at="‖Ax‖² ≤ σ₁²‖x‖²", sides=(1, 0), A=J, sigma=[0, 0],
 )
 stretch_le_sigma1.fails(
-    "A must be real: the column (1, i) stretches by √2, though AᵀA = 0.",
+    "`A` must be real: the column `(1, i)` stretches by `√2`, though `AᵀA = 0`.",
     at="‖Ax‖² = xᵀAᵀAx", sides=(2, 0), A=[[1], [1j]], sigma=[0], V=[[1]], x=[1],
 )

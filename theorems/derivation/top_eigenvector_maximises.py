@@ -58,7 +58,7 @@ top_eigenvector_maximises.fails(
     at="uᵀSu ≤ λ₁", sides=(32, 8), u=[2, 0],
 )
 top_eigenvector_maximises.fails(
-    "S must be symmetric. Both eigenvalues of this one are 0.",
+    "`S` must be symmetric. Both eigenvalues of this one are 0.",
     at="uᵀSu ≤ λ₁", sides=("12/25", 0), S=J, lam=[0, 0], Q=identity(2),
 )
 top_eigenvector_maximises.fails(
@@ -70,7 +70,7 @@ top_eigenvector_maximises.fails(
     at="uᵀSu ≤ λ₁", sides=(1, -2), S=[[1, 0], [0, -2]], lam=[-2, 1], Q=columns([0, 1], [1, 0]), u=[1, 0],
 )
 top_eigenvector_maximises.fails(
-    "A positive factor such as 1/n keeps the best axis, but a negative one turns it into the worst.",
+    "A positive factor such as `1/n` keeps the best axis, but a negative one turns it into the worst.",
     at="uᵀSu ≤ λ₁", sides=("-146/25", -8), S=[[-8, 0], [0, -2]], lam=[-8, -2], Q=identity(2),
 )
 top_eigenvector_maximises.fails(
@@ -82,11 +82,11 @@ top_eigenvector_maximises.fails(
     at="q₁ᵀSq₁ = λ₁", sides=(324, 504), instead=lambda S: trace(S), S=scatter(G), u=Q1, v=Q1,
 )
 top_eigenvector_maximises.fails(
-    "The eigenvectors are the columns of Q, not its rows.",
+    "The eigenvectors are the columns of `Q`, not its rows.",
     at="q₁ᵀSq₁ = λ₁", sides=("1124/9", 324), Q=G.components, S=scatter(G), u=Q1, v=Q1,
 )
 top_eigenvector_maximises.fails(
-    "Uniqueness needs a gap. On a round cloud, an axis far from q₁ is just as good.",
+    "Uniqueness needs a gap. On a round cloud, an axis far from `q₁` is just as good.",
     at="‖u − α₁q₁‖² = α₂² + … + α_d²", sides=("9/25", 0), instead=lambda: 0, S=scatter(ISO),
 )
 top_eigenvector_maximises.fails(
@@ -98,6 +98,6 @@ top_eigenvector_maximises.fails(
     at="the Hessian is 2(S − λ₁I)", sides=(-12, 4), instead=lambda S, v: 2 * (v @ S @ v),
 )
 top_eigenvector_maximises.fails(
-    "At any lesser eigenvalue the Hessian curves upwards, along q₁.",
+    "At any lesser eigenvalue the Hessian curves upwards, along `q₁`.",
     at="the Hessian is negative semidefinite", sides=([[12, 0], [0, 0]], 0), lam=[2, 8],
 )

@@ -64,8 +64,8 @@ class Claim(Printable):
 
     @property
     def idea(self) -> str:
-        """The first line of the text."""
-        return self.text.partition("\n")[0] or self.name
+        """The first line of the text, without the backticks that mark its formulas."""
+        return self.text.partition("\n")[0].replace("`", "") or self.name
 
     @property
     def sections(self) -> dict[str, str]:

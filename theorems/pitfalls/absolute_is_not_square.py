@@ -1,4 +1,4 @@
-"""The greatest mean |x·u| and the greatest mean (x·u)² can lie on different axes.
+"""The greatest `mean |x·u|` and the greatest `mean (x·u)²` can lie on different axes.
 
 Tempting.  Squaring keeps the order of positive numbers. So the axis `u` that maximises the mean of
 `|xᵢ·u|` also maximises the mean of `(xᵢ·u)²`.

@@ -1,4 +1,4 @@
-"""Dropping the 1/n keeps the best axis, but changes the best value.
+"""Dropping the `1/n` keeps the best axis, but changes the best value.
 
 Tempting.  A constant factor does not matter to a maximum. So drop the `1/n`, solve `Su = λu`, and
 report `λ₁` as the greatest variance.

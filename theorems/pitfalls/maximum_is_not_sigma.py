@@ -1,8 +1,8 @@
-"""The greatest value on the first axis is σ₁ for only one objective, and it is not the variance.
+"""The greatest value on the first axis is `σ₁` for only one objective, and it is not the variance.
 
 Tempting.  The first axis maximises the objective, and the maximum is the greatest singular value.
 
-Counterexample.  Take the numbers 3, 3, −3 and −3, for which `σ₁ = 6`. The mean absolute projection is
+Counterexample.  Take the numbers 3, 3, `−3` and `−3`, for which `σ₁ = 6`. The mean absolute projection is
 3. The variance is 9, or 12 by the convention for a sample. The form `uᵀSu` is 36. None of these is 6.
 
 Repair.  Over unit vectors `u`,

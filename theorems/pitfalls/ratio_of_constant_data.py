@@ -8,7 +8,7 @@ three copies of 0.1 comes out a little above 0.1, so each centres to `−2⁻⁵
 to explain everything.
 
 Nor does the ratio measure information, for it depends on the units. The points `(±2, 0)` and `(0, ±1)`
-give `4/5`, and they give `1/2` once the second coordinate is doubled.
+give `4/5`, and they give `1/2` once `C` doubles the second coordinate.
 
 Repair.  If the samples are not all equal, the ratio is the share of the total variance that is kept.
 Look for equal samples before anything is rounded, and call the ratio undefined there.
@@ -20,21 +20,18 @@ from theorems.specimens import CROSS
 from theorems.spectra import eigenvalues
 
 
-@pitfall(
-    of=["retained_ratio"], tenth=0.1, pattern=[[1, 1, 1], [1, 1, 1]], Y=CROSS.X.T, units=[[1, 0], [0, 2]]
-)
-def ratio_of_constant_data(tenth: Scalar, pattern: Matrix, Y: Matrix, units: Matrix) -> Steps:
+@pitfall(of=["retained_ratio"], X=[[0.1, 0.1, 0.1], [0.1, 0.1, 0.1]], Y=CROSS.X.T, C=[[1, 0], [0, 2]])
+def ratio_of_constant_data(X: Matrix, Y: Matrix, C: Matrix) -> Steps:
     def ratio(D: Matrix) -> Scalar:
         return eigenvalues(D @ D.T)[0] / norm2(D)
 
-    x = fl(tenth)
-    X = pattern * x
+    x = fl(X[0, 0])
     yield refuted(less("the denominator is positive", 0, norm2(centred(X))), sides=(0, 0))
-    D = fl(X - fl(fl(fl(x + x) + x) / 3))
+    D = fl(fl(X) - fl(fl(fl(x + x) + x) / 3))
     yield refuted(
         equal("in float64, equal samples centre to 0, counted in units of 2⁻⁵⁶", D * 2**56, 0), sides=(-1, 0)
     )
     yield equal("and the first axis seems to explain everything", ratio(D), 1)
-    yield refuted(equal("the units do not matter", ratio(Y), ratio(units @ Y)), sides=("4/5", "1/2"))
+    yield refuted(equal("the units do not matter", ratio(Y), ratio(C @ Y)), sides=("4/5", "1/2"))
 
-    yield equal("measured from one of them, equal samples give 0 even in float64", fl(X - x), 0)
+    yield equal("measured from one of them, equal samples give 0 even in float64", fl(fl(X) - x), 0)

@@ -1,4 +1,4 @@
-"""In floating point, forming XXᵀ can destroy a variance that the data hold exactly.
+"""In floating point, forming `XXᵀ` can destroy a variance that the data hold exactly.
 
 Tempting.  The two methods give the same answer. So in a program, just take the eigenvalues of `XXᵀ`.
 
