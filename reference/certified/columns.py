@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 
 from reference.arrays import MOST_BITS, Array, FixedPoint, as_array, exact, fits_float64
-from reference.certified.exact import Exact, assembled
+from reference.certified.exact import Exact, are_python_integers, assembled
 from reference.certified.gram import long_columns
 from reference.certified.products import squared_lengths
 
@@ -32,7 +32,7 @@ class Columns:
             fives = np.array([5 ** int(k) for k in rows.decimals], object)
             exponents = -np.array(rows.decimals, np.int64)
             return cls(np.zeros(len(fives), bool), Exact.of_words(rows.words), None, exponents, fives)
-        if rows.dtype == object:
+        if rows.dtype == object and not are_python_integers(rows):
             return _of_objects(rows)
         exponents, lengths = _extent(rows)
         is_long, ones = long_columns(lengths), np.ones(rows.shape[1], object)
@@ -84,6 +84,8 @@ def twos_and_odd_part(number: int) -> tuple[int, int]:
 
 def _extent(rows: Array) -> tuple[Array, Array]:
     """For each column of floats or integers, the exponent of a unit of all its entries, and their length."""
+    if rows.dtype == object:
+        return np.zeros(rows.shape[1], np.int64), np.array([x.bit_length() for x in np.abs(rows).max(axis=0)])
     if rows.dtype.kind != "f":
         return np.zeros(rows.shape[1], np.int64), np.full(rows.shape[1], 8 * rows.dtype.itemsize)
     sizes = np.abs(rows)

@@ -44,6 +44,8 @@ class Exact:
     @staticmethod
     def nearest(numbers: Array, shift: Exponent = 0) -> "Exact":
         """The integers ⌊x·2^shift + 1/2⌋, for finite real numbers of any type."""
+        if are_python_integers(numbers):
+            return Exact.of(numbers, shift).rounded(0)
         if numbers.dtype == object:
             return Exact.of(np.frompyfunc(_nearest, 2, 1)(numbers, shift))
         if numbers.dtype.kind != "f" and not fits_float64(numbers):
@@ -229,6 +231,10 @@ def trimmed(slices: Array, exponent: Exponent = 0) -> Exact:
     while start < stop - 1 and not np.count_nonzero(slices[start]):
         start += 1
     return Exact(slices[start:stop], exponent + WIDTH * start if start else exponent)
+
+
+def are_python_integers(numbers: Array) -> bool:
+    return numbers.dtype == object and set(map(type, numbers.flat)) == {int}
 
 
 def _lower(a: Exponent, b: Exponent) -> Exponent:

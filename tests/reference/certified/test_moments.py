@@ -76,6 +76,7 @@ DATA = {
     "int32": (noise() * 1e8).astype(np.int32),
     "int64": having((noise() * 1e18).astype(np.int64), (0, 0, -(2**63)), (1, 0, 2**63 - 1)),
     "uint64": (np.abs(noise()) * 1e18).astype(np.uint64) + np.uint64(2**63),
+    "Python integers": having((noise(60) * 1e17).astype(int).astype(object) * 1001, (3, 2, -(7**200))),
     "few int64": np.array([[2**63 - 1, 1], [2**53 + 1, -(2**63)]]),
     "objects": np.array(
         [[Decimal("0.1"), Fraction(1, 3), 10**40], [mpmath.mpf(0.3), np.int8(2), 0.7]] * 9, object

@@ -16,6 +16,7 @@ from hypothesis import strategies as st
 
 import reference
 from reference import strategies
+from reference.certified.products import rough_product
 from reference.inputs import Recipe, plant
 from reference.inputs.orthogonal import orthonormal_rows
 from tests.reference.certified.truths import Known, assert_within_bounds, by_minimal, fractions
@@ -102,6 +103,7 @@ HARD = {
     "wide Fractions": np.array([[Fraction(i * i - j, i + j + 1) for j in range(5)] for i in range(3)]),
     "wide Decimals": [[Decimal(i * j**3 % 7) / 10**j + 10**20 for j in range(1, 5)] for i in range(1, 4)],
     "Fractions of NumPy integers": [[Fraction(np.int64(10**4))], [Fraction(0.1)], [Fraction(1)]],
+    "wide integers past int64": [[(-7) ** (20 + i * j % 9) + i for j in range(5)] for i in range(3)],
     "two rows": noise(2, 3),
     "one column": noise(7, 1),
     "an offset of 1e15": noise(8, 3) + 1e15,
@@ -149,6 +151,14 @@ def test_hard_inputs_in_slices(name, monkeypatch):
 def test_wide_axes_at_each_place_of_the_accuracy_within_a_slice(digits):
     X = noise(20, 30) + 100
     reference.verify(X, reference.pca(X, digits=digits))
+
+
+def test_a_product_that_is_too_rough_is_taken_again(monkeypatch):
+    monkeypatch.setattr(
+        "reference.certified.wide.rough_product", lambda A, B, unit: rough_product(A, B, unit + 44)
+    )
+    X = noise(20, 30)
+    reference.verify(X, reference.pca(X))
 
 
 @pytest.mark.parametrize("smallest", [1, 1e-4, 0])
