@@ -45,7 +45,10 @@ def hard_data(r, dtype, long=True):
     d = int((40 if r.random() < 0.2 else 9) ** r.random())
     left, right = (np.linalg.qr(r.normal(size=(max(rows, d), d)))[0][:rows] for rows in (n, d))
     X = TWISTS[twist](r, left * SPECTRA[spectrum](r, d, digits) @ right * np.sqrt(n), digits).astype(dtype)
-    return X, twist == "plain" and spectrum == "ordinary" and n > 4
+    if twist != "plain" or spectrum != "ordinary" or n <= 4:
+        return X, False
+    sigmas = np.linalg.svd(X - X.mean(axis=0), compute_uv=False)[: n - 1]  # centring may leave a small one
+    return X, bool(sigmas[0] < 100 * sigmas[-1])
 
 
 def some_conventions(r):
