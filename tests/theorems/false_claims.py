@@ -1,7 +1,7 @@
 """Plausible claims that are false. The search must refute them, and the prover must prove none.
 
 Each docstring says why the claim is false. Those in `TUNED` were written before the search, which was tuned
-on them. Those in `UNSEEN` were written after it.
+on them. Those in `UNSEEN` were written after it, and those in `FRESH` after its last change.
 """
 
 import numpy as np
@@ -500,4 +500,109 @@ def an_axis_has_a_leading_entry(u):
 
 
 UNSEEN = claims_so_far()[len(TUNED) :]
-FALSE_CLAIMS = TUNED + UNSEEN
+
+
+@theorem(X=given.cloud().at_least(n=3))
+def dropping_a_sample_lowers_the_variance(X):
+    """It lowers the scatter. The divisor falls too."""
+    n, total = len(X.T), norm2(centred(X))
+    yield at_most("the variance falls", norm2(centred(X[:, 1:])) / (n - 2), total / (n - 1), total)
+
+
+@theorem(X=given.data(), lam=given.eigenvalues(), Q=given.eigenvectors())
+def the_first_axis_leans_on_the_largest_feature(X, lam, Q):
+    """Several small features that move together can outweigh it."""
+    spread = norm2(X, axis=1)
+    gap = lam[0] - lam[min(1, len(lam) - 1)]
+    leaning = max(Q[spread == max(spread), 0] ** 2)
+    yield at_most("its weight is at least 1/d²", gap, gap * leaning * len(X) ** 2, norm2(X) * len(X) ** 2)
+
+
+@theorem(A=given.semidefinite(), B=given.semidefinite(like="A"))
+def second_eigenvalues_are_subadditive(A, B):
+    """Only the first are. Take two matrices of rank 1."""
+    i = min(1, len(A) - 1)
+    yield at_most(
+        "λ₂(A + B) ≤ λ₂(A) + λ₂(B)", eigenvalues(A + B)[i], (eigenvalues(A) + eigenvalues(B))[i], size(A, B)
+    )
+
+
+@theorem(A=given.matrix())
+def zeroing_an_entry_lowers_the_norm(A):
+    """It lowers the Frobenius norm, but may raise the 2-norm."""
+    B = A.copy()
+    B[0, 0] = 0 * B[0, 0]
+    yield at_most("‖B‖ ≤ ‖A‖", norm(B), norm(A), size(A))
+
+
+@theorem(X=given.data(), U=given.frame(), k=given.count("U", proper=False))
+def projection_keeps_the_order_of_lengths(X, U, k: int):
+    """A long sample may be perpendicular to the plane."""
+    before, after = norm2(X[:, 0]) - norm2(X[:, 1]), norm2(X[:, 0] @ U[:, :k]) - norm2(X[:, 1] @ U[:, :k])
+    yield at_most("the longer stays longer", 0, before * after, norm2(X) ** 2)
+
+
+@theorem(S=given.symmetric().at_least(d=2), lam=given.spectrum())
+def the_diagonal_interlaces_the_eigenvalues(S, lam):
+    """It is majorised by them, which is weaker."""
+    yield at_most("λᵢ₊₁ ≤ the i-th diagonal entry", lam[1:], np.sort(diag(S))[::-1][:-1], size(S))
+
+
+@theorem(S=given.symmetric(), lam=given.spectrum())
+def an_eigenvalue_is_near_each_diagonal_entry(S, lam):
+    """One is within the length of the rest of the row, but not within 1/√2 of that."""
+    radii = norm2(S - diag(diag(S)), axis=1)
+    yield at_most("one is near S₁₁", 2 * min((lam - S[0, 0]) ** 2), radii[0], norm2(S))
+
+
+@theorem(S=given.positive_definite(condition=100))
+def an_inverse_has_a_modest_diagonal(S):
+    """Sᵢᵢ·(S⁻¹)ᵢᵢ reaches (κ + 1)²/4κ, which is 25.5."""
+    yield at_most("Sᵢᵢ(S⁻¹)ᵢᵢ ≤ 24", diag(S) * diag(inverse(S)), 24, 10**4)
+
+
+@theorem(x=given.vector("n"))
+def the_range_is_eight_deviations(x):
+    """It reaches √(2n) of them, which is more from n = 33."""
+    yield at_most("range² ≤ 64σ²", (max(x) - min(x)) ** 2, 64 * mean((x - mean(x)) ** 2), 64 * norm2(x))
+
+
+@theorem(Q=given.orthogonal())
+def a_rotation_has_a_small_sum(Q):
+    """The magnitudes reach d√d, which is 41.6 at d = 12."""
+    yield at_most("Σ |Qᵢⱼ| ≤ 3d", abs(Q).sum(), 3 * len(Q), len(Q) ** 2)
+
+
+@theorem(X=given.cloud(varying=True), r=given.pca(by_svd).ratios())
+def nine_axes_keep_nine_tenths(r):
+    """A round cloud in 11 dimensions."""
+    yield at_most("9/10 ≤ r₁ + … + r₉", 9, 10 * sum(r[:9]), 10)
+
+
+@theorem(A=given.matrix(), B=given.matrix())
+def products_have_one_norm_either_way(A, B):
+    """AB may be 0 where BA is not."""
+    yield at_most("‖BA‖² ≤ 1000‖AB‖²", norm2(B @ A), 1000 * norm2(A @ B), 1000 * norm2(A) * norm2(B))
+
+
+@theorem(x=given.positive("d").at_least(d=3))
+def a_cyclic_sum_is_near_its_reverse(x):
+    """Take x = (1, t, 0) for a small t, one way round or the other."""
+    ahead = np.roll(x, 1)
+    yield at_most("Σ xᵢ₊₁²xᵢ ≤ 1.5·Σ xᵢ²xᵢ₊₁", 2 * ahead**2 @ x, 3 * x**2 @ ahead, size(x) ** 3)
+
+
+@theorem(u=given.unit_vector(), v=given.unit_vector(), w=given.unit_vector())
+def cosine_distance_is_nearly_a_metric(u, v, w):
+    """For small angles the factor must be 2."""
+    yield at_most("1 − u·w ≤ 1.9(2 − u·v − v·w)", 10 * (1 - u @ w), 19 * (2 - u @ v - v @ w), 40)
+
+
+@theorem(U=given.frame(proper=True).at_least(d=4, k=2))
+def no_feature_is_perpendicular_to_a_plane(U):
+    """The plane may be that of some other features."""
+    yield less("0 < each leverage", 0, norm2(U, axis=1), 1)
+
+
+FRESH = claims_so_far()[len(TUNED + UNSEEN) :]
+FALSE_CLAIMS = TUNED + UNSEEN + FRESH

@@ -321,6 +321,31 @@ def test_spoil_names_the_steps_that_do_not_notice(command):
     assert (status, json.loads(text)["spoilt"][0]["steps"][0]["noticed"]) == (0, True)
 
 
+WRAPS = """
+from theorems import given
+from theorems.kit import equal, theorem
+from theorems.notation import identity
+
+@theorem(x=given.vector())
+def machine_integers_wrap_round(x):
+    yield equal("holds", x, x)
+    yield equal("wraps", identity(len(x))[0, 0] * 2**62 * 4, 2**64)
+
+@theorem(x=given.vector(), k=given.count("d"))
+def a_count_is_not_annotated(x, k):
+    yield equal("raises", x[:k], x[:k])
+"""
+
+
+def test_a_step_that_fails_on_numbers_is_never_shown_as_proved(command):
+    status, text = command("mine.py --examples 3 --json", mine_py=WRAPS)
+    proved = {step["name"]: step["proved"] for proof in json.loads(text)["proofs"] for step in proof["steps"]}
+    assert (status, proved) == (1, {"holds": True, "wraps": False, "raises": False})
+    text = command("mine.py --examples 3")[1]
+    assert " 1/2" in text
+    assert " 0/1" in text
+
+
 def test_spoil_needs_a_theorem_that_holds(command):
     status, text = command("spoil mine.py:short", mine_py=MINE + FALSE)
     assert status == 1
@@ -335,7 +360,9 @@ sys.modules.update(pyarrow=None, openpyxl=None)
 from theorems import kit
 from theorems.__main__ import main
 weyl = kit.find("weyl")
-print(weyl, kit.check(weyl, examples=3), kit.worked_example(weyl))
+print(weyl, kit.check(weyl, examples=3), kit.worked_example(weyl), kit.prove(weyl))
+verdict = kit.worked_example(weyl).verdicts[0]
+print(verdict, verdict.step, kit.prove(weyl).steps[0])
 sys.exit(main(["ostrowski", "--examples", "3"]))
 """
     environment = os.environ | {"PYTHONIOENCODING": "cp1252"}

@@ -51,6 +51,7 @@ SOURCES = {
     "positive": (given.positive("n"), lambda A, d, n: (A > 0).all()),
     "between": (given.between("d"), lambda A, d, n: (abs(A) <= 1).all()),
     "vector": (given.vector().at_least(d=3, n=4), lambda A, d, n: A.any() and d >= 3 and n >= 4),
+    "real": (given.real("n"), lambda A, d, n: A.shape == (n,)),
     "matrix": (given.matrix("n", "d"), lambda A, d, n: A.shape == (n, d)),
     "unit_vector": (given.unit_vector(), lambda A, d, n: A @ A == 1),
     "frame": (given.frame(), lambda A, d, n: is_orthonormal(A)),
@@ -200,3 +201,29 @@ def test_log_and_exp_are_as_precise_as_their_arithmetic():
     for function in EXACT.log, EXACT.exp:
         with pytest.raises(Irrational):
             function(2)
+
+
+def test_a_real_is_sometimes_0_and_a_claim_that_needs_more_is_not_proved():
+    @theorem(x=given.real("d"))
+    def has_a_length(x):
+        yield kit.less("0 < x·x", 0, x @ x)
+
+    assert kit.run(has_a_length, "exact", shrinks=0).status == "failed"
+    assert not kit.prove(has_a_length).proved
+
+
+def test_a_pca_gets_the_samples_that_its_ddof_needs_and_a_count_that_the_body_does_not_take():
+    @theorem(X=given.cloud(), k=given.count(), v=given.pca(by_svd, keep="k", ddof=3).variances())
+    def variances_are_not_negative(v):
+        yield kit.at_most("0 ≤ v", 0, v)
+
+    assert [result.status for result in kit.check(variances_are_not_negative, examples=3)] == ["held"] * 3
+
+
+def test_a_ddof_that_is_not_whole_is_refused_and_not_cut_short():
+    @theorem(X=given.cloud(), t=given.share(), v=given.pca(by_svd, ddof="t").variances())
+    def variances_are_not_negative(v):
+        yield kit.at_most("0 ≤ v", 0, v)
+
+    failure = kit.run(variances_are_not_negative, "exact", examples=1, shrinks=0).failure
+    assert "ddof must be a whole number" in failure.problem

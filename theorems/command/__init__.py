@@ -49,6 +49,7 @@ def _check(claims: list[kit.Claim], options: Namespace) -> list[kit.Result]:
             advance(result.name, len(results), total)
     if not results:
         raise ValueError(f"nothing that was named can be checked in {options.arithmetic} arithmetic")
+    proofs = [proof.in_view_of(results) for proof in proofs]
     if options.json:
         print_json(report.document(results, proofs))
     else:

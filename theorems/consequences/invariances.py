@@ -36,7 +36,7 @@ def covariance(X: Matrix) -> Matrix:
     lam=pca.variances(),
     ratios=pca.ratios(),
     Q=pca.axes(),
-    t=given.vector(like="X"),
+    t=given.real("d", like="X"),
     R=given.orthogonal(),
     c=given.number(),
     order=given.permutation(),

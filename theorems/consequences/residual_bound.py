@@ -24,7 +24,7 @@ from theorems.specimens import CROSS, J, columns, scatter
     lam=given.spectrum(),
     Q=given.eigenbasis(),
     x=given.vector(),
-    tau=given.number(like="S"),
+    tau=given.real(like="S"),
 )
 def residual_bound(S: Matrix, lam: Vector, Q: Matrix, x: Vector, tau: Scalar) -> Steps:
     alpha, apart, scale = Q.T @ x, (lam - tau) ** 2, size(S, tau) ** 2

@@ -29,7 +29,7 @@ pca = given.pca(by_svd, keep="k")
     Y=given.cloud(),
     Z=pca.scores("Y"),
     rebuilt=pca.reconstruction("Y"),  # the rebuilt `Y`
-    c=given.vector(like="X"),
+    c=given.real("d", like="X"),
 )
 def scores_of_new_samples(
     X: Matrix, k: int, Q: Matrix, m: Vector, Y: Matrix, Z: Matrix, rebuilt: Matrix, c: Vector

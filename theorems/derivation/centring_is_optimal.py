@@ -34,7 +34,7 @@ from theorems.specimens import columns, points
     X=given.cloud(),
     m=given.pca(by_svd).mean(),
     D=lambda X, m: (X.T - m).T,
-    c=given.vector(like="X"),
+    c=given.real("d", like="X"),
     U=given.frame(),
 )
 def centring_is_optimal(X: Matrix, m: Vector, D: Matrix, c: Vector, U: Matrix) -> Steps:

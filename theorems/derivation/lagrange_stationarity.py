@@ -27,7 +27,7 @@ from theorems.notation import identity, norm2, size
 from theorems.specimens import CROSS, J, W, scatter
 
 
-@theorem(S=given.symmetric(), u=given.unit_vector(near="S"), lam=given.number(), t=given.number())
+@theorem(S=given.symmetric(), u=given.unit_vector(near="S"), lam=given.real(), t=given.real())
 def lagrange_stationarity(S: Matrix, u: Vector, lam: Scalar, t: Scalar) -> Steps:
     def f(V: Matrix) -> Vector:
         """The Lagrangian at each row of V."""

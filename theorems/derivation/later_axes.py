@@ -29,7 +29,7 @@ from theorems.specimens import CROSS, G, W, scatter, symmetric
     lam=given.spectrum(),
     Q=given.eigenbasis(),
     k=given.count("d"),
-    u=given.vector(),
+    u=given.real("d"),
     v=lambda Q, k, u: u - Q[:, :k] @ (u @ Q[:, :k]),
 )
 def later_axes(S: Matrix, lam: Vector, Q: Matrix, k: int, u: Vector, v: Vector) -> Steps:

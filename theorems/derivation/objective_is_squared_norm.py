@@ -22,7 +22,7 @@ from theorems.notation import length, norm2, size
 from theorems.specimens import CROSS, Q1, G, J, W
 
 
-@theorem(X=given.data(), u=given.vector())
+@theorem(X=given.data(), u=given.real("d"))
 def objective_is_squared_norm(X: Matrix, u: Vector) -> Steps:
     A, scale = X.T, norm2(X) * norm2(u)
     y = A @ u

@@ -34,7 +34,7 @@ from theorems.specimens import ISO, Q1, W_NORMAL, G, J, W, columns, scatter, sym
     S=given.symmetric(),
     lam=given.spectrum(),
     Q=given.eigenbasis(),
-    x=given.vector(),
+    x=given.real("d"),
     alpha=lambda Q, x: Q.T @ x,
 )
 def orthonormal_eigenbasis(S: Matrix, lam: Vector, Q: Matrix, x: Vector, alpha: Vector) -> Steps:

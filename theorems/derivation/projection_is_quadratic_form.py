@@ -24,7 +24,7 @@ from theorems.notation import diag, dot, norm2, outer
 from theorems.specimens import CROSS, G, J
 
 
-@theorem(X=given.data(), u=given.vector())
+@theorem(X=given.data(), u=given.real("d"))
 def projection_is_quadratic_form(X: Matrix, u: Vector) -> Steps:
     S, x, scale = X @ X.T, X[:, 0], norm2(X) * norm2(u)
     s = dot(x, u)

@@ -29,7 +29,7 @@ from theorems.specimens import CROSS, ISO, G, J, columns
 @theorem(
     X=given.data(),
     S=lambda X: X @ X.T,
-    u=given.vector(),
+    u=given.real("d"),
     Q=given.eigenvectors(),
     lam=lambda S, Q: diag(Q.T @ S @ Q),
     t=given.number(),

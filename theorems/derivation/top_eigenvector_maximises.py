@@ -31,7 +31,7 @@ from theorems.specimens import CROSS, ISO, Q1, G, J, W, columns, scatter
     lam=given.spectrum(),
     Q=given.eigenbasis(),
     u=given.unit_vector(near="S"),
-    v=given.vector(),
+    v=given.real("d"),
 )
 def top_eigenvector_maximises(S: Matrix, lam: Vector, Q: Matrix, u: Vector, v: Vector) -> Steps:
     q, alpha, gaps, scale = Q[:, 0], Q.T @ u, lam[0] - lam, size(S)

@@ -190,6 +190,17 @@ def vector(length: str = "d", *, like: str | None = None) -> Drawn:
     return Drawn("vector", (length,), {"like": like}, draw=draw, nearest=nearest)
 
 
+def real(length: str | None = None, *, like: str | None = None) -> Drawn:
+    """Any number, or a vector of them. Unlike a `number` or a `vector`, it may be 0."""
+
+    def draw(dice: Dice) -> Any:
+        x = draws.real(dice)
+        return x * draws.magnitude(dice.earlier[like]) if like else x
+
+    nearest = domains.comparable(like, nonzero=False) if like else domains.small_or_zero
+    return Drawn("real", (length,) if length else (), {"like": like}, draw=draw, nearest=nearest)
+
+
 def matrix(rows: str = "d", columns: str = "d") -> Drawn:
     """Any matrix of small numbers."""
     return Drawn(

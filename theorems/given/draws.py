@@ -96,6 +96,12 @@ def nonzero(dice: Dice, length: int) -> Array:
     return EXACT.array(x) / dice.random.randint(1, 2 * dice.detail + 1)
 
 
+def real(dice: Dice) -> Any:
+    """One in ten is 0."""
+    x = nonzero(dice, math.prod(dice.shape)).reshape(dice.shape)
+    return EXACT.array(0 * x if dice.random.random() < 0.1 else x)[()]
+
+
 def perturbation(dice: Dice, original: Any) -> Array:
     shape = dice.shape or np.shape(original)  # what a strategy draws has no shape in advance
     F = entries(dice, shape or (1,)).reshape(shape)

@@ -188,7 +188,7 @@ class pca:
 
         def settings(scene: Scene) -> tuple[Any, int]:
             ddof = scene.values[self._ddof] if isinstance(self._ddof, str) else self._ddof
-            return scene.values[self._keep] if self._keep else None, int(ddof)
+            return _whole(scene.values[self._keep]) if self._keep else None, _whole(ddof)
 
         def planted(scene: Scene) -> Any:
             return read(_PlantedFit(_plant(scene, self._of), *settings(scene)), scene)
@@ -206,6 +206,11 @@ class pca:
 
         needs = ABOUT_MEAN if self._center else ABOUT_ORIGIN
         return Solved(f"pca.{name}", self._of, {**options, "new": new}, planted, computed, needs)
+
+
+def _whole(number: Any) -> Any:
+    """As an int, if it is whole. A count that the body does not annotate arrives in the run's arithmetic."""
+    return int(number) if number is not None and number == int(number) else number
 
 
 def _plant(scene: Scene, name: str) -> Any:

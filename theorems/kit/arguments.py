@@ -141,7 +141,8 @@ def strategies(arguments: Mapping[str, Argument]) -> dict[str, st.SearchStrategy
 
 def least_sizes(arguments: Mapping[str, Argument]) -> dict[str, int]:
     """The least that d, n and each own size may be, and n − d if that is bounded."""
-    least = {"d": 1, "n": 2}
+    ddofs = [source.options.get("ddof") for source in arguments.values() if isinstance(source, Solved)]
+    least = {"d": 1, "n": max([2, *(ddof + 1 for ddof in ddofs if isinstance(ddof, int))])}
     for name, source in reversed(drawn(arguments).items()):  # an own size lies within earlier ones
         asked = dict(source.least)
         if source.own:

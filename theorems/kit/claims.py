@@ -17,6 +17,8 @@ Body = Callable[..., Steps]
 
 # These kinds are made by changing the input that they are near, which must so be of their kind already.
 _NEIGHBOURS = {"symmetric": ("symmetric", "semidefinite", "positive_definite"), "orthogonal": ("orthogonal",)}
+# The option of an input that takes its shape from what a strategy draws. The prover knows nothing of it.
+_SHAPELESS = "shapeless"
 _HEADING = re.compile(r"^(Claim|Proof|On paper|Remark|Tempting|Counterexample|Repair)\.\s+", re.MULTILINE)
 
 
@@ -193,7 +195,9 @@ def _placed(name: str, source: Drawn, arguments: Mapping[str, Argument]) -> Draw
     least = {name if size == OWN else size: value for size, value in source.least.items()}
     if source.kind == "frame" and not own and not _never_exceeds(shape[1], shape[0], earlier):
         raise TypeError(f"{name} cannot have the width {shape[1]}, which may exceed {shape[0]}")
-    return replace(source, shape=shape, own=own, least=least)
+    is_shapeless = like and (like not in earlier or _SHAPELESS in earlier[like].options)
+    options = {**source.options, _SHAPELESS: True} if is_shapeless else source.options
+    return replace(source, shape=shape, options=options, own=own, least=least)
 
 
 def _never_exceeds(size: str, bound: str, sources: Mapping[str, Drawn]) -> bool:

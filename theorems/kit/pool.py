@@ -1,5 +1,6 @@
 """Run many claims in every arithmetic, on several processes when that pays."""
 
+import gc
 import multiprocessing
 import os
 import sys
@@ -49,7 +50,8 @@ def _results(
     if jobs <= 1:
         yield from map(work, tasks)
         return
-    pool = ProcessPoolExecutor(jobs, mp_context=multiprocessing.get_context(start))
+    # Frozen, the objects that a process starts with are spared each collection of garbage.
+    pool = ProcessPoolExecutor(jobs, mp_context=multiprocessing.get_context(start), initializer=gc.freeze)
     try:
         yield from pool.map(work, tasks)
     finally:

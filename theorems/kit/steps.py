@@ -20,15 +20,15 @@ import numpy as np
 
 from reference.arithmetic import EXACT, FLOAT64, Arithmetic, Array, Rounded
 from reference.arrays import exact
-from theorems.kit.literals import numbers, shown
+from theorems.kit.literals import Printable, numbers, shown
 
 # A sum of m products errs by at most about m roundoffs, and a step chains only a few such sums. The rest is
 # for the solvers, whose constants are unpublished: LAPACK's SVD neglects entries below about 100 roundoffs.
 GROWTH = 64
 
 
-@dataclass(frozen=True, eq=False)
-class Step:
+@dataclass(frozen=True, eq=False, repr=False)
+class Step(Printable):
     name: str
     relation: str  # "=", "≤", "<" or "⪯"
     left: Any
@@ -77,8 +77,8 @@ def refuted(step: Step, *, sides: tuple[Any, Any]) -> Step:
     return replace(step, refuted_by=sides)
 
 
-@dataclass(frozen=True, eq=False)
-class Verdict:
+@dataclass(frozen=True, eq=False, repr=False)
+class Verdict(Printable):
     """How a step fared. `left` and `right` are its sides at the entry that came nearest to failing."""
 
     step: Step
@@ -96,10 +96,10 @@ class Verdict:
 
 def judge(step: Step, arithmetic: Arithmetic, dimension: int) -> Verdict:
     """Compare the sides of a step, whose largest input has `dimension` rows and columns in all."""
-    verdict = _compare(step, arithmetic, dimension)
-    if step.slack is None or not verdict.held:
-        return verdict
     with np.errstate(all="ignore"):
+        verdict = _compare(step, arithmetic, dimension)
+        if step.slack is None or not verdict.held:
+            return verdict
         slack = _compare(_equation_of_slack(step), arithmetic, dimension)
     if slack.held:
         return verdict
@@ -116,20 +116,24 @@ def _equation_of_slack(step: Step) -> Step:
 
 
 def _compare(step: Step, arithmetic: Arithmetic, dimension: int) -> Verdict:
-    with np.errstate(all="ignore"):
-        try:
-            left, right, scale = _operands(step, arithmetic)
-        except _Malformed as problem:
-            return Verdict(step, False, math.inf, step.left, step.right, str(problem))
-        if not left.size:
-            return Verdict(step, True, 0.0, None, None)
-        if step.relation == "⪯":
-            error, at, scale = _excess_of_form(left - right, arithmetic), (left, right), scale.max()
-        else:
-            errors = np.abs(left - right) if step.relation == "=" else left - right
-            worst = _worst(errors, scale)
-            error, at = errors.flat[worst], (left.flat[worst], right.flat[worst])
-            scale = scale.flat[worst if scale.size > 1 else 0]
+    try:
+        left, right = _sides(step, arithmetic)
+        difference = left - right
+        _check_difference(step, difference, arithmetic)
+        scale = _scale(step, left.shape, arithmetic)
+    except _Malformed as problem:
+        return Verdict(step, False, math.inf, step.left, step.right, str(problem))
+    if not left.size:
+        return Verdict(step, True, 0.0, None, None)
+    if step.relation == "⪯":
+        error, at, scale = _excess_of_form(difference, arithmetic), (left, right), scale.max()
+    else:
+        errors = np.abs(difference) if step.relation == "=" else difference
+        worst = _worst(errors, scale)
+        error, at = errors.flat[worst], (left.flat[worst], right.flat[worst])
+        scale = scale.flat[worst if scale.size > 1 else 0]
+    if error < 0 or (error == 0 and step.relation != "<"):  # then no allowance need be worked out
+        return Verdict(step, True, 0.0, *at)
     excess, allowance = exact(error), arithmetic.roundoff * GROWTH * dimension * exact(scale)
     held = excess < allowance if step.relation == "<" else excess <= allowance
     if held:
@@ -151,28 +155,41 @@ class _Malformed(Exception):
     """A step that can be neither true nor false."""
 
 
-def _operands(step: Step, arithmetic: Arithmetic) -> tuple[Array, Array, Array]:
-    left, right, scale = (_entries(side, arithmetic) for side in (step.left, step.right, step.scale))
+def _sides(step: Step, arithmetic: Arithmetic) -> tuple[Array, Array]:
+    """As arrays of one shape, with at least one axis."""
+    left, right = _entries(step.left, arithmetic), _entries(step.right, arithmetic)
     if left.ndim and right.ndim and left.shape != right.shape:
         raise _Malformed(f"its sides have the shapes {left.shape} and {right.shape}")
     if step.relation == "⪯" and left.ndim != right.ndim and np.any((right if left.ndim else left) != 0):
         raise _Malformed("⪯ compares a matrix with a matrix or with 0: write c * identity(d) for a number c")
     if arithmetic is not FLOAT64:
         left, right = _without_floats(left, arithmetic), _without_floats(right, arithmetic)
-    left, right = (np.atleast_1d(side) for side in np.broadcast_arrays(left, right))
-    if not np.all((left - right) * 0 == 0):
+    shape = left.shape or right.shape or (1,)
+    left, right = (side if side.ndim else np.full(shape, side, side.dtype) for side in (left, right))
+    return left, right
+
+
+def _check_difference(step: Step, difference: Array, arithmetic: Arithmetic) -> None:
+    if arithmetic is not EXACT and not _is_finite(difference):
         raise _Malformed("a side is NaN or infinite")
-    if not np.all((scale * 0 == 0) & (scale >= 0)):
-        raise _Malformed("its scale is negative, NaN or infinite")
-    if step.relation == "⪯" and left.shape != (len(left), len(left)):
-        raise _Malformed(f"⪯ compares square matrices, not the shape {left.shape}")
-    if (
-        step.relation != "="
-        and left.dtype == object
-        and any(isinstance(x, complex) for x in (left - right).flat)
-    ):
+    if step.relation == "⪯" and difference.shape != (len(difference), len(difference)):
+        raise _Malformed(f"⪯ compares square matrices, not the shape {difference.shape}")
+    is_ordered = step.relation != "=" and difference.dtype == object
+    if is_ordered and any(isinstance(entry, complex) for entry in difference.flat):
         raise _Malformed("complex numbers have no order")
-    return left, right, np.broadcast_to(scale, left.shape) if scale.size > 1 else scale
+
+
+def _scale(step: Step, shape: tuple[int, ...], arithmetic: Arithmetic) -> Array:
+    scale = _entries(step.scale, arithmetic)
+    if not (_is_finite(scale) and (scale >= 0).all()):
+        raise _Malformed("its scale is negative, NaN or infinite")
+    return np.broadcast_to(scale, shape) if scale.size > 1 else scale
+
+
+def _is_finite(entries: Array) -> bool:
+    if entries.dtype == float:
+        return bool(np.isfinite(entries).all())
+    return not any(entry - entry for entry in entries.flat)  # which is 0, or else NaN
 
 
 def _entries(side: Any, arithmetic: Arithmetic) -> Array:

@@ -3,7 +3,7 @@
 from collections.abc import Callable, Mapping
 from typing import Any
 
-from theorems.kit.arguments import SHORTER, SURPLUS, Argument, Drawn, Solved, drawn
+from theorems.kit.arguments import SHORTER, SURPLUS, Argument, Drawn, Solved
 from theorems.prover.ledger import Ledger, name_of
 from theorems.prover.signs import ANY, NONNEGATIVE, NONZERO, NULL, POSITIVE
 from theorems.prover.symbols import Shuffle, Symbol
@@ -24,7 +24,6 @@ class Assumptions(Ledger):
 
     def __init__(self, sources: Mapping[str, Argument], *, backwards: bool, rewrites: bool = True) -> None:
         super().__init__(sources, rewrites)
-        self.drawn = drawn(sources)
         self.decompositions: dict[tuple[str, Any], tuple[Symbol, Symbol, Symbol]] = {}
         self._sizes()
         solved = [(name, source) for name, source in sources.items() if isinstance(source, Solved)]
@@ -83,7 +82,7 @@ class Assumptions(Ledger):
             self.rewrite(f"{name} shuffles as the matrix {name_of(P)} does", P.sum(axis=0), 1)
             self.rewrite(f"each row and column of {name_of(P)} sums to 1", P.sum(axis=1), 1)
             return Shuffle(self._orthonormal(P))
-        elif kind not in ("data", "linear_map", "matrix", "perturbation", "spread_columns", *ENTRIES):
+        elif kind not in ("data", "linear_map", "matrix", "perturbation", "real", "spread_columns", *ENTRIES):
             return None
         return A
 
@@ -124,7 +123,8 @@ class Assumptions(Ledger):
             "pca.scores": ("{Q}ᵀ(x − m) for each sample x", lambda: Q.T @ (Y - m)),
             "pca.reconstruction": ("m + {Q}{Q}ᵀ(x − m) for each sample x", lambda: m + Q @ (Q.T @ (Y - m))),
         }
-        if source.kind not in formulas or isinstance(lam, Unknown):
+        has_samples = isinstance(Y, Symbol) and Y.axes[:-1] == X.axes[:1]  # or Y − m would broadcast
+        if source.kind not in formulas or isinstance(lam, Unknown) or not has_samples:
             return None
         words, formula = formulas[source.kind]
         self.words += [f"{name} is {words.format(λ=name_of(every), Q=name_of(axes))}"] if words else []

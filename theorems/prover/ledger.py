@@ -22,7 +22,8 @@ class Ledger:
         self.values: dict[str, Any] = {name: Unknown(f"nothing is known of {name}") for name in sources}
         self.words: list[str] = []
         self.statements: list[tuple[Symbol, Signs]] = []
-        owners = {name: source for name, source in drawn(sources).items() if source.own}
+        self.drawn = drawn(sources)
+        owners = {name: source for name, source in self.drawn.items() if source.own}
         if owners.keys() & {"d", "n"}:
             raise Stop("a count or a frame is named d or n")
         labels = {"d": "d", "n": "n", SHORTER: SHORTER}

@@ -1,6 +1,10 @@
 """What an attempt at a proof comes to."""
 
-from dataclasses import dataclass
+from collections.abc import Iterable
+from dataclasses import dataclass, replace
+
+from theorems.kit.literals import Printable
+from theorems.kit.results import Result
 
 
 class Stop(Exception):
@@ -11,8 +15,8 @@ class NotAlgebra(Exception):
     """The result of one operation is unknown, for this reason. The body goes on."""
 
 
-@dataclass(frozen=True)
-class ProofStep:
+@dataclass(frozen=True, repr=False)
+class ProofStep(Printable):
     name: str
     proved: bool
     restates: bool = False  # it is proved, but only says again what was assumed
@@ -21,8 +25,8 @@ class ProofStep:
     leftover: str = ""  # the formula that should have been 0, or whose sign is not plain
 
 
-@dataclass(frozen=True)
-class Proof:
+@dataclass(frozen=True, repr=False)
+class Proof(Printable):
     """Which steps of a theorem follow, at every size, from its assumptions."""
 
     name: str
@@ -33,3 +37,16 @@ class Proof:
     def proved(self) -> int:
         """How many of the steps are proved."""
         return sum(step.proved for step in self.steps)
+
+    def in_view_of(self, results: Iterable[Result]) -> "Proof":
+        """The proof without each step that failed on numbers. A failure of no one step counts against all."""
+        failed = {r.failure.step: r.arithmetic for r in results if r.failure and r.name == self.name}
+
+        def upheld(step: ProofStep) -> ProofStep:
+            arithmetic = failed.get(step.name) or failed.get("")
+            if not (step.proved and arithmetic):
+                return step
+            reason = f"the algebra closes, but the check failed in {arithmetic}"
+            return ProofStep(step.name, False, reason=reason, line=step.line)
+
+        return replace(self, steps=tuple(map(upheld, self.steps)))

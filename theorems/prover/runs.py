@@ -43,6 +43,8 @@ class Run:
 
     def decide(self, step: Step, line: int | None = None) -> ProofStep:
         """Prove a step if it can be, and then add it to what is known."""
+        if step.refuted_by is not None:
+            return ProofStep(step.name, False, reason="it is marked as `refuted`", line=line)
         try:
             difference = self.difference(step)
             reason, leftover = (self._why_not_form if step.relation == "⪯" else self._why_not)(

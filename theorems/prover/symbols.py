@@ -1,7 +1,7 @@
 """Arrays of any size, on which NumPy's operators only rename indices."""
 
 import math
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from fractions import Fraction
 from functools import reduce, wraps
@@ -11,7 +11,7 @@ from theorems.prover import signs
 from theorems.prover.indexing import select
 from theorems.prover.indices import SINGLE, ZERO, Axes, Axis, Index, bound, free, position
 from theorems.prover.normal_form import BELOW, DELTA, Sum, Term, collected, fresh, product, renamed, value_of
-from theorems.prover.outcomes import NotAlgebra
+from theorems.prover.outcomes import NotAlgebra, Stop
 from theorems.prover.signs import ANY, NONNEGATIVE, NONZERO, NULL, Knowledge, Signs
 from theorems.prover.values import Unknown, Value, check_operands
 
@@ -69,6 +69,8 @@ def operation(method: Callable[..., Any]) -> Callable[..., Any]:
         try:
             return method(*operands, **options)
         except NotAlgebra as reason:
+            if any(isinstance(operand, Iterator) for operand in (*operands, *options.values())):
+                raise Stop("it hands on an iterator, which numbers would use up") from reason
             return Unknown(str(reason))
 
     return guarded

@@ -7,6 +7,7 @@ from dataclasses import replace
 
 import numpy as np
 import pytest
+from hypothesis import strategies as st
 
 from reference.arithmetic import Irrational
 from reference.minimal import by_eigenvectors, by_svd
@@ -50,6 +51,7 @@ SOURCES = {
         "b": given.between("d"),
     },
     "descending": {"s": given.descending(), "t": given.descending("d")},
+    "real": {"t": given.real(), "x": given.real("n"), "y": given.real("d", like="x")},
     "free": {"A": given.matrix("d", "n"), "F": given.perturbation("A"), "W": given.spread_columns()},
     "frames": {
         "U": given.frame(),
@@ -146,6 +148,11 @@ def test_every_source_is_checked_above():
         {"X": given.cloud(), "x": given.pca(by_svd).ratios()},
         {"X": given.cloud(), "t": given.share(), "x": given.pca(by_svd, keep="t").axes()},
         {"X": given.cloud(), "t": given.share(), "x": given.pca(by_svd, keep="t").singular_values()},
+        {"X": given.cloud(), "y": given.vector(), "x": given.pca(by_svd).scores("y")},
+        {"X": given.cloud(), "y": given.number(), "x": given.pca(by_svd).reconstruction("y")},
+        {"X": given.cloud(), "y": lambda X: X[:1], "x": given.pca(by_svd).scores("y")},
+        {"y": st.just([1, 2]), "x": given.perturbation("y")},
+        {"y": st.just([1, 2]), "E": given.perturbation("y"), "x": given.perturbation("E")},
         {"A": given.matrix(), "S": lambda A: A, "x": given.spectrum()},
     ],
 )

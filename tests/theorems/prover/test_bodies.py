@@ -140,6 +140,18 @@ def compares_a_function_with_itself(x, u):
     yield equal("false", False, double == double and np == np)
 
 
+@trick("iterator")
+def uses_up_a_generator(x, u):
+    entries = (entry for entry in (x[0], u[0]))
+    notation.dot(entries, (1, 1))
+    yield equal("false", sum(entries), x[0] + u[0])
+
+
+@trick("`refuted`")
+def calls_a_true_step_refuted(x, u):
+    yield kit.refuted(equal("false", x, x), sides=(0, 1))
+
+
 @trick("`match`")
 def matches_a_class(x, u):
     match x:

@@ -79,7 +79,7 @@ def test_no_refuted_step_of_a_pitfall_is_proved():
         run = Run(claim, Assumptions(claim.arguments, backwards=False))
         try:
             for step, _ in run.steps():
-                outcome = run.decide(step)
+                outcome = run.decide(replace(step, refuted_by=None))  # the mark alone would refuse it
                 assert not (outcome.proved and step.name in false), step.name
                 reached += step.name in false and bool(outcome.leftover)
         except Stop:
