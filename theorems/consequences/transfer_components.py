@@ -24,19 +24,10 @@ costs `tr (ZᵀAZ)⁻¹ZᵀBZ`. `A` is always singular, as `H` is, so only `B` c
 
 from theorems import given
 from theorems.kit import Matrix, Scalar, Steps, Vector, at_most, equal, less, theorem
-from theorems.notation import centred, identity, inverse, mean, norm2, outer, sqrt, trace
+from theorems.notation import centred, identity, inverse, norm2, sqrt, trace
 from theorems.specimens import columns
 from theorems.spectra import pencil
-
-
-def shift(X: Matrix, sources: int) -> Vector:
-    """The mean of the first columns, which are the source, less that of the others. For K, it is Ke."""
-    return mean(X[:, :sources]) - mean(X[:, sources:])
-
-
-def forms(K: Matrix, sources: int, mu: Scalar) -> tuple[Matrix, Matrix]:
-    """A and B."""
-    return K @ centred(K).T, outer(shift(K, sources), shift(K, sources)) + identity(len(K)) * mu
+from theorems.transfer import forms, shift
 
 
 @theorem(

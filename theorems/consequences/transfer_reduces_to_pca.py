@@ -21,10 +21,10 @@ and that is PCA whether or not `X` is centred.
 """
 
 from theorems import given
-from theorems.consequences.transfer_components import forms, shift
 from theorems.kit import Matrix, Scalar, Steps, Vector, equal, theorem
 from theorems.notation import centred, identity, outer, side_by_side, size
 from theorems.specimens import CROSS, columns
+from theorems.transfer import forms, shift
 
 
 @theorem(
