@@ -135,7 +135,7 @@ def _measured(covariance: Covariance, claimed: Candidate, terms: Terms) -> tuple
     swapped = [name for name in arrays if arrays[name] is not given[name]]
     findings = [TRANSPOSED.found(f"{name} has its rows and columns swapped") for name in swapped]
     candidate = _finite(covariance, replace(claimed, **arrays), terms)
-    return Judgement.of(covariance, candidate, terms, k).settled(), findings
+    return Judgement.of(covariance, candidate, terms, k).with_trend().settled(), findings
 
 
 def _finite(covariance: Covariance, candidate: Candidate, terms: Terms) -> Candidate:

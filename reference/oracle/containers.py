@@ -78,7 +78,9 @@ def as_python(X: Any) -> tuple[str, str]:
         )
     array = _array_as_python(as_array(X))
     if has(X, "detach"):
-        return "torch", f"torch.tensor({array}, dtype={X.dtype})"
+        is_dense = X.layout == sys.modules["torch"].strided
+        layout = "" if is_dense else f".to_sparse(layout={X.layout})"
+        return "torch", f"torch.tensor({array}, dtype={X.dtype}){layout}"
     if has(X, "iloc"):
         return "pandas", f"pandas.DataFrame({array}, columns={X.columns.tolist()}, index={_labels(X)})"
     if has(X, "to_delayed"):

@@ -172,7 +172,9 @@ class Report:
         headline = f"PASS: {what}, which resolves {self.resolved:,} of {k:,} component{'s' if k > 1 else ''}."
         if self.digits is None:
             return headline
-        return f"{headline} The variances have at least {self.digits:g} correct digits."
+        has_null = self.judgement is not None and self.judgement.tolerances.null.any()
+        which = "variances that are not null" if has_null else "variances"
+        return f"{headline} The {which} have at least {self.digits:g} correct digits."
 
     def __str__(self) -> str:
         lines = [self.headline]

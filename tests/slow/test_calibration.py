@@ -12,7 +12,7 @@ from benchmarks.timing import print_table
 from reference.oracle import Candidate, assert_pca, check
 from reference.oracle.audit import audit
 from tests.reference.oracle import more_mistakes
-from tests.reference.oracle.calibration import rounded_truth, spoiling, spoilt, trial, worst_error
+from tests.reference.oracle.calibration import is_real_loss, rounded_truth, spoiling, spoilt, trial
 from tests.reference.oracle.implementations import ROUTES, WRONG, ordinary, sound
 from tests.reference.oracle.mistakes import MISTAKES, diagnoses
 
@@ -23,7 +23,7 @@ def test_no_false_alarm_in_100_000_sound_results():
     for seed in range(100_000):
         route, dtype, is_ordinary, report, X, whole = trial(seed)
         outcomes[report.faults[0] if report.faults else report.verdict] += 1
-        real_loss = report.faults == ["lost_components"] and worst_error(X, whole, report.lost[0]) > 0.01
+        real_loss = report.faults == ["lost_components"] and is_real_loss(X, whole, report.lost)
         if (report.faults and not real_loss) or (is_ordinary and not report.ok):
             alarms.append((seed, route, dtype, report.headline))
         elif report.judgement:

@@ -107,8 +107,7 @@ def _long_drift(n: int, by: _By) -> Array:
 
 
 def _long_offset(n: int, by: _By) -> Array:
-    """In float64 the rows do not drift too, for then Welford's sound update would lose a few digits more."""
-    return ordinary(n, 3) + 1e7 if by(1, 0) else drifting(n) + 3e4
+    return drifting(n) + by(1e7, 3e4)
 
 
 _CASES: dict[str, dict[str, tuple[str, int, _Builder]]] = {

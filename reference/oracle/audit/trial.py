@@ -167,7 +167,8 @@ def _exists(X: Any, candidate: Candidate) -> bool:
         return False
     if candidate.scale is True and candidate.center is not True:
         rows = as_array(X)
-        return not (rows[0] == rows).all(axis=0).any()
+        unscalable = (rows[0] == rows).all(axis=0)
+        return not (unscalable & (rows[0] != 0) if candidate.center is False else unscalable).any()
     return True
 
 

@@ -163,13 +163,16 @@ def _rows_for_columns(failed: Judgement) -> Iterator[Finding]:
     true = true[: 2 * _LOOKED_AT]
     telling = (true > 10 * tolerance).sum(axis=0) >= 2  # zeros match by chance
 
-    def is_a_row(axis: Array) -> bool:
+    def holds_a_column(axis: Array, columns: Array) -> bool:
         axis = np.sort(axis)
-        after = np.searchsorted(axis, true).clip(1, len(axis) - 1)
-        misses = np.minimum(np.abs(axis[after] - true), np.abs(axis[after - 1] - true))
+        after = np.searchsorted(axis, columns).clip(1, len(axis) - 1)
+        misses = np.minimum(np.abs(axis[after] - columns), np.abs(axis[after - 1] - columns))
         return bool(((misses <= tolerance).all(axis=0) & telling).any())
 
-    if all(is_a_row(axis) for axis in theirs if axis.max() < 1 - tolerance):
+    # Among very many entries, any number is near to one. So the match must fail for numbers just beside.
+    decoy = true + 3 * tolerance
+    mixed = [axis for axis in theirs if axis.max() < 1 - tolerance]
+    if mixed and all(holds_a_column(axis, true) and not holds_a_column(axis, decoy) for axis in mixed):
         yield TRANSPOSED.found("these are rows of the matrix whose columns are the axes")
 
 

@@ -8,7 +8,7 @@ import numpy as np
 from reference.oracle.diagnosis.fault import Fault, Finding
 from reference.oracle.measurements.comparison import OWN_SIZE
 from reference.oracle.measurements.judgement import Judgement
-from reference.oracle.verdict import Kind
+from reference.oracle.verdict import Kind, Measurement
 
 _FEW = 30  # roundings
 _WORDS = {Kind.VARIANCE: "variance", Kind.ALONG_AXES: "variance along the axis"}
@@ -23,9 +23,11 @@ def svd_would_lose(judgement: Judgement) -> bool:
 
 
 def _losses(failed: Judgement) -> Iterator[Finding]:
-    if not failed.lost:
-        return
     wrong = [measurement for measurement in failed.at_own_size if not measurement.explained]
+    if not failed.lost:
+        yield from (lost_centre(failed, "the mean", measurement) for measurement in wrong)
+        return
+    wrong = [measurement for measurement in wrong if measurement.kind is not Kind.MEAN]
     worst = max(wrong, key=lambda measurement: (measurement.kind is Kind.VARIANCE, measurement.ratio))
     index = int(np.argmax(worst.ratios))
     what, error = _WORDS.get(worst.kind, worst.name), worst.errors[index]
@@ -39,6 +41,15 @@ def _losses(failed: Judgement) -> Iterator[Finding]:
     )
     remedy = "; or ".join([*_ways_out(failed), 'accept the loss with allow=["lost_components"]'])
     yield LOST_COMPONENTS.found(detail, f"{remedy[0].upper()}{remedy[1:]}.")
+
+
+def lost_centre(failed: Judgement, what: str, measurement: Measurement) -> Finding:
+    error = measurement.errors[measurement.ratios.argmax()]
+    detail = (
+        f"{what} is off by {error:.3g} times the standard deviation of a component. "
+        f"A running sum in {failed.candidate.precision} explains that much, beside so far a mean"
+    )
+    return LOST_COMPONENTS.found(detail, "Take the mean of all the rows, and sum it in a wider type.")
 
 
 def _runs(indices: list[int]) -> str:

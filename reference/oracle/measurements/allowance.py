@@ -26,10 +26,11 @@ _MOST_UNDERFLOW = 1e120  # far above any variance in this unit, and its square i
 
 @dataclass(frozen=True)
 class Terms:
-    """What a candidate is held to. All but the first two are set only to try out a cause of its failure."""
+    """What a candidate is held to. Those after `trend` are set only to try out a cause of its failure."""
 
     rtol: float = 0.0
     svd: bool = False
+    trend: float = 0.0  # of the rows, which is measured only if the candidate fails without it
     any_underflow: bool = False
     any_drift: bool = False
     cancellation: float = 0.0  # the multiple of ‖mean‖² to allow
@@ -79,6 +80,8 @@ def allowance_of(covariance: Covariance, candidate: Candidate, terms: Terms) -> 
     printed = _printed_treatment(covariance, candidate)
     noise = (unit / 2 + cast) * covariance.offset + printed
     shift = np.fmin(mean, _reported_mean_error(covariance, candidate) + storage / 2) * covariance.offset
+    if terms.trend:
+        noise += _error_of_running_mean(covariance, shift, terms.trend)
     if covariance.standardised:
         noise += _error_of_standardising(covariance, candidate.precision, shift)
 
@@ -132,6 +135,18 @@ def _reported_mean_error(covariance: Covariance, candidate: Candidate) -> Array 
     error = np.abs(np.ldexp(candidate.mean, -columns.exponents) - columns.mean)
     batches = arithmetic(candidate.precision).epsilon * math.sqrt(covariance.n)
     return np.asarray(2 * error * reciprocal(np.abs(columns.mean)) + batches)
+
+
+def _error_of_running_mean(covariance: Covariance, shift: Array, trend: float) -> Array:
+    """What Welford's update adds to F where the rows drift.
+
+    Rounding the mean by e at row t moves the first t rows by e, which changes C by 2e/n times their sum. If
+    every e leans one way, δ is n·e/2, and the changes add up as they would for an F of 2δ·trend.
+    It counts only until it moves λ₁ by λ₁/2n, which is half of what a wrong divisor does.
+    """
+    moved, most = 2 * trend * shift, math.sqrt(covariance.top) / (4 * covariance.n)
+    length = math.sqrt(moved @ moved)
+    return moved if length <= most else moved * (most / length)
 
 
 def _error_of_standardising(covariance: Covariance, precision: str, shift: Array) -> Array:

@@ -17,7 +17,7 @@ from reference.oracle.measurements.variances import Variances, solver_error, sta
 from reference.oracle.truth import Covariance, Eigenpairs
 
 OWN_SIZE = 0.01  # how far a component may be off, beside itself
-_ROUNDINGS = 3  # of each column that an axis leans on
+ROUNDINGS = 3  # of each column that an axis leans on
 _RESOLVED = 200  # at this many times its rounding, a component is still held to about OWN_SIZE
 _MOST_FOR_THE_MEAN = 0.04  # twice this and OWN_SIZE are under a tenth: a mean can always be subtracted better
 
@@ -36,7 +36,7 @@ class Tolerances(NamedTuple):
     @property
     def root(self) -> Array:
         """How far rounding may move σ. The mean's error adds to a variance only its square."""
-        return np.asarray(self.columns + np.minimum(self.mean / (2 * _ROUNDINGS), _MOST_FOR_THE_MEAN))
+        return np.asarray(self.columns + np.minimum(self.mean / (2 * ROUNDINGS), _MOST_FOR_THE_MEAN))
 
     @property
     def scores(self) -> Array:
@@ -109,14 +109,14 @@ class Comparison:
         storage = FORMATS[covariance.precision or "float64"].epsilon
         epsilon = min(storage, arithmetic(self.candidate.precision).epsilon)
         level = leaning @ np.hypot(covariance.spread, covariance.offset)
-        columns = leaning @ (_ROUNDINGS * epsilon * covariance.spread + self.allowance.printed)
+        columns = leaning @ (ROUNDINGS * epsilon * covariance.spread + self.allowance.printed)
         axis = np.minimum(self.axis_storage @ covariance.spread, self.turn * math.sqrt(covariance.top))
         return Tolerances(
             null=(sigmas <= storage * level) | self.pairs.unclear(self.k),
             near_null=sigmas < _RESOLVED * epsilon * level,
             base=OWN_SIZE + self.terms.rtol,
             columns=columns * over_sigma,
-            mean=leaning @ covariance.offset * (_ROUNDINGS * epsilon) * over_sigma,
+            mean=leaning @ covariance.offset * (ROUNDINGS * epsilon) * over_sigma,
             axis=axis * over_sigma,
             turn=self.turn,
         )

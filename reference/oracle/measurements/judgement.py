@@ -29,6 +29,14 @@ class Judgement(Comparison):
             return self
         return replace(self, pairs=self.covariance.refined(self.k))
 
+    def with_trend(self) -> "Judgement":
+        """Allowing for rows that drift. That takes a pass over X, so only where it could save a failure."""
+        covariance = self.covariance
+        is_far = (covariance.offset > covariance.spread).any()
+        if self.failing and is_far and covariance.center is True and covariance.has_rows:
+            return self.under(trend=covariance.trend())
+        return self
+
     def under(self, **terms: Any) -> "Judgement":
         return replace(self, terms=replace(self.terms, **terms))
 
@@ -51,9 +59,11 @@ class Judgement(Comparison):
     @cached_property
     def at_own_size(self) -> list[Measurement]:
         """The second half, which is measured only if the first holds."""
-        if self.failing or not self.k:
+        if self.failing:
             return []
-        found = list(own_size.of_variances(self))
+        found = list(own_size.of_variances(self)) if self.k else []
+        if self.candidate.mean is not None and self.covariance.center is True:
+            found.append(own_size.centre(self, self.candidate.mean))
         if self.axes is None:
             return found
         if self.axes.implied:
@@ -95,5 +105,5 @@ class Judgement(Comparison):
     @cached_property
     def lost(self) -> list[int]:
         """The indices of the components that rounding explains, but that are wrong at their own size."""
-        wrong = [m.ratios > THRESHOLD for m in self.at_own_size if not m.explained]
+        wrong = [m.ratios > THRESHOLD for m in self.at_own_size if m.kind is not Kind.MEAN]
         return [int(index) for index in np.flatnonzero(np.any(wrong, axis=0))]

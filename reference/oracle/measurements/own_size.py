@@ -13,8 +13,9 @@ import numpy as np
 from reference.arrays import Array
 from reference.certified.standardised import reciprocal
 from reference.oracle.measurements.axes import Axes, of_order_one
-from reference.oracle.measurements.comparison import Comparison
-from reference.oracle.verdict import Kind, Measurement
+from reference.oracle.measurements.comparison import ROUNDINGS, Comparison
+from reference.oracle.measurements.formats import FORMATS, stored_within
+from reference.oracle.verdict import ONE_DIGIT, Kind, Measurement
 
 
 def measured(
@@ -35,6 +36,27 @@ def variance(c: Comparison, kind: Kind, values: Array, root: Array, output: str 
 def of_variances(c: Comparison) -> Iterator[Measurement]:
     for name, stated in c.stated.items():
         yield variance(c, Kind.VARIANCE, stated.values, c.tolerances.root, name)
+
+
+def centre(c: Comparison, row: Array) -> Measurement:
+    """The error δ of a row that stands for the centre, beyond a few roundings of each entry.
+
+    Centring on it adds (q·δ)² to a variance, so q·δ may be a tenth of σ. The rest of δ would be a component
+    of its own, so it must stay below the last σ. A mean alone is held to the first component.
+    """
+    covariance, count = c.covariance, max(c.k, 1)
+    stored = np.ldexp(stored_within(row, c.candidate), -covariance.columns.exponents) * covariance.gain
+    rounding = ROUNDINGS * FORMATS[c.candidate.precision].epsilon * (covariance.offset + covariance.spread)
+    rounding += stored + c.allowance.printed
+    error = covariance.centred(row[None])[0]
+    error -= error.clip(-rounding, rounding)
+
+    held = ~c.tolerances.null if c.k else c.pairs.values[:1] > 0
+    Q, sigmas = c.pairs.axes[:count][held], np.sqrt(c.pairs.values[:count][held])
+    along = Q @ error
+    rest = np.linalg.norm(error - along @ Q) / sigmas.min(initial=np.inf)
+    allowed = np.append(np.full(len(sigmas), ONE_DIGIT), 1)
+    return Measurement.of(Kind.MEAN, np.append(along / sigmas, rest), allowed, 1)
 
 
 class Coordinates:

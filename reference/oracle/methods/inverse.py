@@ -9,24 +9,29 @@ from reference.arrays import Array, as_array, has
 from reference.certified.standardised import reciprocal
 from reference.oracle.diagnosis import Finding
 from reference.oracle.diagnosis.conduct import WRONG_INVERSE
-from reference.oracle.measurements import scores
+from reference.oracle.diagnosis.losses import LOST_COMPONENTS, lost_centre
+from reference.oracle.measurements import own_size, scores
+from reference.oracle.measurements.comparison import ROUNDINGS
 from reference.oracle.measurements.formats import stored_within
 from reference.oracle.measurements.judgement import Judgement
+from reference.oracle.measurements.rounding import AxisBounds
 from reference.oracle.methods.model import Faulty, Model, NotJudged
 from reference.oracle.methods.rows import check_in_range, held_as, reach, scattered
 from reference.oracle.methods.transform import unwhitenable
 from reference.oracle.truth import Covariance
 from reference.oracle.verdict import Kind, Measurement
 
+_ZERO, _USUAL = 0, slice(1, 3)  # among the rows of `_some_scores`
+
 
 def judge_inverse(X: Any, model: Model, judgement: Judgement) -> float:
-    covariance, V = judgement.covariance, judgement.candidate.components
+    covariance, axes = judgement.covariance, judgement.axes
     with model.watching("inverse_transform", X):
-        if V is None:
-            raise NotJudged("there are no components to judge it by")
+        if axes is None:
+            raise NotJudged("there are no components or scores to judge it by")
         check_in_range(judgement)
         held = held_as(_kind_of_scores(X, model), _some_scores(judgement))
-        rows = model.call("inverse_transform", *held, "scores")
+        rows = model.call("inverse_transform", *held, "scores").astype(np.float64)
     power, factor, sigmas = scores.units(judgement)
     Z = np.ldexp(as_array(held.entries).astype(np.float64), power) * factor
     if rows.shape != (len(Z), covariance.d):
@@ -35,17 +40,46 @@ def judge_inverse(X: Any, model: Model, judgement: Judgement) -> float:
         )
 
     centre, units = _centre_and_units(covariance)
-    A, rows = (Z * sigmas) @ V, rows.astype(np.float64)
+    A = (Z * sigmas) @ axes.rows
     allowed = _rounding(judgement, Z, sigmas, A) * units + stored_within(rows, judgement.candidate)
     measurement = Measurement.of(Kind.SCORES, rows - (centre + A * units), allowed)
-    if measurement.explained:
-        return measurement.ratio
+    if not measurement.explained:
+        mistakes = {"leaves out the mean": A * units}
+        if judgement.candidate.normalised:
+            unwhitened = np.ldexp(Z / factor @ axes.rows, -covariance.exponent)
+            mistakes["does not undo the whitening"] = centre + unwhitened * units
+        raise Faulty(_named(mistakes, rows, centre + A * units), measurement.ratio)
 
-    mistakes = {"leaves out the mean": A * units}
-    if judgement.candidate.normalised:
-        unwhitened = np.ldexp(Z / factor @ V, -covariance.exponent)
-        mistakes["does not undo the whitening"] = centre + unwhitened * units
-    raise Faulty(_named(mistakes, rows, centre + A * units), measurement.ratio)
+    if judgement.verdict != "fail":
+        _check_own_size(judgement, rows[_USUAL], (Z * sigmas)[_USUAL], rows[_ZERO])
+    return measurement.ratio
+
+
+def _check_own_size(judgement: Judgement, rows: Array, projections: Array, centre: Array) -> None:
+    """The second half of the rule: the centre is right, and so is each component's part of a usual row."""
+    of_centre = own_size.centre(judgement, centre)
+    if not of_centre.explained:
+        raise Faulty(lost_centre(judgement, "inverse_transform's mean", of_centre), of_centre.ratio)
+    V, tolerances = judgement.candidate.components, judgement.tolerances
+    if V is None:  # the axes that scores imply are too rough
+        return
+    _, units = _centre_and_units(judgement.covariance)
+    errors = (rows - centre) / units - projections @ V
+    # Each entry is a sum of k products and the centre, and it and the centre were then stored.
+    entries = ROUNDINGS * judgement.allowance.epsilon * np.abs(projections) @ np.abs(V)
+    entries += np.abs(projections) @ judgement.axis_storage
+    entries += (stored_within(rows, judgement.candidate) + stored_within(centre, judgement.candidate)) / units
+    over_sigma = reciprocal(np.sqrt(judgement.true.values))
+    widening = (ROUNDINGS * entries @ np.abs(V).T).max(axis=0) * over_sigma
+    if judgement.candidate.normalised:  # by a variance that is known only as it was stored
+        widening += scores.whitened_by(judgement).stored * over_sigma**2 + tolerances.root
+    found = own_size.measured(judgement, Kind.SCORES, np.abs(errors @ V.T).max(axis=0) * over_sigma, widening)
+    if not found.explained:
+        worst = int(found.ratios.argmax())
+        error = f"{found.errors[worst]:.0%} of its size"
+        detail = f"inverse_transform has component {worst + 1} off by {error}, which its rounding explains"
+        remedy = "Multiply the scores by the components, and add the mean last."
+        raise Faulty(LOST_COMPONENTS.found(detail, remedy), found.ratio)
 
 
 def _kind_of_scores(X: Any, model: Model) -> Any:
@@ -61,6 +95,7 @@ def _some_scores(judgement: Judgement) -> Array:
     usual = np.sqrt(judgement.true.values)
     far = np.full(judgement.k, usual[0] * reach(judgement))
     projections = np.array([0 * usual, usual, usual, far]) * scattered(4, judgement.k)
+    projections[1] = np.copysign(usual, projections[1])  # so that no component is small in every usual row
     left_out = unwhitenable(judgement) if judgement.candidate.normalised else judgement.tolerances.null
     chosen = np.where(left_out | (sigmas == 0), 0, np.ldexp(projections / (factor * sigmas), -power))
     return chosen.astype(np.float64 if judgement.candidate.precision == "float64" else np.float32)
@@ -79,7 +114,10 @@ def _centre_and_units(covariance: Covariance) -> tuple[Array, Array]:
 def _rounding(judgement: Judgement, Z: Array, sigmas: Any, A: Array) -> Array:
     """What rounding may do to each entry of A = (Z·sigmas)V, and to the centre."""
     allowance, spread = judgement.allowance, judgement.covariance.spread
-    of_each_score = (allowance.relative + judgement.turn) * sigmas
+    turn = judgement.turn
+    if judgement.axes and judgement.axes.implied:  # as Cv/λ, which is v plus its residual over λ
+        turn = 2 * AxisBounds(judgement, judgement.axes).residual * reciprocal(judgement.true.values)
+    of_each_score = (allowance.relative + turn) * sigmas
     if judgement.candidate.normalised:
         values, below, above, _ = scores.whitened_by(judgement)
         least, most = np.sqrt(np.maximum([values - below, values + above + allowance.floor], 0))

@@ -7,6 +7,7 @@ import numpy as np
 from reference.oracle.candidate import VARIANCE
 from reference.oracle.diagnosis import FAULTS
 from reference.oracle.diagnosis.conduct import WRONG_NOISE_VARIANCE
+from reference.oracle.measurements.comparison import OWN_SIZE
 from reference.oracle.measurements.formats import FORMATS, stored_within
 from reference.oracle.measurements.judgement import Judgement
 from reference.oracle.measurements.variances import as_output, in_unit
@@ -15,6 +16,10 @@ from reference.oracle.outputs import Malformed, as_numbers
 from reference.oracle.verdict import THRESHOLD
 
 _CLEAR = 200  # the root of the rest is judged at its own size if it is this many times what rounding may add
+_OF_EVERY_BATCH = (
+    "Count the variance that every batch dropped: IncrementalPCA counts only the last one's. "
+    'If you use neither noise_variance_ nor get_covariance, allow=["wrong_noise_variance"].'
+)
 
 
 def judge_noise(judgement: Judgement) -> float:
@@ -38,10 +43,12 @@ def judge_noise(judgement: Judgement) -> float:
         true = as_output(VARIANCE, np.array(rest / count), covariance, candidate)
         return f"noise_variance is {given:.6g}, but the variances that were not kept have the mean {true:.6g}"
 
-    allowed = _rounding_of_rest(judgement) / count + judgement.allowance.matrix + stored
+    approximation = _approximation_of_rest(judgement, rest) / count
+    allowed = _rounding_of_rest(judgement) / count + judgement.allowance.matrix + approximation + stored
     if not error <= allowed:
-        raise Faulty(WRONG_NOISE_VARIANCE.found(found()))
-    at_own_size = (judgement.tolerances.base * rest + k * judgement.allowance.approximation) / count + stored
+        is_incremental = candidate.approximate_solver == "incremental"
+        raise Faulty(WRONG_NOISE_VARIANCE.found(found(), _OF_EVERY_BATCH if is_incremental else ""))
+    at_own_size = OWN_SIZE * rest / count + approximation + stored
     if error > at_own_size and _is_clear(judgement, rest) and judgement.verdict != "fail":
         remedy = 'Take the variances from an SVD, use a wider type, or allow=["lost_components"].'
         raise Faulty(
@@ -66,9 +73,17 @@ def _rounding_of_rest(judgement: Judgement) -> float:
         + 2 * allowance.noise @ covariance.spread
         + allowance.reach @ allowance.reach
     )
-    return float(
-        of_total + judgement.k * (allowance.matrix + allowance.approximation) + judgement.true.above.sum()
-    )
+    return float(of_total + judgement.k * allowance.matrix + judgement.true.above.sum())
+
+
+def _approximation_of_rest(judgement: Judgement, rest: float) -> float:
+    """An rtol covers that share of the rest, and whatever the k variances left to it or took from it."""
+    if not judgement.terms.rtol:
+        return 0.0
+    errors = np.abs(judgement.claimed - judgement.true.values)
+    states_them = judgement.stated or judgement.candidate.components is not None
+    of_kept = errors.sum() if states_them else judgement.k * judgement.allowance.approximation
+    return float(judgement.terms.rtol * rest + of_kept)
 
 
 def _is_clear(judgement: Judgement, rest: float) -> bool:

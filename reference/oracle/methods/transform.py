@@ -11,7 +11,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from reference.arrays import Array, as_array, fits_float64
+from reference.arrays import Array, as_array
 from reference.certified.standardised import reciprocal
 from reference.oracle.containers import is_sparse
 from reference.oracle.diagnosis import FAULTS, Finding, diagnose
@@ -21,13 +21,11 @@ from reference.oracle.measurements.judgement import Judgement
 from reference.oracle.measurements.rounding import AxisBounds
 from reference.oracle.methods.model import Faulty, Model, NotJudged
 from reference.oracle.methods.rows import INSIDE, Rows, check_in_range, held_as, new_rows, own_rows, sample_of
-from reference.oracle.truth import Covariance
-from reference.oracle.verdict import THRESHOLD, Kind, Measurement
+from reference.oracle.verdict import ONE_DIGIT, THRESHOLD, Kind, Measurement
 
 _FEW_ROWS = 2  # the root mean square error of a few rows may be this many times that of all
 _NOT_BY_CHANCE = 8  # a wrong transform is seldom right for this many first rows
-_PIECE, _LEAST_ROWS = 2**14, 64  # entries and rows handled at a time, to stay in cache
-_SAFE_EXPONENT = 500  # columns of up to this power of two, or down to its inverse, are far from overflow
+_MOST_REVERSED = 2**16  # entries of X, up to which its rows are also given in reverse
 _AS_FITTED = "Subtract the mean that fit found, project on its axes, and treat each row alone."
 
 
@@ -68,6 +66,9 @@ def _worst_ratio(X: Any, model: Model, judgement: Judgement) -> float:
         own_size.append(scores.at_own_size(judgement, found))
         start += len(given)
 
+    if rows.entries.shape[0] * covariance.d <= _MOST_REVERSED:
+        _check_in_reverse(X, model, judgement, rows.entries, given)
+
     sample = sample_of(rows.entries)
     one, new = held_as(X, sample[:1]), held_as(X, new_rows(sample, judgement))
     given = np.concatenate(
@@ -89,6 +90,18 @@ def _worst_ratio(X: Any, model: Model, judgement: Judgement) -> float:
     return max(ratio, _worst([*own_size, at_own_size]))
 
 
+def _check_in_reverse(X: Any, model: Model, judgement: Judgement, entries: Any, forward: Array) -> None:
+    """Rows of X's own shape show a transform that remembers its scores, and knows X only by that shape."""
+    forward = forward.copy()  # the next call may write to the same array
+    backward = _scores(model, held_as(X, as_array(entries)[::-1]), judgement.k, "the rows of X in reverse")
+    if judgement.tolerances.near_null[0] or not np.array_equal(backward, forward):
+        return
+    first = forward[:, 0].astype(np.float64)
+    if np.abs(first - first[::-1]).max() > ONE_DIGIT * np.abs(first).max():
+        detail = "transform gives the scores of X for other rows of the same shape"
+        raise Faulty(WRONG_SCORES.found(detail, _AS_FITTED))
+
+
 def _scores(model: Model, rows: Rows, k: int, what: str) -> Array:
     given, count = model.call("transform", *rows, what), rows.entries.shape[0]
     if count == 1 and given.shape == (k, 1):  # one row's scores may come as a vector
@@ -102,27 +115,8 @@ def _scores(model: Model, rows: Rows, k: int, what: str) -> Array:
 def _beside_the_truth(judgement: Judgement, given: Array, entries: Array) -> Scored:
     assert judgement.axes is not None
     covariance = judgement.covariance
-    projections = _projections(covariance, entries, judgement.axes.rows)
+    projections = covariance.projections_of(entries, judgement.axes.rows)
     return Scored(given, projections, lambda: np.linalg.norm(covariance.centred(entries), axis=1))
-
-
-def _projections(covariance: Covariance, entries: Array, axes: Array) -> Array:
-    """covariance.centred(entries) @ axes.T. Many rows are done in pieces, and in fewer passes.
-
-    The rounded mean is subtracted from the rows, and what it leaves is projected once.
-    """
-    exponents, step = covariance.columns.exponents, max(_PIECE // covariance.d, _LEAST_ROWS)
-    if len(entries) <= step or not fits_float64(entries) or np.abs(exponents).max() > _SAFE_EXPONENT:
-        return np.asarray(covariance.centred(entries) @ axes.T)
-    means = np.tile(np.ldexp(covariance.columns.mean, exponents), (step, 1))
-    rests = np.tile(covariance.centred(means[:1]) @ axes.T, (step, 1))
-    weights = np.ascontiguousarray((axes * np.ldexp(covariance.gain, -exponents)).T)
-    projections = np.empty((len(entries), len(axes)))
-    for start in range(0, len(entries), step):
-        rows, piece = entries[start : start + step], projections[start : start + step]
-        np.matmul(rows - means[: len(rows)], weights, out=piece)
-        piece += rests[: len(rows)]
-    return projections
 
 
 def unwhitenable(judgement: Judgement) -> Array:

@@ -1,5 +1,6 @@
 """The true covariance of X under a candidate's conventions, in a unit that makes it of order 1."""
 
+import math
 from abc import ABC, abstractmethod
 from fractions import Fraction
 from functools import cached_property
@@ -7,7 +8,7 @@ from typing import Any, NamedTuple, Protocol
 
 import numpy as np
 
-from reference.arrays import Array, Names, column_label
+from reference.arrays import Array, Names, column_label, fits_float64
 from reference.certified.standardised import reciprocal
 from reference.conventions import check_center, check_scale
 
@@ -15,6 +16,11 @@ Treatment = bool | tuple[Fraction, ...]  # by each column's own mean or sd, not 
 
 _FARTHEST = 1e60  # a mean further than this above the spread excuses no more, and its fourth power is finite
 _CLEAR = 1e4  # a variance this far above its own error can be judged to 1%, with two digits to spare
+_NEAR = 4  # a centre within this many spreads of 0 costs a projection under a digit
+_SAFE_EXPONENT = 300  # a column's unit may be up to 2^this from 1, and its weight still stay in range
+_PIECE, _LEAST_ROWS = 2**16, 256  # entries and rows handled at a time, to stay in cache
+_WAVES = 8  # a faster wave than these adds little to a running sum
+_BY_CHANCE = 1.5  # over √n: the trend of shuffled rows, at nearly five standard deviations
 
 
 class Undecided(Exception):
@@ -68,9 +74,8 @@ class Covariance(ABC):
         self.center: Treatment = check_center(center, self.d)
         self.scale: Treatment = check_scale(scale, self.d)
         self.standardised = self.scale is True
-        if self.standardised and self.center is not True and not columns.sd.all():
-            column = column_label(int(columns.sd.argmin()), names)
-            raise ValueError(f"{column} is constant, so it cannot be scaled unless it is centred on its mean")
+        if self.standardised and self.center is not True:
+            _check_scalable(columns, self.center, names)
         self.displacement = _displacement(columns, self.center)
         sizes = np.hypot(columns.sd, self.displacement)
         self.exponent, gain = _unit_and_gain(columns, sizes, self.scale)
@@ -92,6 +97,36 @@ class Covariance(ABC):
             deviations += self.displacement
         deviations *= self.gain
         return deviations
+
+    def projections_of(self, rows: Array, axes: Array) -> Array:
+        """centred(rows) @ axes.T. Many rows are done in pieces, and in fewer passes.
+
+        They are moved to an origin near the centre, and the rest of the way is projected once.
+        """
+        exponents, step = self.columns.exponents, max(_PIECE // self.d, _LEAST_ROWS)
+        pieces = [slice(start, start + step) for start in range(0, len(rows), step)]
+        if len(rows) < _LEAST_ROWS or not fits_float64(rows) or np.abs(exponents).max() > _SAFE_EXPONENT:
+            return np.concatenate([self.centred(rows[piece]) @ axes.T for piece in pieces])
+        is_far = (self.offset > _NEAR * self.spread)[self.spread > 0].any()
+        origin = np.ldexp(self.columns.mean, exponents) if is_far else np.zeros(self.d)
+        rest = self.centred(origin[None]) @ axes.T
+        weights = np.ascontiguousarray((axes * np.ldexp(self.gain, -exponents)).T)
+        projections = np.empty((len(rows), len(axes)))
+        for piece in pieces:
+            moved = rows[piece] - origin if is_far else rows[piece].astype(np.float64, copy=False)
+            np.add(moved @ weights, rest, out=projections[piece])
+        return projections
+
+    def trend(self) -> float:
+        """How far the rows drift, beyond chance: 0 if they are shuffled, and about 0.3 if they are sorted.
+
+        It is the root mean square of a column's running sum, over n times its spread, in the worst column.
+        The running sum of the wave cos(ωt) is sin(ωt)/ω, so the slowest waves make nearly all of it.
+        """
+        frequencies, times = np.pi * np.arange(1, _WAVES + 1), (np.arange(self.n) + 0.5) / self.n
+        amplitudes = self.back_project(math.sqrt(2) * np.cos(np.outer(times, frequencies)))
+        sums = np.linalg.norm(amplitudes / frequencies[:, None], axis=0)
+        return max(float((sums * reciprocal(self.spread)).max()) - _BY_CHANCE / math.sqrt(self.n), 0)
 
     @abstractmethod
     def leading(self, count: int, hint: Array | None = None) -> Eigenpairs:
@@ -124,6 +159,14 @@ class Covariance(ABC):
     def entries(self) -> Array | None:
         """X itself, if it is at hand and small enough to copy. Only a diagnosis asks."""
         return None
+
+
+def _check_scalable(columns: Columns, center: Treatment, names: Names) -> None:
+    """A constant column counts as zero, so it must be zero. Sparse data often have such columns."""
+    unscalable = (columns.sd == 0) & ((columns.mean != 0) | isinstance(center, tuple))
+    if unscalable.any():
+        column = column_label(int(unscalable.argmax()), names)
+        raise ValueError(f"{column} is constant, so it cannot be scaled unless it is centred on its mean")
 
 
 def _displacement(columns: Columns, center: Treatment) -> Array:

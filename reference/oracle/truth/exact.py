@@ -16,8 +16,6 @@ from reference.oracle.truth.covariance import Covariance, Eigenpairs, Treatment
 _EPSILON = 2.0**-52
 _PIECE = 2**16  # entries handled at a time, to stay in cache
 _MOST_COPIED = 2**22  # entries of X that a diagnosis may hold in memory
-_NEAR = 4  # a centre within this many spreads of 0 costs a projection under a digit
-_SAFE_EXPONENT = 300  # a column's unit may be up to 2^this from 1, and its weight still stay in range
 _SMALLEST = 1e-280  # a variance this far below λ₁ leaves float64 no room to measure its errors
 
 
@@ -34,11 +32,12 @@ class Data:
             self.table = Table(self.scatter.rows)
         self.columns = Standardised.of(self.scatter)
 
-    def pieces(self) -> Iterator[tuple[slice, Array]]:
-        """The rows, a few at a time, each with its place."""
+    def blocks(self, most_rows: int | None = None) -> Iterator[tuple[slice, Array]]:
+        """The rows as they are read, or `most_rows` at a time, each block with its place."""
         assert self.table is not None
-        start, step = 0, max(_PIECE // self.scatter.d, 256)
+        start = 0
         for block in self.table.blocks():
+            step = most_rows or self.scatter.n
             for first in range(0, len(block), step):
                 rows = block[first : first + step]
                 yield slice(start, start + len(rows)), rows
@@ -141,21 +140,15 @@ class ExactCovariance(Covariance):
         """The rows of A, a few at a time."""
         if self._wide:
             return iter([(slice(None), self._matrix)])
-        return ((where, self.centred(rows)) for where, rows in self._data.pieces())
+        pieces = self._data.blocks(max(_PIECE // self.d, 256))
+        return ((where, self.centred(rows)) for where, rows in pieces)
 
     def project(self, axes: Array) -> Array:
-        projections, exponents = np.empty((self.n, len(axes))), self.columns.exponents
-        near = (self.offset <= _NEAR * self.spread)[self._varying].all()
-        if self._wide or not near or np.abs(exponents).max() > _SAFE_EXPONENT:
-            for where, rows in self._pieces():
-                np.matmul(rows, axes.T, out=projections[where])
-            return projections
-        # So near a centre cancels no digit, and is subtracted from k projections, not from d columns.
-        weights = axes * self.gain
-        centre = weights @ (self.columns.mean - self.displacement)
-        weights = np.ascontiguousarray(np.ldexp(weights, -exponents).T)
-        for where, rows in self._data.pieces():
-            np.subtract(rows.astype(np.float64, copy=False) @ weights, centre, out=projections[where])
+        if self._wide:
+            return np.asarray(self._matrix @ axes.T)
+        projections = np.empty((self.n, len(axes)))
+        for where, rows in self._data.blocks():
+            projections[where] = self.projections_of(rows, axes)
         return projections
 
     def back_project(self, scores: Array) -> Array:

@@ -117,6 +117,18 @@ def worst_error(X, whole, index):
     return float(max(map(abs, errors)))
 
 
+def is_real_loss(X, whole, lost):
+    """Whether the first lost component is over 1% off or, with none, the mean a tenth of a component."""
+    if lost:
+        return worst_error(X, whole, lost[0]) > 0.01
+    deviations = X.astype(float) - whole.mean  # exact, for only a far mean is lost
+    deviations -= (error := deviations.mean(axis=0))
+    sd = deviations.std(axis=0)
+    units = np.where(sd > 0, sd, 1) if whole.scale else 1
+    sigmas = np.linalg.svd(deviations / units, compute_uv=False) / np.sqrt(len(X))
+    return np.linalg.norm(error / units) > sigmas[len(whole.components) - 1] / 10
+
+
 def rounded_truth(X, k, dtype, whiten=False, **conventions):
     """Every output of the certified PCA in `dtype`, and how far each component is above the null level."""
     truth = reference.pca(X, k, digits=60, **conventions)

@@ -201,3 +201,11 @@ def test_the_manual_has_each_fault_as_the_code_does():
     assert sorted(table.splitlines()) == sorted(
         f"| `{f.name}` | {f.meaning} | {f.remedy} |" for f in FAULTS.values()
     )
+
+
+def test_entries_that_match_by_chance_are_not_taken_for_a_transpose():
+    """Axes that are nearly columns have many tiny entries, and in float32 any is near to some other."""
+    random = np.random.default_rng(0)
+    X = (random.normal(size=(2000, 150)) / np.arange(1, 151)).astype(np.float32)
+    rough = sound(X[:1000], 4)
+    assert check(X, Candidate(rough.components)).faults == ["inaccurate"]

@@ -14,7 +14,7 @@ import polars as pl
 import pyarrow as pa
 import pytest
 import scipy.sparse
-from sklearn.decomposition import PCA, TruncatedSVD
+from sklearn.decomposition import PCA, IncrementalPCA, TruncatedSVD
 from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import StandardScaler
 
@@ -84,7 +84,11 @@ WRONG = {
     "transform changed the model's": ("modified_model", {"transform": refits}),
     "transform of one row has shape (40, 3)": (
         "wrong_scores",
-        {"transform": lambda self, rows: self.project(X)},
+        {"transform": lambda self, rows: self.project(rows if len(rows) > 1 else X)},
+    ),
+    "for other rows of the same shape": (
+        "wrong_scores",
+        {"transform": lambda self, rows: self.project(X if rows.shape == X.shape else rows)},
     ),
     "transform changed what it was given": ("modified_input", {"transform": centres_in_place}),
     "transform raised AttributeError": ("crashed", {"transform": lambda self, rows: self.axes}),
@@ -179,7 +183,7 @@ def test_transform_gets_the_users_own_kind_of_container(kind):
 
     assert check(data, having(transform=transform)(data)).judged[-3:] == METHODS
     assert check(data, Estimator(data)).ok
-    assert seen == [(type(data), getattr(data, "dtype", None))] * 3
+    assert seen == [(type(data), getattr(data, "dtype", None))] * 4
 
 
 def test_a_bug_for_sparse_rows_only_is_found():
@@ -230,6 +234,48 @@ def test_what_rounding_explains_is_still_held_to_its_own_size():
     assert check(graded, replace(Candidate.of(fitted), noise_variance=0)).faults == ["lost_components"]
     spoilt = replace(Candidate.of(fitted), transform=lambda rows: fitted.project(rows) * [1, 1, 1.02])
     assert "component 3 are off by 2%" in check(graded, spoilt).headline
+
+
+def test_an_inverse_is_held_to_its_own_size_beside_a_far_mean():
+    far = (ordinary(20_000, 4) + 1e5).astype(np.float32)
+    fitted = Estimator(far)
+    V, mean = fitted.components_.astype(np.float32), fitted.mean_.astype(np.float32)
+    assert check(far, Candidate(V, inverse_transform=lambda Z: Z @ V + mean)).ok
+    wrong = {"mean is off": lambda Z: Z @ V + far[0], "component 1 off by 5%": lambda Z: 1.05 * Z @ V + mean}
+    for words, inverse in wrong.items():
+        report = check(far, Candidate(V, inverse_transform=inverse))
+        assert (report.faults, words in report.headline) == (["lost_components"], True)
+
+
+def test_an_inverse_is_judged_by_transform_alone():
+    fitted = Estimator()
+    report = check(X, Candidate(transform=fitted.transform, inverse_transform=fitted.inverse_transform))
+    assert (report.ok, report.judged[-1]) == (True, "inverse_transform")
+    flipped = Candidate(transform=fitted.transform, inverse_transform=lambda Z: fitted.inverse_transform(-Z))
+    assert check(X, flipped).faults == ["wrong_inverse"]
+
+
+def test_an_rtol_covers_only_what_an_approximation_does_to_the_noise_variance():
+    graded = X * [100, 1, 1, 1, 1]
+    right = Candidate.of(Estimator(graded))
+    for factor in -1, 0, 10:
+        wrong = replace(right, noise_variance=factor * right.noise_variance)
+        assert check(graded, wrong, rtol=1e-3).faults == ["wrong_noise_variance"]
+    low = right.explained_variance * (1 - 1e-4)
+    rest = graded.var(axis=0, ddof=1).sum() - low.sum()
+    assert check(graded, replace(right, explained_variance=low, noise_variance=rest / 2), rtol=1e-3).ok
+
+
+def test_the_noise_of_the_last_batch_alone_is_explained():
+    fitted = IncrementalPCA(2, batch_size=10).fit(flat := X * [100, 100, 1, 1, 1])
+    fitted.noise_variance_ = np.linalg.eigvalsh(np.cov(flat.T))[:3].mean() / 4
+    assert "every batch" in check(flat, fitted, rtol=0.01).findings[0].remedy
+
+
+def test_a_column_of_zeros_can_be_scaled_without_centring():
+    counts = scipy.sparse.csr_array(np.c_[X, np.zeros(len(X))])
+    fitted = make_pipeline(StandardScaler(with_mean=False), TruncatedSVD(3)).fit(counts)
+    assert "PASS" in str(check(counts, fitted, standard="svd"))
 
 
 def test_a_method_that_declines_or_is_absent_is_named_and_no_fault():

@@ -160,3 +160,21 @@ def test_a_scatter_is_enough_for_the_small_components():
     assert check(reference.Scatter.of(X), right).resolved == 3
     wrong = replace(right, explained_variance=right.explained_variance * [1, 1, 1.02])
     assert check(reference.Scatter.of(X), wrong).lost == [2]
+
+
+@pytest.mark.parametrize("alone", [True, False])
+def test_a_far_mean_is_held_to_the_size_of_the_components(alone):
+    X = (ordinary(20_000, 4) + 1e5).astype(np.float32)
+    right = sound(X.astype(float), 2)
+    right = Candidate(None if alone else right.components, mean=right.mean.astype(np.float32))
+    assert check(X, right).ok
+    across = np.linalg.svd(X - right.mean, full_matrices=False)[2][-1]
+    for mean in X[0], right.mean + 12 * across:
+        report = check(X, replace(right, mean=mean))
+        assert (report.faults, report.lost) == (["lost_components"], [])
+        assert "the mean is off by" in str(report)
+
+
+def test_the_headline_claims_no_digits_of_a_null_variance():
+    X = star(3, 2, 0)
+    assert "variances that are not null have" in check(X, Candidate(np.eye(3), [3.6, 1.6, 1e-16])).headline

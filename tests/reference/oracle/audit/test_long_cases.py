@@ -9,7 +9,7 @@ from functools import partial
 import numpy as np
 import pytest
 
-from reference import audit, cases
+from reference import Candidate, audit, cases, check
 from reference.oracle.audit import climbing
 from reference.oracle.audit.climbing import Climb
 from reference.oracle.audit.hard_cases import LONG_LENGTHS
@@ -53,16 +53,27 @@ def test_a_float32_running_sum_is_caught_and_a_wider_one_is_not():
         case.assert_passes(partial(fits.by_svd, accumulator=np.float32))
 
 
-def test_welfords_update_is_sound_on_a_far_mean():
-    def welford(X, k):
-        mean, means = X[0], [X[0]]
-        for count, row in enumerate(X[1:], start=2):
-            mean = mean + (row - mean) / count
-            means.append(mean)
-        means = np.array(means)
-        return fits.of_covariance((X[1:] - means[:-1]).T @ (X[1:] - means[1:]) / (len(X) - 1), k)
+def welford(X, k, ddof=1):
+    mean, means = X[0], [X[0]]
+    for count, row in enumerate(X[1:], start=2):
+        mean = mean + (row - mean) / count
+        means.append(mean)
+    means = np.array(means)
+    return fits.of_covariance((X[1:] - means[:-1]).T @ (X[1:] - means[1:]) / (len(X) - ddof), k)
 
+
+def test_welfords_update_is_sound_on_a_far_mean_that_drifts():
     assert LONG["offset-25013"].assert_passes(welford) == "pass"
+    timestamps = 1.7e9 + np.arange(3000)[:, None] / 10  # every rounding of the mean leans one way
+    assert check(timestamps, welford(timestamps, 1)).ok
+    assert check(timestamps, welford(timestamps, 1, ddof=0)).faults == ["wrong_divisor"]
+
+
+def test_only_rows_that_drift_are_allowed_a_running_means_error():
+    X = LONG["offset-25013"].X
+    off = Candidate(explained_variance=fits.by_svd(X, 1).explained_variance * (1 + 1e-7))
+    assert check(X, off).ok
+    assert not check(np.random.default_rng(0).permutation(X), off).ok
 
 
 def test_the_climb_stops_before_a_square_matrix_passes_the_limit(monkeypatch):
