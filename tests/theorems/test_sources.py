@@ -227,3 +227,7 @@ def test_a_ddof_that_is_not_whole_is_refused_and_not_cut_short():
 
     failure = kit.run(variances_are_not_negative, "exact", examples=1, shrinks=0).failure
     assert "ddof must be a whole number" in failure.problem
+
+
+def test_one_name_may_stand_alone_in_uses():
+    assert kit.used(theorem(uses="ky_fan")(lambda: [])) == kit.used(theorem(uses=["ky_fan"])(lambda: []))

@@ -95,7 +95,7 @@ def tightens_a_bound(path: Path) -> None:
         for d in 2, 3, 4, 5, 6, 23:
             what = f"a λ₁ below that of the round cloud in {d} dimensions, so the bound has room to spare"
             rejects(claim, what, X=np.eye(d, dtype=int), lam=[1 - Fraction(1, 10**9)] * d)
-    with hint("The factor may depend on the sizes of X, but not on its entries."):
+    with hint("The factor may depend on the shape of X alone, and must be tight when X is not square too."):
         computes(claim, 504, 972, X=G)
 
 
@@ -228,6 +228,8 @@ def finds_the_slack(path: Path) -> None:
         holds(claim)
     with hint(_KEEP_THE_STEP):
         step = computes(claim, 9, 25, x=[3, 4], u=[1, 0])
+        slanting = computes(claim, 4, 14, x=[1, 2, 3], u=["2/3", "-1/3", "2/3"])
+        require(slanting == step, "One step must be the claim for every x and u.")
     with hint("The prover knows that a square is not negative. Draw x and its shadow, and look for one."):
         outcome = next((each for each in kit.prove(claim).steps if each.name == step), None)
         reason = f": {outcome.reason}" if outcome else ""

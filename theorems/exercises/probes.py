@@ -29,7 +29,7 @@ def hint(text: str) -> Iterator[None]:
     try:
         yield
     except NotYet as reason:
-        reason.hint = text
+        reason.hint = reason.hint or text
         raise
 
 
@@ -82,6 +82,9 @@ def computes(theorem: Theorem, left: Any, right: Any, /, **inputs: Any) -> str:
         if any(np.all(step.left == a) and np.all(step.right == b) for a, b in [(left, right), (right, left)]):
             return step.name
     values = ", ".join(f"{name} = {shown(trial.values.get(name))}" for name in inputs)
+    plain = kit.attempt(theorem, _completed(theorem, inputs))
+    with hint("Mend that error first."):
+        require(bool(plain.step) or not plain.problem, f"For {values}, {plain.problem}.")
     raise NotYet(f"For {values}, no step has the claim's two sides, which are {left} and {right}.")
 
 

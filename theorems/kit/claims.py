@@ -135,7 +135,7 @@ def theorem(*, uses: Sequence[str] = (), **arguments: Argument) -> Callable[[Bod
     for name, source in arguments.items():
         _check_source(name, source, earlier)
         earlier[name] = _placed(name, source, earlier) if isinstance(source, Drawn) else source
-    return lambda body: Theorem(_checked(body, earlier), earlier, None, uses=tuple(uses))
+    return lambda body: Theorem(_checked(body, earlier), earlier, None, uses=_names(uses))
 
 
 def pitfall(*, of: Sequence[str] = (), **inputs: Any) -> Callable[[Body], Pitfall]:
@@ -145,7 +145,12 @@ def pitfall(*, of: Sequence[str] = (), **inputs: Any) -> Callable[[Body], Pitfal
     `of` names the theorems whose proofs it tempts.
     """
     arguments = {name: Drawn("literal") for name in inputs}
-    return lambda body: Pitfall(_checked(body, arguments), arguments, inputs, of=tuple(of))
+    return lambda body: Pitfall(_checked(body, arguments), arguments, inputs, of=_names(of))
+
+
+def _names(names: Sequence[str]) -> tuple[str, ...]:
+    """One name may stand alone, and is then not taken letter by letter."""
+    return (names,) if isinstance(names, str) else tuple(names)
 
 
 def _check_source(name: str, source: Argument, earlier: Mapping[str, Argument]) -> None:

@@ -103,6 +103,8 @@ SHORTCUTS = [
     (6, IMPORTS | {STEP_6: STEP_6 + UNIT + EIGENPAIR + DIAGONAL + COLUMNS}, "second eigenpair"),
     (6, IMPORTS | {"q: Vector)": "q, lam)", STEP_6: UNIT + ATTAINED + SAME}, "second eigenpair"),
     (10, with_slack("norm2(x) - (x @ u) ** 2"), "not proved"),
+    (10, with_slack("norm2(x[1:])") | {"(x @ u) ** 2": "x[0] ** 2"}, "two sides"),
+    (5, {"scale = 0": "scale = norm2(X)"}, "NameError"),
     (10, with_slack("norm2(x - u)"), "slack is wrong"),
     (10, {"u=given.unit_vector()": "u=lambda x: 0 * x"} | with_slack("norm2(x)"), "Keep what"),
     (11, with_outlier("(2401, 2401), x=[50] + [0] * 49"), "only 7.00σ"),
