@@ -5,7 +5,7 @@ is not trusted, guesses the r positive pairs: values τ₁ ≥ … ≥ τᵣ on 
 columns of V. Norms are 2-norms, bounded by Frobenius norms. Each step names the module of `theorems` it uses.
 
 1. If ‖VᵀV − I‖ ≤ η < 1, some U with orthonormal columns has ‖U − V‖ ≤ η (`ostrowski`). So
-   ‖SU − UT‖ ≤ ρ = ‖SV − VT‖ + (tr S + τ₁)η.
+   ‖SU − UT‖ ≤ ρ = ‖SV − VT‖ + (tr S + ‖T‖)η.
 2. M = UᵀSU has ‖SU − UM‖ ≤ ρ and ‖M − T‖ ≤ ρ. So r eigenvalues of S match those of M within ρ
    (`kahan_residual_bound`), and the τᵢ within 2ρ (`weyl`). If τᵣ > 2ρ they are positive, so they are λ₁ … λᵣ.
 3. If δ = τₖ − λₖ₊₁ > 0, the projectors on the first k columns of U and on the first k eigenvectors differ by
@@ -120,7 +120,7 @@ def enclose(data: Data, witness: Any, divisor: int) -> Enclosure:
         image = times(factor, image)
     residual = norm(reciprocals * image - V * tau) + 6 * data.trace / 2**bits
 
-    rho = residual + (data.trace + max(tau, default=0)) * eta
+    rho = residual + (data.trace + max(abs(tau), default=0)) * eta
     require(tau > 2 * rho, "the witness: its residuals are too large")
     zeros = rationals([0] * (d - r))
     return Enclosure(np.append(tau - 2 * rho, zeros), np.append(tau + 2 * rho, zeros), tau, V, eta, rho)

@@ -38,7 +38,8 @@ class Rows:
     @cached_property
     def top(self) -> int:
         if self.squares is None:
-            largest = max(exact(self._Y.max()), -exact(self._Y.min()))
+            centre = self.center if isinstance(self.center, tuple) else ()
+            largest = max(abs(exact(x)) for x in (self._data.min(), self._data.max(), *centre))
             return floor_log(*largest.as_integer_ratio()) + 1 if largest else 0
         # A centre that is given is no further from 0 than the root of these two sums, doubled.
         return max(self.log_norm(False), self.log_norm(self.center)) + 1

@@ -3,7 +3,6 @@
 import operator
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
-from fractions import Fraction
 from functools import reduce
 from typing import Any
 
@@ -17,12 +16,12 @@ from reference.arrays import (
     Table,
     check_gradual_underflow,
     coarsest,
+    fractions_of,
     has,
     join,
     names_of,
     partitions,
 )
-from reference.certified.exact import Exact
 from reference.certified.limits import check_size
 from reference.certified.moments import Moments
 from reference.certified.storage import Stored, public
@@ -108,6 +107,12 @@ class Scatter(Stored):
         """So that sum() works."""
         return self if isinstance(other, int) and other == 0 else NotImplemented
 
+    def __getstate__(self) -> tuple[int, dict[str, Any]]:
+        """Rows of objects are stored as Fractions, for a class may round its numbers, as mpmath's does."""
+        if self.rows is not None and self.rows.dtype == object:
+            return Stored.__getstate__(replace(self, held=fractions_of(self.rows)))
+        return super().__getstate__()
+
     def __repr__(self) -> str:
         return f"<Scatter of {self.n:,} rows and {self.d:,} columns>"
 
@@ -130,9 +135,7 @@ def _of_fixed_point(rows: FixedPoint) -> Scatter:
     check_size(n, d)
     if n >= d > 0:
         return Scatter(n, d, None, None, _distinct(rows.words.reshape(n, -1), d), Moments.of(rows))
-    tens = np.array([10 ** int(k) for k in rows.decimals], object)
-    fractions = np.frompyfunc(Fraction, 2, 1)(Exact.of_words(rows.words).integers(), tens)
-    return Scatter(n, d, None, None, n, np.asarray(fractions))
+    return Scatter(n, d, None, None, n, rows.fractions())
 
 
 def _of_dask(X: Any, progress: Progress | None) -> Scatter:

@@ -12,7 +12,7 @@ import numpy as np
 
 from reference.arrays import Array, as_array
 from reference.certified.centring import Treatment, scatter_matrix
-from reference.certified.columns import over_one_denominator
+from reference.certified.columns import common_denominator, over_one_denominator
 from reference.certified.digits import WIDTH
 from reference.certified.exact import Exact, assembled
 from reference.certified.moments import Moments
@@ -28,20 +28,25 @@ _LEEWAY = 4  # bits of the accuracy that the axes may give up on the way, of the
 
 
 def solve_wide(data: Array, treatment: Treatment, request: Request) -> Solution:
-    """Rational data are solved as q times themselves, in integers, which NumPy can usually hold."""
+    """Rational data are solved in integers: each column is multiplied by a q, which scaling cancels.
+
+    Without scaling all the columns need the same q, and the scatter comes out q² times too large.
+    """
     if data.dtype != object:
         return _solve_binary(data, treatment, request)
-    integers, q = over_one_denominator(data.ravel().tolist())
+    columns, denominators = zip(*map(over_one_denominator, data.T.tolist()), strict=True)
+    integers, q, common = np.array(columns, object).T, np.array(denominators, object), 1
+    if treatment.scale is False:
+        common = common_denominator(*set(denominators))
+        integers, q = integers * (common // q), np.full(len(q), common, object)
     center, scale = (
-        option if isinstance(option, bool) else tuple(q * x for x in option)
+        option if isinstance(option, bool) else tuple(q * option)
         for option in (treatment.center, treatment.scale)
     )
-    whole = as_array(np.array(integers, object).reshape(data.shape))
-    found = _solve_binary(whole, treatment._replace(center=center, scale=scale), request)
-    found = replace(found, mean=replace(found.mean, divisors=found.mean.divisors * q))
-    if found.squares is None:
-        return replace(found, multiple=found.multiple * q * q)
-    return replace(found, squares=[(p, r * q * q) for p, r in found.squares])  # q cancels in scaling
+    found = _solve_binary(as_array(integers), treatment._replace(center=center, scale=scale), request)
+    mean = replace(found.mean, divisors=found.mean.divisors * q)
+    squares = found.squares and [(p, r * own**2) for (p, r), own in zip(found.squares, q, strict=True)]
+    return Solution(found.spectrum, found.multiple * common**2, mean, squares)
 
 
 def _solve_binary(data: Array, treatment: Treatment, request: Request) -> Solution:

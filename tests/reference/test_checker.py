@@ -285,6 +285,7 @@ def test_a_bad_witness_confirms_nothing():
         return X, truth, witness
 
     checker.confirm(*witnessed([9, 49, 25], AXES[[2, 0, 1]]))
+    refused(witnessed([-(10**6)] * 3, AXES * F(2, 3)), "the witness: its residuals")  # ρ is never negative
     refused(witnessed([49, 25], AXES[:2]), "the witness: it has the wrong shape")
     refused(witnessed([49, 25, 9], AXES[:, [0, 1, 2, 2]]), "the witness: it has the wrong shape")
     refused(witnessed([49, 25, 25], AXES[[0, 1, 1]]), "the witness: its axes")

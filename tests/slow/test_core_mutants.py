@@ -21,7 +21,7 @@ EXCUSED = [
     ("upper[:-1].sum() <= wanted", "equivalent: the upper bounds are not attained"),
     ("== True", "equivalent: the option is a Boolean or a tuple"),
     ("squared_scale != 0", "equivalent: a square is not negative"),
-    ("max(tau, default=", "equivalent: η is 0 where there is no τ"),
+    ("max(abs(tau), default=", "equivalent: η is 0 where there is no τ"),
     ("power: int = 0", "equivalent: only 2 is told apart"),
     ("power >= 2", "equivalent: the power is 1 or 2"),
     ("<= lower) * (upper", "equivalent on Booleans"),

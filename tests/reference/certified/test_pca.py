@@ -17,6 +17,7 @@ from hypothesis import strategies as st
 import reference
 from reference import strategies
 from reference.certified.products import rough_product
+from reference.certified.verifier import axis_errors
 from reference.inputs import Recipe, plant
 from reference.inputs.orthogonal import orthonormal_rows
 from tests.reference.certified.truths import Known, assert_within_bounds, by_minimal, fractions
@@ -159,6 +160,30 @@ def test_a_product_that_is_too_rough_is_taken_again(monkeypatch):
     )
     X = noise(20, 30)
     reference.verify(X, reference.pca(X))
+
+
+def test_wide_axes_whose_bounds_come_out_too_loose_are_solved_again(monkeypatch):
+    excesses = iter([40, 0])
+    monkeypatch.setattr(
+        "reference.certified.wide.axis_errors",
+        lambda *given: np.array(axis_errors(*given), object) << next(excesses),
+    )
+    X = noise(5, 8)
+    truth = reference.pca(X)
+    monkeypatch.undo()
+    reference.verify(X, truth)
+
+
+def test_wide_long_doubles_about_a_given_centre():
+    X = noise(2, 4).astype(np.longdouble) / 3
+    reference.verify(X, reference.pca(X, center=[Fraction(1, 3), 1, 2, 1e9]))
+
+
+def test_scaled_wide_columns_need_no_common_denominator():
+    X = [[Fraction(i * j + i * i, 2**4000 + j) for j in range(40)] for i in range(3)]
+    integers = [[i * j + i * i for j in range(40)] for i in range(3)]
+    truth, plain = reference.pca(X, scale=True), reference.pca(integers, scale=True)
+    assert truth.explained_variance == pytest.approx(plain.explained_variance, rel=1e-15, abs=0)
 
 
 @pytest.mark.parametrize("smallest", [1, 1e-4, 0])

@@ -3,9 +3,11 @@
 import gzip
 import io
 import pickle
+from copy import deepcopy
 from fractions import Fraction
 from pathlib import Path
 
+import mpmath
 import numpy as np
 import pytest
 
@@ -77,3 +79,11 @@ def test_what_was_stored_in_format_1_opens_whole():
         assert error <= exact(truth.error.explained_variance[0]) < 1e-38
     assert truth.transform(B + 1e9) == pytest.approx(np.array(SCORES), abs=1e-14)
     assert (truth.rank, truth.clusters, truth.digits) == (2, (range(1), range(1, 2)), 40)
+
+
+def test_rows_of_mpmath_numbers_are_stored_whole():
+    with mpmath.workprec(200):
+        rows = [[mpmath.mpf(1) / 3, mpmath.mpf(1) / 7, 1], [0, Fraction(1, 5), 0.1]]
+    scatter = reference.Scatter.of(rows)
+    for again in stored_again(scatter), deepcopy(scatter):
+        assert bits(reference.pca(again, digits=50)) == bits(reference.pca(rows, digits=50))
