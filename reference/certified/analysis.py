@@ -54,9 +54,8 @@ def pca(
     # The options are checked before the rows are read, where the shape is known without reading them.
     shape: Scatter | Table
     is_lazy = has(X, "to_delayed")
-    if isinstance(X, Scatter | FixedPoint) or (
-        is_lazy and not all(isinstance(size, int) for size in X.shape)
-    ):
+    shape_is_unknown = is_lazy and not all(isinstance(size, int) for size in X.shape)
+    if isinstance(X, Scatter | FixedPoint) or shape_is_unknown:
         X = shape = Scatter.of(X, progress=progress)
     else:
         shape = Table(X)
@@ -68,10 +67,8 @@ def pca(
     check_precision(accuracy, min(n, d))
     check_memory(n, d, asked if isinstance(asked, int) else 1, accuracy)
 
-    data, request = (
-        Scatter.of(X if is_lazy else shape, progress=progress),
-        Request(asked, digits, accuracy, progress),
-    )
+    data = Scatter.of(X if is_lazy else shape, progress=progress)
+    request = Request(asked, digits, accuracy, progress)
     if data.rows is None:
         solution = solve_tall(data.moments, data.distinct, treatment, request)
     else:
@@ -97,10 +94,8 @@ def _truth(solution: Solution, n: int, treatment: Treatment, request: Request) -
         "mean": Bounded(*solution.mean.rounded(bits)),
     }
     if total:
-        ratios, total_right = (
-            below([(value, total) for value in values], bits),
-            _right_bits(total, most, bits),
-        )
+        ratios = below([(value, total) for value in values], bits)
+        total_right = _right_bits(total, most, bits)
         proven["explained_variance_ratio"] = _bounded(*ratios, [min(own, total_right) - 1 for own in right])
     if solution.squares:
         proven["scale"] = _bounded(*below(solution.squares, bits, root=True), [bits] * len(solution.squares))

@@ -151,7 +151,7 @@ def _finer_units(
     exponents = np.minimum(exponents, np.negative(twos))
     denominators = np.array(list(map(common_denominator, denominators, odd_parts)), object)
     counts = [
-        (x.numerator * q << -e) // x.denominator
+        ((x.numerator * q) << -e) // x.denominator
         for x, e, q in zip(centre, exponents.tolist(), denominators, strict=True)
     ]
     return exponents, denominators, np.array(counts, object)

@@ -46,10 +46,8 @@ class Rotation:
         B, squares = np.eye(matrix.size, dtype=object), [(1, 1)] * matrix.size
         for i, row in zip(self.touched.tolist(), self.rows, strict=True):
             used, entries = self.touched[row != 0], row[row != 0]
-            exponents[i], denominators[i] = (
-                matrix.exponents[used].min(),
-                common_denominator(*matrix.denominators[used]),
-            )
+            exponents[i] = matrix.exponents[used].min()
+            denominators[i] = common_denominator(*matrix.denominators[used])
             gains = (denominators[i] // matrix.denominators[used]) << (matrix.exponents[used] - exponents[i])
             B[i, i], squares[i] = 0, (entries @ entries, 1)
             B[i, used] = entries * gains
@@ -67,9 +65,8 @@ class Rotation:
 
     def undone(self, axes: Exact, point: int) -> Exact:
         """axes·B, for axes no longer than 2. Each is within 4·2^−point of that, and tiny entries stay."""
-        factors, powers = inverse_roots(
-            [(row @ row, 1) for row in self.rows], point + 1
-        )  # these cost 2 units
+        squares = [(row @ row, 1) for row in self.rows]
+        factors, powers = inverse_roots(squares, point + 1)  # these cost 2 units
         own = (axes[:, self.touched] * factors[None]) << powers
         turned = product(own.rounded(int(np.min(own.exponent))), _sparse(self.rows))
         units = turned.frexp()[1] - point - 2  # rounding each entry so costs under 2 more

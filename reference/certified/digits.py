@@ -14,7 +14,7 @@ WIDTH = 22  # bits in a digit: float64 holds the sum of 2,048 products of two
 HALF = 1 << (WIDTH - 1)
 LONG = 40  # slices, past which a number leaves the range of float64, and Python's integers multiply faster
 _BASE, _MASK = 2.0**WIDTH, (1 << WIDTH) - 1
-_MOST_LIFT = 38  # bits by which a digit may be shifted within int64, with room to add eight such
+_MOST_SHIFT = 38  # bits by which a digit may be shifted within int64, with room to add eight such
 
 Exponent = int | Array  # one for all the entries, or an array that broadcasts against them
 
@@ -45,8 +45,9 @@ def rounded_sum(terms: Sequence[tuple[Array, Exponent]]) -> Array:
     An entry more than a digit beneath the unit is raised to just that. It stays under 2^−22, so it cannot
     change the rounding of one term, and the rounding of several errs by under 3/4.
     """
-    shape = tuple(map(max, *(slices.shape[1:] for slices, _ in [terms[0], *terms])))
+    shape = np.broadcast_shapes(*(slices.shape[1:] for slices, _ in terms))
     shifts = [np.maximum(shift, -WIDTH * (len(slices) + 1)) for slices, shift in terms]
+    # For each term, the lowest level that it reaches, and its greatest shift in bits.
     ranges = [(int(shift.min()) // WIDTH, int(shift.max())) for shift in shifts]
     below = max(0, *(-lowest for lowest, _ in ranges))
     above = max(
@@ -54,15 +55,17 @@ def rounded_sum(terms: Sequence[tuple[Array, Exponent]]) -> Array:
     )
     levels = np.zeros((below + above, *shape), np.int64)
     for (slices, _), shift, (lowest, most) in zip(terms, shifts, ranges, strict=True):
-        lift, run = most - WIDTH * lowest, levels[below + lowest : below + lowest + len(slices)]
-        if lift <= _MOST_LIFT:  # one run of levels can take every entry
-            run += np.left_shift(slices, shift - WIDTH * lowest, dtype=np.int64) if lift else slices
+        most_bits = most - WIDTH * lowest
+        if most_bits <= _MOST_SHIFT:  # one run of levels can take every entry
+            run = levels[below + lowest : below + lowest + len(slices)]
+            run += np.left_shift(slices, shift - WIDTH * lowest, dtype=np.int64) if most_bits else slices
             continue
-        wholes, lifts = np.divmod(np.broadcast_to(shift, shape), np.int64(WIDTH))
+        # Otherwise each entry moves up by its own number of whole levels, and then by the bits left over.
+        wholes, bits = np.divmod(np.broadcast_to(shift, shape), np.int64(WIDTH))
         size = levels[0].size
         places = (below + wholes) * size + np.arange(size).reshape(shape)
         for s, piece in enumerate(slices):
-            levels.reshape(-1)[s * size :][places] += piece << lifts
+            levels.reshape(-1)[s * size :][places] += piece << bits
     return carried(levels, below)
 
 
@@ -138,12 +141,12 @@ def to_floats(slices: Array) -> tuple[Array, Exponent]:
     floats = slices[-1].astype(np.float64)
     lost: Array | float = 0.0
     for s in reversed(range(len(slices) - 1)):
-        lifted = floats * _BASE
-        floats = lifted + slices[s]
-        if s and (len(slices) - s) * WIDTH > 53:
-            lost = (lost + ((lifted - floats) + slices[s])) * _BASE
-        elif not s and len(slices) > 3:
-            floats = lifted + (slices[s] + lost)
+        shifted = floats * _BASE
+        floats = shifted + slices[s]
+        if s and (len(slices) - s) * WIDTH > 53:  # the digits so far may not fit, so this step may round
+            lost = (lost + ((shifted - floats) + slices[s])) * _BASE
+        elif s == 0 and len(slices) > 3:  # with three slices or fewer, no earlier step rounded
+            floats = shifted + (slices[s] + lost)
     return floats, WIDTH * start
 
 

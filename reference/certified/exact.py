@@ -194,8 +194,8 @@ def total(terms: Sequence[Exact], unit: Exponent | None = None) -> Exact:
         return trimmed(digits.rounded_sum([(term.slices, term.exponent - unit) for term in sliced]), unit)
     shifts = [term.exponent - unit for term in terms]
     below = -min(0, *(shift if isinstance(shift, int) else int(shift.min()) for shift in shifts))
-    lifted = (term.mantissas() << (shift + below) for term, shift in zip(terms, shifts, strict=True))
-    return Exact.of(sum(lifted, (1 << below) >> 1) >> below, unit)
+    shifted = (term.mantissas() << (shift + below) for term, shift in zip(terms, shifts, strict=True))
+    return Exact.of(sum(shifted, (1 << below) >> 1) >> below, unit)
 
 
 def assembled(shape: tuple[int, ...], parts: Iterable[tuple[Any, Exact]]) -> Exact:

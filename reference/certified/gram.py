@@ -80,9 +80,8 @@ class Gram:
         diagonal, short = np.empty(len(self.is_long), object), np.arange(len(self.short))
         diagonal[~self.is_long] = self.short[short, short].integers()
         if self.long is not None:
-            diagonal[self.is_long] = self.long[
-                np.arange(len(self.long)), np.flatnonzero(self.is_long)
-            ].integers()
+            places = np.arange(len(self.long)), np.flatnonzero(self.is_long)
+            diagonal[self.is_long] = self.long[places].integers()
         return diagonal
 
     def row_sums(self) -> Array:

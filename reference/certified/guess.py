@@ -29,22 +29,27 @@ class Guess:
         return bool((self.weights != self.scales[0]).any() or (self.scales != self.scales[0]).any())
 
     @property
-    def tilt(self) -> Exponent:
+    def relative_weights(self) -> Exponent:
+        """weights[i] − scales[j], in row j and column i."""
         return self.weights - self.scales[:, None] if self.graded else 0
 
     @property
     def vectors(self) -> Exact:
-        return self.entries << -np.abs(self.tilt) if self.graded else self.entries
+        return self.entries << -np.abs(self.relative_weights) if self.graded else self.entries
 
     @cached_property
     def left(self) -> Exact:
         """Dvⱼ/2^scales[j], which is rounded to 2^−point if the guess is graded."""
-        return (self.vectors << self.tilt).rounded(-self.point) if self.graded else self.entries
+        if not self.graded:
+            return self.entries
+        return (self.vectors << self.relative_weights).rounded(-self.point)
 
     @cached_property
     def right(self) -> Exact:
         """D⁻¹vⱼ·2^scales[j], likewise."""
-        return (self.vectors << -self.tilt).rounded(-self.point) if self.graded else self.entries
+        if not self.graded:
+            return self.entries
+        return (self.vectors << -self.relative_weights).rounded(-self.point)
 
     def common_values(self) -> tuple[Array, int]:
         """The τⱼ as integers, and the exponent of their one unit."""

@@ -92,15 +92,17 @@ class Rational(Symmetric):
         super().__init__(np.where(self._used, magnitudes, beneath_all), min(most_rank, used))
 
     def _round(self, weights: Array, bits: int) -> Exact:
-        factors, lifts = None, self.exponents - weights
+        factors, shifts = None, self.exponents - weights
         if any(p != q for p, q in self._divisors):
             factors, powers = inverse_roots(self._divisors, bits + _GUARD)
-            lifts = lifts + powers
+            shifts = shifts + powers
         if self._used.any():
-            lifts = np.where(self._used, lifts, lifts[self._used][0])  # an empty row needs no lift of its own
+            shifts = np.where(
+                self._used, shifts, shifts[self._used][0]
+            )  # an empty row needs no shift of its own
 
         def block(rows: Array, columns: Array) -> Exact:
-            entries: Exact = self.integers.block(rows, columns) << (lifts[rows, None] + lifts[columns])
+            entries: Exact = self.integers.block(rows, columns) << (shifts[rows, None] + shifts[columns])
             if factors is not None:
                 # An entry is at most 4 before its two factors, so all but the last rounding cost 2^−40 units.
                 entries = (entries.rounded(-bits - _GUARD) * factors[rows, None]).rounded(-bits - _GUARD)

@@ -21,16 +21,16 @@ class Mean:
 
     def rounded(self, bits: int) -> tuple[Exact, Exact]:
         """The means cut to exactly `bits` significant bits, and bounds on what was cut."""
-        mantissas, lifts, errors = [], [], []
+        mantissas, shifts, errors = [], [], []
         for total, divisor in zip(self.sums.mantissas().tolist(), self.divisors.tolist(), strict=True):
-            lift = bits + divisor.bit_length()
-            quotient, remainder = divmod(abs(total) << lift, divisor)
+            extra = bits + divisor.bit_length()
+            quotient, remainder = divmod(abs(total) << extra, divisor)
             excess = quotient.bit_length() - bits if total else 0
             kept = quotient >> excess
             mantissas.append(kept if total > 0 else -kept)
-            lifts.append(excess - lift)
-            errors.append(remainder > 0 or (kept << excess) < quotient)
-        exponents = np.array(lifts) + self.sums.exponent
+            shifts.append(excess - extra)
+            errors.append(1 if remainder or (kept << excess) < quotient else 0)
+        exponents = np.array(shifts) + self.sums.exponent
         return Exact.of(mantissas, exponents), Exact(np.array([errors], np.int32), exponents)
 
     def subtracted_from(self, rows: Array | FixedPoint) -> Array:

@@ -21,6 +21,7 @@ from reference.certified.products import MOST_INNER, MOST_TERMS, gram, product
 
 _FEW_ENTRIES = 2**12  # under this, the general route is the quicker
 _ENTRIES_A_THREAD = 2**18
+_MOST_THREADS = 8
 
 
 @dataclass(frozen=True, eq=False)
@@ -77,7 +78,7 @@ class Moments:
 
     def _recounted(self, exponents: Array, denominators: Array) -> tuple[Array, Array, Block]:
         """The sums, the sums of squares and the products, in units that divide those of every entry."""
-        lifts = np.where(self.products.diagonal == 0, 0, self.exponents - exponents)
+        shifts = np.where(self.products.diagonal == 0, 0, self.exponents - exponents)
         ratios = denominators // self.denominators
         factors = Exact.of(ratios) if (ratios != 1).any() else None
 
@@ -85,9 +86,9 @@ class Moments:
             entries = self.products.block(rows, columns)
             if factors is not None:
                 entries = entries * factors[rows, None] * factors[None, columns]
-            return entries << (lifts[rows, None] + lifts[columns]) if lifts.any() else entries
+            return entries << (shifts[rows, None] + shifts[columns]) if shifts.any() else entries
 
-        gains = ratios << lifts
+        gains = ratios << shifts
         return self.sums * gains, self.products.diagonal * gains**2, block
 
     def __setstate__(self, fields: dict[str, Any]) -> None:
@@ -119,9 +120,8 @@ def _of_columns(columns: Columns) -> Moments:
 
 def _of_floats(rows: Array) -> Moments:
     n, d = rows.shape
-    threads = (
-        max(min(os.cpu_count() or 1, 8, rows.size // _ENTRIES_A_THREAD), 1) if slicing.is_narrow(d) else 1
-    )
+    cores = min(os.cpu_count() or 1, _MOST_THREADS) if slicing.is_narrow(d) else 1
+    threads = max(min(cores, rows.size // _ENTRIES_A_THREAD), 1)
     pieces = np.array_split(rows, threads * math.ceil(n / (threads * slicing.MOST_ROWS)))
     if threads == 1:
         return reduce(operator.add, map(_by_slicing, pieces))

@@ -50,7 +50,7 @@ def improve(pairs: Pairs, wanted: list[int], point: int) -> tuple[Array, Guess]:
     coupling = np.ldexp(pairs.approx_residuals[places], units) @ left.T  # vᵢᵀrⱼ/2^(scales[i] + scales[j])
     groups = [group for group in groups if len(group) > 1]
     mix = _newton(guess, places, coupling, groups, level)
-    mix.fractions[rows, places], mix.powers[rows, places] = _half_stretches(own, point)
+    mix.fractions[rows, places], mix.powers[rows, places] = _half_length_defects(own, point)
     new_values = (own.values << (point - guess.point)) + _integers(coupling[rows, places], level + point)
 
     turns = []
@@ -111,7 +111,7 @@ def _newton(guess: Guess, places: Array, coupling: Array, groups: list[list[int]
     return _Mix(coupling / gaps, powers)
 
 
-def _half_stretches(guess: Guess, point: int) -> tuple[list[float], list[int]]:
+def _half_length_defects(guess: Guess, point: int) -> tuple[list[float], list[int]]:
     """(1 − ‖vⱼ‖²)/2, as fractions and powers."""
     vectors = guess.vectors.rounded(-point) if guess.graded else guess.vectors
     defects = ((1 << (2 * point)) - (squared_lengths(vectors) << (2 * (vectors.exponent + point)))).tolist()
@@ -136,11 +136,11 @@ def _solve_again(
     below = guess.scales - top
     offsets = (Exact.of(values - centre) << (unit - 2 * top - level)).floats()
     block = np.ldexp(coupling + coupling.T, below[:, None] + below - 1) + np.diag(offsets)
-    spread = np.abs(block - np.eye(len(group)) * block.diagonal().mean()).max()
+    splitting = np.abs(block - np.eye(len(group)) * block.diagonal().mean()).max()
     # A tie is split by as much as the square of the residual over the gap outside, and by rounding.
     leak = levels_of(pairs)[group].max() - _SAFETY + 4
     rounding = math.log2(size) + 4 - pairs.bits[group].min()
-    if spread <= 2.0 ** (max(leak, rounding) - level):
+    if splitting <= 2.0 ** (max(leak, rounding) - level):
         return None
     offsets, rotation = np.linalg.eigh(block)
     # The old scales stay with their places, so the values go to the places in the same order.
@@ -169,7 +169,8 @@ def _combined(mix: _Mix, targets: Guess, sources: Guess, level: int) -> list[Exa
     above = 2 * (sources.scales - targets.scales[:, None])
     left = _mixed(mix.fractions, mix.powers + np.minimum(above, 0), sources.left, level)
     right = _mixed(mix.fractions, mix.powers - np.maximum(above, 0), sources.right, level)
-    from_left = np.asarray(targets.tilt) >= 0  # each entry comes from the form in which it is the larger
+    # Each entry comes from the form in which it is the larger.
+    from_left = np.asarray(targets.relative_weights) >= 0
     return [
         Exact(np.where(from_left, left.slices, 0), left.exponent),
         Exact(np.where(from_left, 0, right.slices), right.exponent),

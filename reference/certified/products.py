@@ -93,9 +93,8 @@ def squared_lengths(A: Exact) -> Array:
     for first in range(0, rows, step):
         for start in range(0, inner, MOST_TERMS):
             digits = A.slices[:, first : first + step, start : start + MOST_TERMS].astype(np.float64)
-            pairs[first : first + step] += (digits.swapaxes(0, 1) @ digits.transpose(1, 2, 0)).astype(
-                np.int64
-            )
+            products = digits.swapaxes(0, 1) @ digits.transpose(1, 2, 0)  # in each row, of each two slices
+            pairs[first : first + step] += products.astype(np.int64)
     levels = np.zeros((2 * count - 1, rows), np.int64)
     for s in range(count):
         levels[s : s + count] += pairs[:, s].T
@@ -125,7 +124,7 @@ class Squares:
     def levels(self, count: int) -> Array:
         """It needs every batch to have had equally many slices, and empties the sums."""
         levels, sums = np.zeros((count, self._d, self._d), np.int64), self._sums
-        for a, b in sorted(sums, key=lambda pair: pair[0] == pair[1]):
+        for a, b in sorted(sums, key=lambda pair: pair[0] == pair[1]):  # the others need those with a = b
             square = sums.pop((a, b))
             if a != b:
                 square -= sums[a, a]
@@ -156,7 +155,7 @@ def _square(rows: Array) -> Array:
 def _add_leading_levels(levels: Array, a: Array, b: Array) -> None:
     """Add a[s] @ b[t] to levels[s + t], for those levels that there are. All three start from the highest."""
     if len(a) < len(b) and levels[:1].size < CACHED_ENTRIES // 8:  # loop over the fewer slices
-        return _add_leading_levels(levels.swapaxes(1, 2), b.swapaxes(1, 2), a.swapaxes(1, 2))
+        levels, a, b = levels.swapaxes(1, 2), b.swapaxes(1, 2), a.swapaxes(1, 2)
     step = max(_STACKED_ENTRIES // math.prod(levels.shape[1:]), 1)
     for start in range(0, b.shape[1], MOST_TERMS):
         left = a[: len(levels), :, start : start + MOST_TERMS].astype(np.float64, order="C")
@@ -166,4 +165,3 @@ def _add_leading_levels(levels: Array, a: Array, b: Array) -> None:
                 stack = wanted[s : s + step]
                 products = (stack.reshape(-1, len(right)) @ right).reshape(len(stack), *levels.shape[1:])
                 levels[s + t : s + t + len(stack)] += products.astype(np.int64)
-    return None

@@ -29,7 +29,10 @@ def floor_log(p: int, q: int) -> int:
 
 
 def whole_slices(bits: int) -> int:
-    """The least precision, of so many bits or more, at which numbers up to 1 fill their slices."""
+    """The least precision, of so many bits or more, at which numbers up to 1 fill their slices.
+
+    Two more bits are held: one for the 1 itself, and one for the sign.
+    """
     return bits + (-2 - bits) % WIDTH
 
 

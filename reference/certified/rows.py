@@ -70,8 +70,8 @@ class Rows:
                 continue
             # Rounding Y costs 1/16 of the unit, and so does rounding the factors, which are at least 1/2.
             factors, powers = inverse_roots(self.squares[columns], max(self.top - unit, 0) + 6)
-            lifted = Exact.nearest(numbers, powers + 3 - unit) << (unit - 3)
-            yield columns, (lifted * factors[None]).rounded(unit)
+            shifted = Exact.nearest(numbers, powers + 3 - unit) << (unit - 3)
+            yield columns, (shifted * factors[None]).rounded(unit)
 
     def first_columns(self, count: int) -> tuple[Array, Option, list[Ratio] | None]:
         """Those columns of the data, with their centre and their squared scales."""

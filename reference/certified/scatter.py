@@ -169,7 +169,7 @@ def _kept(rows: Array) -> Array | Moments:
 def _distinct(rows: Array, d: int | None = None) -> int:
     """The number of different rows or more: counting stops once it could not bound the rank."""
     d = d or rows.shape[1]
-    if d < 32 or not d <= len(rows) <= 64 * d:
+    if d < 32 or not d <= len(rows) <= 64 * d:  # the rank then costs less than the counting would
         return len(rows)
     seen = set()
     for row in rows:

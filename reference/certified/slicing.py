@@ -4,6 +4,7 @@ Each column is cut into digits, downward from its largest entry. Three slices ho
 float64 data, and what is left over is a sparse fourth. Rows that reach further down are left to the caller.
 """
 
+import math
 from typing import NamedTuple
 
 import numpy as np
@@ -18,6 +19,10 @@ _MOST_DENSE = 5  # slices
 _SPARSE = 1 / 50  # the share of non-zeros under which a slice is multiplied faster as a sparse matrix
 _ONE_CORE = 439_776  # OpenBLAS shares out a larger XᵀX among threads, at a loss when X is narrow
 _FEWEST_ROWS = 32  # in a batch that stays under that
+_NARROW_BATCH = MOST_TERMS // 4  # rows, whose products are exact without a check
+_BROAD_BATCH = 2560  # rows, whose products are exact for ordinary data, as `Squares` checks
+_SAMPLE_ROWS = 64  # from which the number of dense slices is chosen
+_LEAST_TOP = -990  # so that 2^(WIDTH − top) is a float
 
 
 class Sliced(NamedTuple):
@@ -39,34 +44,34 @@ def sums_and_products(X: Array) -> Sliced:
     """Of at most MOST_ROWS rows whose entries float64 holds."""
     (n, d), tops = X.shape, _tops(X)
     scales = np.ldexp(1.0, WIDTH - 1 - tops)  # these bring each entry under 2^(WIDTH − 1)
-    depth = _dense_slices(X[:: max(n // 64, 1) | 1] * scales)
-    batch = min(_ONE_CORE // (d * (d + 1)), 512) if is_narrow(d) else -(-n // -(-n // 2560))
-    step = batch * max(min(2 * CACHED_ENTRIES // (batch * d), -(-n // batch)), 1)
-    squares, sums, faint = Squares(d), np.zeros((depth + 1, d), np.int64), _Faint(depth, d)
+    stride = (n // _SAMPLE_ROWS) | 1  # odd, so that rows which alternate are both sampled
+    depth = _dense_slices(X[::stride] * scales)
+    batch, step = _batch_and_block_rows(n, d)
+    squares, sums, sparse = Squares(d), np.zeros((depth + 1, d), np.int64), _SparseSlice(depth, d)
     buffer, left_out = np.empty((depth, step, d)), []
     for start in range(0, n, step):
         block = X[start : start + step]
         slices = buffer[:, : len(block)]
         rows, columns, digits = _cut(block, scales, slices)
-        deep = np.unique(rows[digits != np.rint(digits)])
+        deep = np.unique(rows[digits != np.rint(digits)])  # the rows that reach beneath the sparse slice
         if len(deep):
             slices[:, deep], digits[np.isin(rows, deep)] = 0, 0
             left_out.append(start + deep)
-        faint.add(rows, columns, digits, slices)
+        sparse.add(rows, columns, digits, slices)
         sums[:depth] += (np.ones(len(block)) @ slices).astype(np.int64)
-        if 4 * len(deep) > len(block):
+        if 4 * len(deep) > len(block):  # too many rows of zeros to be worth multiplying
             slices = np.delete(slices, deep, axis=1)
         whole = slices.shape[1] // batch * batch if step > batch else 0
         for batches in slices[:, :whole].reshape(depth, -1, batch, d), slices[:, whole:]:
             if batches.size:
                 squares.add(batches)
     levels = squares.levels(2 * depth + 1)
-    faint.add_to(sums, levels)
+    sparse.add_to(sums, levels)
     others = np.concatenate(left_out) if left_out else np.empty(0, np.intp)
     return Sliced(carried(sums[::-1]), carried(levels[::-1]), tops + 1 - WIDTH * (depth + 1), others)
 
 
-class _Faint:
+class _SparseSlice:
     """What the last, sparse slice L adds to the sums and products: its own, LᵀL, and LᵀA for each slice A."""
 
     def __init__(self, depth: int, d: int) -> None:
@@ -113,6 +118,16 @@ class _Faint:
         self._waiting, self._rows = [], 0
 
 
+def _batch_and_block_rows(n: int, d: int) -> tuple[int, int]:
+    """The rows in one product, and in one block of whole batches that stays in cache."""
+    if is_narrow(d):
+        batch = min(_ONE_CORE // (d * (d + 1)), _NARROW_BATCH)
+    else:
+        batch = math.ceil(n / math.ceil(n / _BROAD_BATCH))  # of even sizes
+    batches = min(2 * CACHED_ENTRIES // (batch * d), math.ceil(n / batch))
+    return batch, batch * max(batches, 1)
+
+
 def _cut(block: Array, scales: Array, slices: Array) -> tuple[Array, Array, Array]:
     """Fill the slices, and return the rows, columns and sizes of what remains, in units of the next digit.
 
@@ -146,10 +161,10 @@ def _dense_slices(sample: Array) -> int:
 
 
 def _tops(X: Array) -> Array:
-    """For each column a t with every |entry| < 2^t, and large enough that 2^(WIDTH − t) is a float."""
+    """For each column a t with every |entry| < 2^t."""
     n, d = X.shape
     fold = 256 // d if X.flags.c_contiguous else 0  # NumPy reduces long rows faster than short ones
     parts = [X[: n - n % fold].reshape(-1, fold * d), X[n - n % fold :]] if fold else [X]
     ends = [end(part, axis=0).reshape(-1, d) for part in parts if part.size for end in (np.min, np.max)]
     largest = np.abs(np.concatenate(ends).astype(np.float64)).max(axis=0)
-    return np.asarray(np.maximum(np.frexp(largest)[1], -990), np.int64)
+    return np.asarray(np.maximum(np.frexp(largest)[1], _LEAST_TOP), np.int64)

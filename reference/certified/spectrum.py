@@ -22,6 +22,9 @@ from reference.certified.verifier import Enclosure, axis_errors, enclose, measur
 SPARE_BITS = 24  # carried beyond the accuracy, in what is rounded after the proof
 _STEP = 50  # bits that a step gains at most
 _THEOREM_COST = 44  # bits between the working precision and the bounds, for the size and the gaps
+_LOST_ALLOWED = 12  # bits of that cost which allow for a value that lies beneath its scale
+_SURE_STEP = 30  # bits that a step can be expected to gain
+_LEAST_GAIN = 4  # bits, over all the pairs, under which a step is idle
 _COARSE_COST = 30  # bits beneath the least eigenvalue, for pairs that need only be kept out of the way
 _FEW_PAIRS = 32  # which are not worth measuring apart
 _MOST_IDLE_STEPS = 8
@@ -35,7 +38,7 @@ class Request:
     digits: int
     accuracy: int
     progress: Progress | None = None
-    stretched: bool = False  # whether the error of vector j will be multiplied by σ₁/σⱼ
+    magnified: bool = False  # whether the error of vector j will be multiplied by σ₁/σⱼ
 
 
 @dataclass(frozen=True)
@@ -61,7 +64,8 @@ def solve(matrix: Symmetric, request: Request) -> Spectrum:
         return _of_zero(matrix, asked if isinstance(asked, int) else 1)
     if isinstance(asked, int):
         return _leading(matrix, flat, asked, request)
-    short = _shares(flat).cumsum() < (float(asked) + 1e-9) * _shares(flat).sum()
+    values = _relative_values(flat)
+    short = values.cumsum() < (float(asked) + 1e-9) * values.sum()  # the margin is for float64's error
     spectrum = _leading(matrix, flat, min(int(short.sum()) + 1, matrix.most_rank), request)
     retained = sum(low for low, _, _ in spectrum.values)
     if len(spectrum.values) >= spectrum.rank or retained >= asked * spectrum.trace[1]:
@@ -69,14 +73,14 @@ def solve(matrix: Symmetric, request: Request) -> Spectrum:
     return _leading(matrix, flat, spectrum.rank, request)
 
 
-def _shares(guess: Guess) -> Array:
-    """Each value over the first, with each in its own scale."""
+def _relative_values(guess: Guess) -> Array:
+    """Each value over the first, with each in its own scale. Those of a flat guess share one scale."""
     return np.asarray(guess.values / guess.values[0], np.float64)
 
 
 def _leading(matrix: Symmetric, flat: Guess, count: int, request: Request) -> Spectrum:
     """From the first start that float64 resolves: the flat, the graded, or either after deflation."""
-    if _shares(flat)[min(count, matrix.most_rank) - 1] <= CLEAR:
+    if _relative_values(flat)[min(count, matrix.most_rank) - 1] <= CLEAR:
         if (graded := approx_graded(matrix)) and (spectrum := _refine(matrix, graded, count, request)):
             return spectrum
         if isinstance(matrix, Rational) and not matrix.squares and (rotation := approx_deflation(matrix)):
@@ -94,7 +98,7 @@ def _leading(matrix: Symmetric, flat: Guess, count: int, request: Request) -> Sp
 def _refine(matrix: Symmetric, start: Guess, count: int, request: Request) -> Spectrum | None:
     """None if the steps stop gaining."""
     # A clear last eigenvalue will be proven positive along the way, which settles the rank at no cost.
-    rank = matrix.most_rank if _shares(start)[matrix.most_rank - 1] > CLEAR else matrix.rank
+    rank = matrix.most_rank if _relative_values(start)[matrix.most_rank - 1] > CLEAR else matrix.rank
     pairs = measure(matrix, start, _first_bits(start, count, rank, request.accuracy))
     idle_steps, best = 0, 0.0
     while idle_steps < _MOST_IDLE_STEPS:
@@ -104,23 +108,25 @@ def _refine(matrix: Symmetric, start: Guess, count: int, request: Request) -> Sp
         lost = _lost(guess, last)
         if guess.values[last] > 0 and -levels[wanted].max() - lost > request.accuracy:
             wanted = order
-            if enclosure := enclose(
-                pairs, 2 * int(guess.scales[last]) - lost - 1
-            ):  # μ is just under that value
+            log_mu = 2 * int(guess.scales[last]) - lost - 1  # just under the last value that is wanted
+            if enclosure := enclose(pairs, log_mu):
                 rank = rank if enclosure.lower[rank - 1] > 0 else matrix.rank
                 outcome = _judge(matrix, guess, enclosure, count, rank, request)
                 if isinstance(outcome, Spectrum):
                     return outcome
                 wanted = order if idle_steps else [enclosure.order[k] for k in outcome]
         reached = math.floor(-levels[wanted].max())
-        enough = request.accuracy + _THEOREM_COST + max(lost - 12, 0)
+        enough = request.accuracy + _THEOREM_COST + max(lost - _LOST_ALLOWED, 0)
         # The next step needs to see what it can gain beyond this one's gain, unless this should be the last.
-        bits = reached + 2 * _STEP if reached + 30 > enough else min(reached + 2 * _STEP, enough)
+        bits = reached + 2 * _STEP if reached + _SURE_STEP > enough else min(reached + 2 * _STEP, enough)
         bits = whole_slices(max(bits, BITS))
         check_precision(bits, matrix.size)
         if request.progress:
             request.progress("refining", max(min(reached, enough - 1), 0), enough)
-        idle_steps, best = (0, -levels.sum()) if -levels.sum() > best + 4 else (idle_steps + 1, best)
+        if -levels.sum() > best + _LEAST_GAIN:
+            idle_steps, best = 0, -levels.sum()
+        else:
+            idle_steps += 1
         places, better = improve(pairs, wanted, max(bits, guess.point))
         pairs = pairs.replaced(places, measure(matrix, better, np.full(len(places), bits)))
     return None
@@ -150,13 +156,13 @@ def _judge(
     def is_narrow(k: int) -> bool:
         return k < rank and ((upper[k] - lower[k]) << accuracy) <= lower[k]
 
-    wide = [cluster for cluster in clusters if cluster.start < rank and not all(map(is_narrow, cluster))]
-    stretches = [
-        math.isqrt(upper[0] // lower[k]) if request.stretched and is_narrow(k) else 1 for k in range(count)
+    loose = [cluster for cluster in clusters if cluster.start < rank and not all(map(is_narrow, cluster))]
+    factors = [
+        math.isqrt(upper[0] // lower[k]) if request.magnified and is_narrow(k) else 1 for k in range(count)
     ]
     # The axes are cut a little beneath the accuracy, so that a true zero comes out as zero.
     rounding = math.isqrt(matrix.size) + 1
-    point = whole_slices(accuracy + max(stretches).bit_length() + rounding.bit_length() + 8)
+    point = whole_slices(accuracy + max(factors).bit_length() + rounding.bit_length() + 8)
     distances = [
         enclosure.distance(k, cluster, point) + rounding for cluster in clusters for k in cluster if k < count
     ]
@@ -164,16 +170,14 @@ def _judge(
     def too_far(bounds: list[int]) -> list[range]:
         return [c for c in clusters if (max(bounds[c.start : c.stop]) << accuracy) > (1 << point)]
 
-    short = wide + too_far(
-        [distance * stretch for distance, stretch in zip(distances, stretches, strict=True)]
-    )
-    if not short:
+    loose += too_far([distance * factor for distance, factor in zip(distances, factors, strict=True)])
+    if not loose:
         kept = guess[enclosure.order[:count]]
         axes = replace(kept, entries=kept.entries.rounded(-point)).vectors
         errors = axis_errors(axes, distances, clusters, point)
-        short = too_far(errors)
-    if short:
-        return [k for cluster in short for k in cluster]
+        loose = too_far(errors)
+    if loose:
+        return [k for cluster in loose for k in cluster]
     values = [(lower[k], enclosure.tau[k], upper[k]) if k < rank else (0, 0, 0) for k in range(count)]
     low, high, unit = matrix.trace(whole_slices(accuracy + SPARE_BITS))
     trace = -up(-low, unit - enclosure.unit), up(high, unit - enclosure.unit)

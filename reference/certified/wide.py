@@ -51,7 +51,7 @@ def solve_wide(data: Array, treatment: Treatment, request: Request) -> Solution:
 
 def _solve_binary(data: Array, treatment: Treatment, request: Request) -> Solution:
     rows, d = Rows(data, treatment), data.shape[1]
-    matrix, tighter = rows.gram_matrix(), replace(request, stretched=True)
+    matrix, tighter = rows.gram_matrix(), replace(request, magnified=True)
     while True:
         spectrum = _carried_over(solve(matrix, tighter), rows, tighter)
         if (max(spectrum.errors) << (request.accuracy - _LEEWAY)) <= (1 << spectrum.point):
@@ -76,7 +76,7 @@ def _carried_over(left: Spectrum, rows: Rows, request: Request) -> Spectrum:
         # The first `count` columns have no greater rank than all of them, so they hold enough null axes.
         data, center, squares = rows.first_columns(count)
         matrix = scatter_matrix(Moments.of(data), center, squares, len(data))
-        narrow = solve(matrix, replace(request, asked=count, stretched=False))
+        narrow = solve(matrix, replace(request, asked=count, magnified=False))
         nulls.append((np.s_[positive:, :count], narrow.axes[positive:].rounded(-point)))
         distances += [
             up(x, point - narrow.point) + math.isqrt(count) + 1 for x in narrow.distances[positive:]

@@ -35,7 +35,7 @@ DATA = {
     "many columns": noise(140, 85),
     "too many columns for one core": noise(130, 125),
     "heavy tails": np.exp(4 * noise()),
-    "a faint slice in every row": having(
+    "a sparse slice in every row": having(
         noise(300, 60).round(), (slice(None), 7, noise(300, 1)[:, 0] / 2**11)
     ),
     "fortran": np.asfortranarray(noise()),
