@@ -5,6 +5,7 @@ As in the derivation, a data matrix X is d×n, with one sample per column.
 """
 
 import math
+from collections.abc import Sequence
 from typing import Any
 
 import numpy as np
@@ -35,6 +36,7 @@ __all__ = [
     "side_by_side",
     "size",
     "slack_of",
+    "slacks_of",
     "sqrt",
     "trace",
     "turn",
@@ -166,8 +168,16 @@ def slack_of(theorem: str | Claim, step: str, /, **arguments: Any) -> Any:
 
     This is how a proof applies a theorem that it `uses`. One of the package's can be given by its name.
     """
-    body = (find(theorem) if isinstance(theorem, str) else theorem).body
+    return slacks_of(theorem, [step], **arguments)[0]
+
+
+def slacks_of(theorem: str | Claim, steps: Sequence[str], /, **arguments: Any) -> list[Any]:
+    """`slack_of` each of these steps, from one run of the body."""
+    body, slacks = (find(theorem) if isinstance(theorem, str) else theorem).body, {}
     for found in body(**arguments):
-        if found.name == step:
-            return found.right - found.left
-    raise ValueError(f"{body.__name__} has no step named {step!r}")
+        if found.name in steps and found.name not in slacks:
+            slacks[found.name] = found.right - found.left
+        if slacks.keys() == set(steps):
+            return [slacks[step] for step in steps]
+    missing = next(step for step in steps if step not in slacks)
+    raise ValueError(f"{body.__name__} has no step named {missing!r}")

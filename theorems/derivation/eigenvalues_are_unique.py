@@ -12,7 +12,7 @@ Remark.  Only now may we speak of *the* eigenvalues, whichever method found them
 from reference.minimal import by_eigenvectors, by_svd
 from theorems import given
 from theorems.kit import Matrix, Scalar, Steps, Vector, at_most, equal, theorem
-from theorems.notation import size, slack_of
+from theorems.notation import size, slacks_of
 from theorems.specimens import ISO, W_NORMAL, G, W, columns
 
 first, second = given.pca(by_eigenvectors), given.pca(by_svd)
@@ -30,8 +30,8 @@ first, second = given.pca(by_eigenvectors), given.pca(by_svd)
 def eigenvalues_are_unique(lam: Vector, Q: Matrix, mu: Vector, U: Matrix, k: int) -> Steps:
     def excess(**bases: Matrix) -> Scalar:
         """μₖ − λₖ, as a quotient of what cannot be negative by what is at least 1."""
-        product = slack_of("eigenbases_mix_only_at_ties", "λₖ‖R‖² ≤ μⱼ‖R‖²", **bases, k=k, j=k)
-        beyond_1 = slack_of("eigenbases_mix_only_at_ties", "k − (j − 1) ≤ ‖R‖²", **bases, k=k, j=k)
+        steps = "λₖ‖R‖² ≤ μⱼ‖R‖²", "k − (j − 1) ≤ ‖R‖²"
+        product, beyond_1 = slacks_of("eigenbases_mix_only_at_ties", steps, **bases, k=k, j=k)
         return product / (1 + beyond_1)
 
     yield at_most("λₖ ≤ μₖ", lam[k - 1], mu[k - 1], size(lam), slack=excess(lam=lam, Q=Q, mu=mu, U=U))

@@ -1,6 +1,6 @@
 """One run of a theorem's body on symbols, in which each step is proved or not."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from typing import Any
 
 from theorems import notation
@@ -24,7 +24,11 @@ _ALLOWED = {"=": (NULL, "0"), "≤": (NONNEGATIVE, "at least 0"), "<": (POSITIVE
 class Run:
     def __init__(self, theorem: Theorem, assumptions: Assumptions) -> None:
         self._assumptions, self.context, self._citing = assumptions, assumptions.context, [theorem]
-        self._translate = Translator({**on_symbols(self.context), notation.slack_of: self._slack_of})
+        citations: dict[Callable[..., Any], Callable[..., Any]] = {
+            notation.slack_of: self._slack_of,
+            notation.slacks_of: self._slacks_of,
+        }
+        self._translate = Translator(on_symbols(self.context) | citations)
 
     def steps(self) -> Iterator[tuple[Step, int | None]]:
         """Each step that the body yields, and its line."""
@@ -96,25 +100,29 @@ class Run:
             return "", None
         return "right − left is not GᵀG for a factor= G", rest / 2
 
-    def _slack_of(self, theorem: str | Cited, step: str, /, **arguments: Any) -> Symbol | Unknown:
+    def _slack_of(self, theorem: str | Cited, step: str, /, **arguments: Any) -> Any:
+        return self._slacks_of(theorem, [step], **arguments)[0]
+
+    def _slacks_of(self, theorem: str | Cited, steps: Sequence[str], /, **arguments: Any) -> list[Any]:
         """The theorem is not taken on trust. Its steps are proved again, of these arguments."""
         if not self._assumptions.rewrites:
-            return Unknown("this run only compares steps with assumptions")
+            return [Unknown("this run only compares steps with assumptions") for _ in steps]
         used = theorem.theorem if isinstance(theorem, Cited) else find(theorem)
         name = used.body.__name__
         if not isinstance(used, Theorem) or {name, used.name}.isdisjoint(self._citing[-1].uses):
             raise Stop(f"it applies {name}, which is not among its `uses`")
         self._citing.append(used)
+        slacks: dict[str, Symbol | Unknown] = {}
+        unproved = Unknown(f"{name} is not proved of these arguments")
         for found, _ in _yielded(self._translate(used.body, name)(**arguments)):
             is_proved = self.decide(found).proved
-            if found.name == step:
+            if found.name in steps and found.name not in slacks:
+                slacks[found.name] = self.difference(found) if is_proved else unproved
+            if slacks.keys() == set(steps):
                 self._citing.pop()
-                return (
-                    self.difference(found)
-                    if is_proved
-                    else Unknown(f"{name} is not proved of these arguments")
-                )
-        raise Stop(f"{name} has no step named {step!r}")
+                return [slacks[step] for step in steps]
+        missing = next(step for step in steps if step not in slacks)
+        raise Stop(f"{name} has no step named {missing!r}")
 
 
 def _yielded(steps: Any) -> Iterator[tuple[Step, int | None]]:
