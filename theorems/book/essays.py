@@ -20,10 +20,15 @@ TITLES = {"notation": "Before you start", "proof-by-test": "Proof by test", "exe
 CHAPTERS = Path(__file__).parent / "chapters"
 
 
+def text_of(name: str) -> str:
+    return (CHAPTERS / f"{name}.md").read_text(encoding="utf-8")
+
+
 def render(name: str, figures: Markup, pages: Container[str]) -> Markup:
     """A link to a page that is not in this book is left as plain text."""
     inserts: dict[str, Callable[[], str]] = {
         "figures": lambda: figures,
+        "set-up": lambda: render("set-up", figures, pages),
         "ladder": lambda: _markdown(demonstrations.ladder()),
         "shrinking": lambda: _markdown(demonstrations.shrinking()),
         "allowance": lambda: _markdown(demonstrations.allowance()),
@@ -34,20 +39,26 @@ def render(name: str, figures: Markup, pages: Container[str]) -> Markup:
 
     def fence(_: Any, tokens: Sequence[Token], i: int, *__: Any) -> str:
         content, language = tokens[i].content, tokens[i].info
-        return inserts[content.strip()]() if language == "insert" else typeset.code(content, language)
+        if language == "insert":
+            return inserts[content.strip()]()
+        return typeset.commands(content) if language == "sh" else typeset.code(content, language)
 
     def link(found: re.Match[str]) -> str:
         return found[0] if found[2] in pages or found[2] in ("index", *TITLES) else found[1]
 
-    text = (CHAPTERS / f"{name}.md").read_text(encoding="utf-8")
-    return _markdown(re.sub(r"\[([^]]+)]\(([\w-]+)\.html\)", link, text), fence=fence)
+    return _markdown(re.sub(r"\[([^]]+)]\(([\w-]+)\.html\)", link, text_of(name)), fence=fence)
 
 
 def _markdown(text: str, **rules: Callable[..., str]) -> Markup:
     parser = MarkdownIt("commonmark", {"html": False}).enable("table")
-    for name, rule in {"text": _text, **rules}.items():
+    for name, rule in {"text": _text, "heading_open": _heading, **rules}.items():
         parser.add_render_rule(name, rule)
     return Markup(parser.render(text))
+
+
+def _heading(_: Any, tokens: Sequence[Token], i: int, *__: Any) -> str:
+    anchor = "-".join(re.findall(r"\w+", tokens[i + 1].content.lower()))
+    return f'<{tokens[i].tag} id="{anchor}">'
 
 
 def _text(_: Any, tokens: Sequence[Token], i: int, *__: Any) -> str:

@@ -21,12 +21,18 @@ _FENCE_NAMES = {
     "{": r"\{", "}": r"\}", "⟨": r"\langle", "⟩": r"\rangle", "‖": r"\Vert", "|": r"\vert",
 }  # fmt: skip
 
+SUBSCRIPT = "[₀-₎ₐ-ₜᵢ-ᵪⱼ]+|(?<![a-z]{2})_[A-Za-z0-9]"  # but not the underscore of a name such as ky_fan
+SUPERSCRIPT = "[⁰¹²³⁴-⁾ⁱⁿᵀᴴᵏᵈᵐᵖ]+"
+_FUNCTIONS = re.compile("sin|cos|det|diag|max|min|mean")
+# A line may break before a relation, or before a sign, once this many characters of LaTeX precede it.
+_BEFORE_RELATION, _BEFORE_SIGN = 8, 30
+
 _TOKEN = re.compile(
-    r"""(?P<gap>\ {2,}) | (?P<space>\ )
-      | (?P<sub>[₀-₎ₐ-ₜᵢ-ᵪⱼ]+ | _[A-Za-z0-9])
-      | (?P<sup>[⁰¹²³⁴-⁾ⁱⁿᵀᴴᵏᵈᵐᵖ]+)
+    rf"""(?P<gap>\ {{2,}}) | (?P<space>\ )
+      | (?P<sub>{SUBSCRIPT})
+      | (?P<sup>{SUPERSCRIPT})
       | (?P<number>\d+(?:\.\d+)?)
-      | (?P<word>Var | [a-z]{3,}(?!ᵀ) | (?:fl|if|of|is|or|at|to|in|on|by|as)\b
+      | (?P<word>Var | [a-z]{{3,}}(?!ᵀ) | (?:fl|if|of|is|or|at|to|in|on|by|as)\b
           | tr(?=\(|\ [^=≠<>≤≥+−]))  # a trace has an operand, and in u + tr it is t times r
       | (?P<other>.\u0302?)""",
     re.VERBOSE | re.DOTALL | re.ASCII,
@@ -58,13 +64,30 @@ def pieces(formula: str, display: bool = False) -> list[str]:
     atoms = _group(list(_TOKEN.finditer(formula))[::-1], "", display)
     cut: list[list[_Atom]] = [[]]
     for atom in atoms:
-        size = sum(other.kind != "space" for other in cut[-1])
-        if (atom.kind == "relation" and size > 2) or (atom.kind == "sign" and size > 8):
+        size = sum(len(str(other)) for other in cut[-1])
+        if (atom.kind == "relation" and size > _BEFORE_RELATION) or (
+            atom.kind == "sign" and size > _BEFORE_SIGN
+        ):
             cut.append([_Atom("factor", "{}")])  # with a left operand, the sign keeps its spacing
         cut[-1].append(atom)
         if atom.kind == "gap":
             cut.append([])
     return [latex for piece in cut if (latex := " ".join(_spaced(piece)))]
+
+
+def is_relation(text: str) -> bool:
+    """Whether all of a text is a formula that relates two sides, with no word in it but a function's name."""
+    if _RELATIONS.keys().isdisjoint(text) or re.search("[a-z]{3}", _FUNCTIONS.sub("", text)):
+        return False
+    try:
+        return bool(pieces(text))
+    except NotAFormula:
+        return False
+
+
+def plain_script(script: str) -> str:
+    """The letters of a subscript or a superscript, as they are written on the line."""
+    return unicodedata.normalize("NFKC", script.lstrip("_"))
 
 
 def _group(tokens: list[re.Match[str]], closer: str, display: bool) -> list[_Atom]:
@@ -115,7 +138,7 @@ def _is_sum(sigma: re.Match[str]) -> bool:
 def _attach(atoms: list[_Atom], text: str, mark: str) -> None:
     if not atoms or atoms[-1].kind not in ("factor", "word", "sum"):
         raise NotAFormula(f"{text} is attached to nothing")
-    script = unicodedata.normalize("NFKC", text.lstrip("_"))
+    script = plain_script(text)
     script = re.sub("[THF+−]", r"\\text{\g<0>}", " ".join(re.findall(r"\d+|.", script)))  # upright, and tight
     atoms[-1].scripts[mark] = atoms[-1].scripts.get(mark, "") + script
 

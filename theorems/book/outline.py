@@ -1,14 +1,14 @@
 """Arrange the theorems into the parts of the argument, and each part into the rows of the map.
 
 A part runs, in reading order, from the theorem that opens it to the one that opens the next. A theorem that
-is in no chapter's `ORDER` joins a last part. The rows, like the arrows, come from what each theorem uses.
+is in no chapter's `ORDER` joins a last part. The cards stay in reading order, and what each uses decides
+where a row ends.
 """
 
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 from functools import cache
 from graphlib import CycleError, TopologicalSorter
-from statistics import fmean
 
 from theorems import consequences, derivation
 from theorems.book.page import Page
@@ -16,10 +16,10 @@ from theorems.book.page import Page
 # Each band of the map, with its parts side by side: the theorem that opens a part, its title, and its aim.
 _BANDS = (
     [("centring_is_optimal", "The problem", "Fit a line or a plane to a cloud of points.")],
-    [("projection_is_quadratic_form", "The quadratic form", "Put all the data into one matrix, S.")],
+    [("projection_is_quadratic_form", "The quadratic form", "Put all the data into one matrix, `S`.")],
     [
-        ("lagrange_stationarity", "The Lagrange route", "Maximise uᵀSu by calculus."),
-        ("objective_is_squared_norm", "The SVD route", "Find what Xᵀ stretches most."),
+        ("lagrange_stationarity", "The Lagrange route", "Maximise `uᵀSu` by calculus."),
+        ("objective_is_squared_norm", "The SVD route", "Find what `Xᵀ` stretches most."),
     ],
     [("methods_agree", "Where they meet", "One answer, and how much of the data it keeps.")],
     [("invariances", "What follows", "Why the answer is the best.")],
@@ -51,11 +51,9 @@ def bands(book: Mapping[str, Page]) -> list[list[Part]]:
             part = opened.get(page.name, part)
             (part if page.name in (*derivation.ORDER, *consequences.ORDER) else others).pages.append(page)
     layout = [kept for band in [*layout, [others]] if (kept := [part for part in band if part.pages])]
-    order = _uses_first(book)
-    across: dict[str, float] = {}
+    _refuse_circles(book)
     for band in layout:
-        _arrange(band, order)
-        _untangle(band, across)
+        _arrange(band)
     return layout
 
 
@@ -78,39 +76,28 @@ def arrows(layout: list[list[Part]]) -> list[tuple[str, str, bool]]:
     ]
 
 
-def _uses_first(book: Mapping[str, Page]) -> list[str]:
+def _refuse_circles(book: Mapping[str, Page]) -> None:
     try:
-        return list(TopologicalSorter({name: page.rests_on for name, page in book.items()}).static_order())
+        TopologicalSorter({name: page.rests_on for name, page in book.items()}).prepare()
     except CycleError as error:
         raise ValueError(f"the argument is circular: {' is used by '.join(error.args[1])}") from None
 
 
-def _arrange(band: list[Part], order: list[str]) -> None:
-    """A theorem goes below what it uses in its own part, and never above what it uses in the next."""
-    home = {page.name: part for part in band for page in part.pages}
-    pages = {page.name: page for part in band for page in part.pages}
-    depth: dict[str, int] = {}
-    for name in filter(home.__contains__, order):
-        used = [other for other in pages[name].rests_on if other in home]
-        row = max((depth[other] + (home[other] is home[name]) for other in used), default=0)
-        while sum(depth[other] == row for other in depth if home[other] is home[name]) == _WIDEST_ROW:
-            row += 1
-        depth[name] = row
+def _arrange(band: list[Part]) -> None:
+    """Fill the rows of parts that stand side by side, and give them all as many rows."""
+    widest = _WIDEST_ROW // len(band)
+    row_of: dict[str, int] = {}
     for part in band:
-        rows = range(max(depth.values()) + 1)
-        part.rows = [[page for page in part.pages if depth[page.name] == row] for row in rows]
-        if len(band) == 1 and len(part.pages) == len(rows) < _WIDEST_ROW:  # a short chain reads left to right
-            part.rows = [[row[0] for row in part.rows]]
-
-
-def _untangle(band: list[Part], across: dict[str, float]) -> None:
-    """Order each row by where the theorems that it uses lie across the map, from 0 at the left to 1."""
-
-    def pull(page: Page) -> float:
-        return fmean([across[used] for used in page.rests_on if used in across] or [0.5])
-
-    for column, part in enumerate(band):
-        for row in part.rows:
-            if not any(used == other.name for page in row for used in page.rests_on for other in row):
-                row.sort(key=pull)
-            across |= {page.name: (column + (i + 0.5) / len(row)) / len(band) for i, page in enumerate(row)}
+        part.rows = [[]]
+        for page in part.pages:
+            row = part.rows[-1]
+            # Within a row, an arrow can come only from the neighbour.
+            if len(row) == widest or any(earlier.name in page.rests_on for earlier in row[:-1]):
+                part.rows.append([])
+            while len(part.rows) <= max((row_of.get(used, 0) for used in page.rests_on), default=0):
+                part.rows.append([])  # no card stands above one that it uses in the part beside it
+            part.rows[-1].append(page)
+            row_of[page.name] = len(part.rows) - 1
+    height = max(len(part.rows) for part in band)
+    for part in band:
+        part.rows += [[] for _ in range(height - len(part.rows))]

@@ -2,17 +2,19 @@
 
 import ast
 import inspect
+import io
 import re
+import tokenize
 import unicodedata
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
-from tokenize import open as open_source
 from typing import Any
 
 import numpy as np
 
 from theorems import kit
+from theorems.book import prose
 from theorems.kit import Claim, Pitfall, Result, Theorem, Trial, Verdict
 from theorems.kit.claims import Witness
 from theorems.prover import Proof, prove
@@ -72,6 +74,11 @@ class Page:
         return self.claim.name
 
     @property
+    def title(self) -> str:
+        """The first line of the text, with its formulas in backticks."""
+        return self.claim.text.partition("\n")[0] or self.name
+
+    @property
     def is_pitfall(self) -> bool:
         return isinstance(self.claim, Pitfall)
 
@@ -98,11 +105,35 @@ class Page:
     def proof(self) -> Proof:
         return prove(self.claim)
 
+    @cached_property
+    def symbols(self) -> dict[str, str]:
+        """What the page calls each argument: its letter, or else what its comment says, or else its name.
+
+        Only a comment that has a formula counts, and only up to its colon.
+        """
+        lines, _ = self._module
+        tokens = tokenize.generate_tokens(io.StringIO("\n".join(lines)).readline)
+        comments = {token.start[0]: token.string for token in tokens if token.type == tokenize.COMMENT}
+        calls = [
+            call for call in getattr(self._definition, "decorator_list", []) if isinstance(call, ast.Call)
+        ]
+        beside = {given.arg: comments.get(given.lineno, "") for call in calls for given in call.keywords}
+
+        def called(name: str) -> str:
+            if letter := symbol(name):
+                return f"`{letter}`"
+            comment = beside.get(name, "").removeprefix("#").partition(":")[0].strip()
+            return comment if "`" in comment else name
+
+        return {name: called(name) for name in self.claim.arguments}
+
     @property
     def assumptions(self) -> list[str]:
-        """What the prover assumed, with letters such as λ for the names of arguments."""
-        letters = {name: symbol(name) or name for name in self.claim.arguments}
-        return [re.sub(r"\w+", lambda word: letters.get(word[0], word[0]), a) for a in self.proof.assumptions]
+        """What the prover assumed, in the page's symbols. A letter of its own that clashes gets a prime."""
+        renamed = {name: prose.unmarked(called) for name, called in self.symbols.items()}
+        renamed = {called: f"{called}′" for called in renamed.values()} | renamed
+        name = re.compile("[A-Za-z][A-Za-z0-9_]*|.")
+        return [name.sub(lambda found: renamed.get(found[0], found[0]), a) for a in self.proof.assumptions]
 
     @property
     def definitions(self) -> list[str]:
@@ -139,13 +170,18 @@ class Page:
         """The code of the check, from its decorator on, and the code of the whole module."""
         lines, tree = self._module
         first = self.claim.body.__code__.co_firstlineno
-        last = next(node.end_lineno for node in tree.body if (node.end_lineno or 0) >= first)
         start = tree.body[0].end_lineno if ast.get_docstring(tree) else 0
-        return "\n".join(lines[first - 1 : last]), "\n".join(lines[start:]).strip()
+        return "\n".join(lines[first - 1 : self._definition.end_lineno]), "\n".join(lines[start:]).strip()
+
+    @property
+    def _definition(self) -> ast.stmt:
+        """The statement of the module that holds the check."""
+        first = self.claim.body.__code__.co_firstlineno
+        return next(node for node in self._module[1].body if (node.end_lineno or 0) >= first)
 
     @cached_property
     def _module(self) -> tuple[list[str], ast.Module]:
-        with open_source(self.claim.path) as file:
+        with tokenize.open(self.claim.path) as file:
             text = file.read()
         return text.split("\n"), ast.parse(text)
 

@@ -11,7 +11,7 @@ MARKS = (
 )
 ON_TRUST = (
     "The machine takes its assumptions on trust. It never proves the spectral theorem: that is done on "
-    "paper, in orthonormal_eigenbasis. The words that lead from the steps to the claim are on paper too."
+    "paper. The words that lead from the steps to the claim are on paper too."
 )
 
 
@@ -19,6 +19,10 @@ def tally(proofs: Iterable[Proof]) -> str:
     """Such as "5 proved, 4 assumed". A step that only restates an assumption does not count as proved."""
     counts = Counter(status(step) for proof in proofs for step in proof.steps)
     return ", ".join(f"{counts[mark]} {mark}" for mark in ("proved", "assumed", "not proved") if counts[mark])
+
+
+def count_proved(proof: Proof) -> int:
+    return sum(status(step) == "proved" for step in proof.steps)
 
 
 def status(step: ProofStep) -> str:

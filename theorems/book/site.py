@@ -13,10 +13,10 @@ from markupsafe import Markup
 
 from reference.console.output import Progress
 from theorems import kit
-from theorems.book import essays, folder, outline, proofs, typeset
+from theorems.book import citations, essays, folder, outline, proofs, typeset
 from theorems.book.figures import PLATES
 from theorems.book.figures.dials import DIALS
-from theorems.book.page import Page, pages, symbol
+from theorems.book.page import Page, pages
 from theorems.kit.pool import run_all
 
 _HERE = Path(__file__).parent
@@ -30,7 +30,7 @@ def build(
 ) -> dict[str, Page]:
     """Write the book of these claims, whether or not they hold, and return its pages."""
     book = pages(kit.select(targets))
-    names, taken = ["index", *essays.TITLES, *book], set()
+    names, taken = ["index", "a-to-z", *essays.TITLES, *book], set()
     for name in names:
         if (file := _file_of(name).casefold()) in taken:  # many file systems ignore case
             raise ValueError(f"the book already has a page named {file}: rename {book[name].claim.path}")
@@ -52,6 +52,10 @@ def _file_of(name: str) -> str:
     return re.sub(r"[/\\:]+", "-", name).lstrip("-.") + ".html"
 
 
+def _href(name: str) -> str:
+    return quote(_file_of(name))
+
+
 def _files(book: Mapping[str, Page], bands: list[list[outline.Part]], seed: int) -> dict[str, bytes]:
     fonts = Path(matplotlib.get_data_path(), "fonts", "ttf")
     copied = [*(_HERE / "static").iterdir(), *(fonts / name for name in _FONTS)]
@@ -61,15 +65,16 @@ def _files(book: Mapping[str, Page], bands: list[list[outline.Part]], seed: int)
         for i, (light, dark) in enumerate(zip(drawing.light, drawing.dark, strict=True), 1):
             files |= {f"{plate.name}-{i}.svg": light, f"{plate.name}-{i}-dark.svg": dark}
 
-    order = ["index", "notation", *book, "proof-by-test", "exercises"]
+    order = ["index", "notation", *book, "proof-by-test", "exercises", "a-to-z"]
     templates = _templates(book=book, bands=bands, plates=plates, order=order, seed=seed)
 
     def add(name: str, template: str, **context: Any) -> None:
         files[_file_of(name)] = templates.get_template(template).render(here=name, **context).encode()
 
     add("index", "index.html", arrows=outline.arrows(bands))
+    add("a-to-z", "a-to-z.html", text_of=essays.text_of)
     for page in book.values():
-        add(page.name, "claim.html", page=page)
+        add(page.name, "claim.html", page=page, cited=citations.linker(book, page.name, _href))
     for name in essays.TITLES:
         figures = Markup(templates.get_template("figures.html").render(here=name))
         add(name, "essay.html", body=essays.render(name, figures, book))
@@ -84,8 +89,16 @@ def _templates(**shared: Any) -> jinja2.Environment:
         trim_blocks=True,
         lstrip_blocks=True,
     )
-    for convert in typeset.line, typeset.paragraphs, typeset.formula, typeset.value, typeset.code, symbol:
-        templates.filters[convert.__name__] = convert
-    templates.filters.update(shown=kit.shown, quoted=shlex.quote, href=lambda name: quote(_file_of(name)))
+    setters = (
+        typeset.line,
+        typeset.statement,
+        typeset.paragraphs,
+        typeset.value,
+        typeset.code,
+        typeset.commands,
+    )
+    templates.filters.update({setter.__name__: setter for setter in setters})
+    templates.filters.update(shown=kit.shown, quoted=shlex.quote, href=_href)
     templates.globals.update(shared, dials=DIALS, proofs=proofs, essays=essays.TITLES, digits=_DIGITS)
+    templates.globals.update(known_as=citations.KNOWN_AS)
     return templates

@@ -11,13 +11,15 @@ from rich.text import Text
 
 from reference.console.output import printable
 from theorems.book import proofs, prose
-from theorems.book.page import ON_PAPER, Example, Line, Page, symbol
+from theorems.book.page import ON_PAPER, Example, Line, Page
 from theorems.kit import shown
+
+_WIDEST = 114  # the widest line of a module, and its indent
 
 
 def explain(page: Page) -> None:
     console = Console(highlight=False, markup=False, emoji=False)
-    console.width = min(console.width, 114)  # the widest line of a module, and its indent
+    console.width = min(console.width, _WIDEST)
     for part in _parts(page):
         console.print(part)
         console.print()
@@ -34,11 +36,11 @@ def _parts(page: Page) -> Iterator[RenderableType]:
         yield from _proof(page)
     if page.example:
         yield _heading("The counterexample, computed" if page.is_pitfall else "Worked example")
-        yield _indented(_values(page.example.values))
+        yield _indented(_values(page, page.example.values))
         yield _indented(_steps(page.example))
     if page.witnesses:
         yield _heading("How it breaks")
-        yield from (_indented(_witness(witness)) for witness in page.witnesses)
+        yield from (_indented(_witness(page, witness)) for witness in page.witnesses)
     yield _heading("The check")
     source = "\n".join(map(printable, page.source[0].expandtabs().splitlines()))
     yield _indented(Syntax(source, "python", theme="ansi_dark", word_wrap=True))
@@ -83,10 +85,10 @@ def _steps(example: Example) -> Table:
     return table
 
 
-def _witness(witness: Example) -> Text:
+def _witness(page: Page, witness: Example) -> Text:
     lines = [_line(witness.why)]
     if witness.values:
-        lines.append(Text.assemble("    with ", _values(witness.values, ", ")))
+        lines.append(Text.assemble("    with ", _values(page, witness.values, ", ")))
     for line in witness.lines:
         name = f"with {line.variant} as its right side" if line.variant else line.name
         lines.append(Text.assemble("    ", _mark(line), _text(f" {name}:  "), _sides(line)))
@@ -109,11 +111,12 @@ def _results(page: Page) -> Iterator[RenderableType]:
             step = f", at the step {failure.step}" if failure.step else ""
             yield _text(f"FAILED in {result.arithmetic}, on {failure.where}{step}: {failure.problem}", "red")
             if failure.inputs:
-                yield _values(failure.inputs)
+                yield _values(page, failure.inputs)
 
 
-def _values(values: Mapping[str, Any], between: str = "\n") -> Text:
-    return Text(between).join(_text(f"{symbol(name) or name} = {shown(v)}") for name, v in values.items())
+def _values(page: Page, values: Mapping[str, Any], between: str = "\n") -> Text:
+    lines = [f"{prose.unmarked(page.symbols[name])} = {shown(value)}" for name, value in values.items()]
+    return Text(between).join(map(_text, lines))
 
 
 def _mark(line: Line) -> Text:

@@ -1,6 +1,7 @@
 """Words, formulas, exact numbers and code, as HTML. Whatever is not a formula is escaped."""
 
 import re
+from collections.abc import Callable
 from fractions import Fraction
 from functools import cache
 from typing import Any
@@ -16,6 +17,10 @@ from reference.arithmetic import Array
 from theorems.book import latex, prose
 from theorems.kit import shown
 
+_SCRIPT = re.compile(rf"(?P<sub>{latex.SUBSCRIPT})|(?P<sup>{latex.SUPERSCRIPT})")
+_LONG_NUMBER = 2**24  # from here on, a reader no longer knows a power of two by its digits
+_BESIDE = 100
+
 
 @cache
 def formula(text: str, display: bool = False) -> Markup:
@@ -25,31 +30,45 @@ def formula(text: str, display: bool = False) -> Markup:
         pieces = [convert(piece) for piece in latex.pieces(body, display)]
     except latex.NotAFormula:
         return Markup('<code class="verbatim">{}</code>').format(text)
+    # A browser takes <mtext> for blank space, and then gives no room to the operator between two words.
+    pieces = [re.sub("<mtext>([A-Za-z]{2,})</mtext>", r'<mi class="word">\1</mi>', piece) for piece in pieces]
     if display:
         pieces = [piece.replace('display="inline"', 'displaystyle="true"') for piece in pieces]
     return _pieces(pieces, after=text[len(body) :])
 
 
-def line(text: str) -> Markup:
-    """A sentence or a step's name. Punctuation stays on the line of the formula that it follows."""
-    html, spans = Markup(), list(prose.spans(text))
-    for i, span in enumerate(spans):
+def line(text: str, words: Callable[[str], Markup] = escape) -> Markup:
+    """A sentence, whose words are set by `words`. Punctuation stays on the line of the formula before it."""
+    html = Markup()
+    for span in prose.spans(text):
         if span.is_formula:
-            typeset = formula(span.text)
-            is_guess = "verbatim" in typeset and f"`{span.text}`" not in text
-            html += span.text if is_guess else typeset
-        elif i and html.endswith("</span>") and (tail := re.match(r"\S+", span.text)):
-            html = html.removesuffix("</span>") + tail[0] + Markup("</span>") + span.text[tail.end() :]
+            html += formula(span.text)
+        elif html.endswith("</span>") and (tail := re.match(r"\S+", span.text)):
+            html = html.removesuffix("</span>") + tail[0] + Markup("</span>") + words(span.text[tail.end() :])
         else:
-            html += span.text
+            html += words(span.text)
     return html
 
 
-def paragraphs(text: str) -> Markup:
+def statement(text: str) -> Markup:
+    """The name of a step, or an assumption. These have no backticks: each is one formula, or else words."""
+    return formula(text) if latex.is_relation(text) else line(text, _with_scripts)
+
+
+def _with_scripts(text: str) -> Markup:
+    """The book's font lacks most of Unicode's raised and lowered letters, so they are set as scripts."""
+
+    def script(found: re.Match[str]) -> str:
+        return f"<{found.lastgroup}>{latex.plain_script(found[0])}</{found.lastgroup}>"
+
+    return Markup(_SCRIPT.sub(script, str(escape(text))))
+
+
+def paragraphs(text: str, words: Callable[[str], Markup] = escape) -> Markup:
     return Markup("\n").join(
         Markup('<div class="display">{}</div>').format(formula(block.text, display=True))
         if block.is_display
-        else Markup("<p>{}</p>").format(line(block.text))
+        else Markup("<p>{}</p>").format(line(block.text, words))
         for block in prose.blocks(text)
     )
 
@@ -78,7 +97,20 @@ def _array(entries: Array) -> Markup:
 
 
 def code(source: str, language: str = "python") -> Markup:
-    return Markup(highlight(source, get_lexer_by_name(language), HtmlFormatter(cssclass="code")))
+    """Each line states its indent, so that a narrow page can fold it under its own start."""
+    coloured = highlight(source, get_lexer_by_name(language), HtmlFormatter(nowrap=True))
+    lines = []
+    for html in coloured.removesuffix("\n").split("\n"):
+        indent = len(html) - len(html.lstrip(" "))
+        lines.append(f'<span class="line" style="--indent: {indent}">{html}\n</span>')
+    return Markup(f'<div class="code"><pre>{"".join(lines)}</pre></div>')
+
+
+def commands(source: str) -> Markup:
+    """Lines for a shell. Each gets a button that copies it."""
+    return Markup("\n").join(
+        map(Markup('<div class="command"><code>{}</code></div>').format, source.splitlines())
+    )
 
 
 def _pieces(mathml: list[str], after: str) -> Markup:
@@ -95,10 +127,12 @@ def _math(source: str) -> Markup:
 def _number(entry: Any) -> str:
     if entry is None:
         return r"\text{undefined}"
+    if isinstance(entry, bool | np.bool_):
+        return r"\text{true}" if entry else r"\text{false}"
     if isinstance(entry, complex):
         written = shown(entry.real) if not entry.imag else shown(entry)
         return "{" + re.sub(r"(?<!\d)1i", "i", re.sub(r"^-?0(\+|(?=-))", "", written)) + "}"
-    number = Fraction(int(entry) if isinstance(entry, np.bool_ | np.integer) else entry)
+    number = Fraction(int(entry) if isinstance(entry, np.integer) else entry)
     size = _whole(abs(number.numerator))
     if number.denominator > 1:
         size = rf"\frac{{{size}}}{{{_whole(number.denominator)}}}"
@@ -108,6 +142,6 @@ def _number(entry: Any) -> str:
 def _whole(n: int) -> str:
     """A long number that lies beside a power of two is written as such, for that is why it was chosen."""
     power = (n + n // 2).bit_length() - 1
-    if n >= 2**24 and abs(rest := n - 2**power) < 100:
+    if n >= _LONG_NUMBER and abs(rest := n - 2**power) < _BESIDE:
         return f"2^{{{power}}}" + (f"{rest:+}" if rest else "")
     return str(n)

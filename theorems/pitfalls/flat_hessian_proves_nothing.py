@@ -28,7 +28,7 @@ from theorems.spectra import eigenvalues
 
 @pitfall(
     of=["top_eigenvector_maximises"],
-    g=[0, 0, 0, 0, 1],  # the coefficients of `g`: a polynomial in b, the second coordinate
+    coefficients=[0, 0, 0, 0, 1],  # the coefficients of `g`: a polynomial in b, the second coordinate
     p=[1, 0],
     w=W,
     S=scatter(G).S,
@@ -38,11 +38,11 @@ from theorems.spectra import eigenvalues
     u=(3 * Q1 + 4 * Q2) / 5,
 )
 def flat_hessian_proves_nothing(
-    g: Vector, p: Vector, w: Vector, S: Matrix, T: Matrix, q: Vector, V: Matrix, u: Vector
+    coefficients: Vector, p: Vector, w: Vector, S: Matrix, T: Matrix, q: Vector, V: Matrix, u: Vector
 ) -> Steps:
     yield equal("both points are on the circle", [norm2(p), norm2(w)], 1)
-    yield equal("g′ and g″ are 0 at p", [polyval(p[1], polyder(g, m)) for m in (1, 2)], 0)
-    at_w, at_point = polyval(w[1], g), polyval(p[1], g)
+    yield equal("g′ and g″ are 0 at p", [polyval(p[1], polyder(coefficients, m)) for m in (1, 2)], 0)
+    at_w, at_point = polyval(w[1], coefficients), polyval(p[1], coefficients)
     yield refuted(at_most("so g is greatest there", at_w, at_point), sides=("81/625", 0))
 
     top = eigenvalues(S)[0]

@@ -7,13 +7,14 @@ from xml.etree import ElementTree
 
 import pytest
 
-from theorems.book import latex, prose, typeset
-from theorems.book.page import symbol
+from theorems import kit
+from theorems.book import citations, latex, prose, typeset
+from theorems.book.page import pages, symbol
 
 
 def formulas(page):
-    lines = [page.claim.idea, *(witness.why for witness in page.witnesses)]
-    lines += [line.name for line in page.example.lines] if page.example else []
+    lines = [page.title, page.on_paper, *page.symbols.values(), *(witness.why for witness in page.witnesses)]
+    yield from ((line.name, False) for line in page.example.lines if latex.is_relation(line.name))
     for block in (block for text in page.sections.values() for block in prose.blocks(text)):
         if block.is_display:
             yield block.text, True
@@ -67,20 +68,51 @@ def test_what_is_not_a_formula_is_set_as_code(text):
     assert typeset.formula(text).startswith("<code")
 
 
+def test_only_backticks_mark_a_formula_among_words():
+    spans = prose.spans("A matrix `A` has x = 1, and one ` is left")
+    assert [(span.text, span.is_formula) for span in spans] == [
+        ("A matrix ", False),
+        ("A", True),
+        (" has x = 1, and one ` is left", False),
+    ]
+
+
+@pytest.mark.parametrize("name", ["tr S ≤ dλ₁", "δ²sin²θ ≤ ‖r‖²", "mean |p| = 1"])
+def test_a_step_with_no_words_is_a_formula(name):
+    assert typeset.statement(name) == typeset.formula(name)
+
+
 @pytest.mark.parametrize(
-    "marked",
+    ("name", "html"),
     [
-        "`A` must be real: the column `(1, i)` stretches by `√2`, though `AᵀA = 0`.",
-        "A singular value is not a PCA, as Ky Fan knew in 1949.",
-        "the Hessian is `2(S − λ₁I)`",
-        "`Sv` is perpendicular to `u`",
-        "`mean |x·w| ≤ mean |x·u|`",
-        "the mean of the 2-norms is `a + 1`",
+        ("the cost is tr WᵀBW", "the cost is tr W<sup>T</sup>BW"),
+        ("q_d attains ‖E‖_F", "q<sub>d</sub> attains ‖E‖<sub>F</sub>"),
+        ("as in ky_fan, x <b>", "as in ky_fan, x &lt;b&gt;"),
+        ("x < (y", "x &lt; (y"),
     ],
 )
-def test_unmarked_formulas_are_told_from_words(marked):
-    spans = prose.spans(marked.replace("`", ""))
-    assert "".join(f"`{span.text}`" if span.is_formula else span.text for span in spans) == marked
+def test_any_other_step_is_words(name, html):
+    assert typeset.statement(name) == html
+
+
+@pytest.mark.parametrize(
+    ("text", "cited"),
+    [
+        ("by Ky Fan's theorem for pencils, and Ky Fan's own", ["ky_fan_for_pencils", "ky_fan"]),
+        ("Davis and Kahan, then Kahan alone", ["davis_kahan", "kahan_residual_bound"]),
+        ("the spectral theorem, and retained_ratio", ["orthonormal_eigenbasis", "retained_ratio"]),
+        ("Weyl is this page, and invariances <b> is a word", []),
+    ],
+)
+def test_citations_become_links(book, text, cited):
+    html = citations.linker(book, "weyl", str)(text)
+    assert re.findall('href="(.*?)"', html) == cited
+    assert html.striptags() == text
+
+
+def test_each_textbook_name_has_its_page(book):
+    assert citations.KNOWN_AS.keys() <= book.keys()
+    assert citations.linker([], "", str)("Weyl <b>") == "Weyl &lt;b&gt;"
 
 
 @pytest.mark.parametrize(
@@ -89,7 +121,7 @@ def test_unmarked_formulas_are_told_from_words(marked):
         (Fraction(-3, 5), "−35"),
         ([1j, -1j, 2 + 1j, 2 + 0j], "(i,−i,2+i,2)"),
         (2**55 - 2, "255−2"),
-        (True, "1"),
+        (True, "true"),
         (([1, 2], 3), "[[1,2],3]"),
         ([[[1], [2]]], "[[[1],[2]]]"),
         ("<b>", "<b>"),
@@ -101,3 +133,17 @@ def test_exact_values(side, text):
 
 def test_names_of_arguments():
     assert [symbol(name) for name in ("lam", "Theta", "R1", "gap")] == ["λ", "Θ", "R₁", None]
+
+
+def test_an_example_shows_no_name_that_only_the_code_has(book):
+    assert book["transfer_components"].symbols["sources"] == "`n₁`"
+    assert book["rounding_of_dot_products"].symbols["computed"] == "`fl(x·y)`"
+    for page in book.values():
+        shown = [page.symbols[name] for each in (page.example, *page.witnesses) for name in each.values]
+        words = [called for called in shown if "`" not in called]
+        assert [word for word in words if word.removesuffix("s") not in page.claim.text] == [], page.name
+
+
+def test_a_letter_has_one_meaning_among_the_assumptions():
+    [page] = pages([kit.find("invariances")]).values()
+    assert "λ is λ′/(n − 1)" in page.assumptions

@@ -44,6 +44,15 @@ def test_one_new_file_is_on_the_map(tmp_path, monkeypatch):
     assert ("orthonormal_eigenbasis", "brand_new", False) in outline.arrows(bands)
 
 
+def test_the_cards_are_in_reading_order_and_never_above_what_they_use(book):
+    parts = [part for band in outline.bands(book) for part in band]
+    cards = [page for part in parts for row in part.rows for page in row]
+    assert cards == [page for page in book.values() if not page.is_pitfall]
+    for band in outline.bands(book):
+        row_of = {page.name: i for part in band for i, row in enumerate(part.rows) for page in row}
+        assert all(row_of.get(used, 0) <= row for name, row in row_of.items() for used in book[name].rests_on)
+
+
 def test_a_crowded_row_spills_into_the_next(book):
     claims = [replace(book["weyl"].claim, name=f"t{i}", uses=()) for i in range(6)]
     [[part]] = outline.bands(pages(claims))

@@ -37,9 +37,9 @@ def built(tmp_path_factory):
 
 def test_every_link_leads_to_a_file_of_the_site(built):
     pages = {path.name: Tags(path) for path in built.glob("*.html")}
-    assert len(pages) == len(kit.contents()) + 4
+    assert len(pages) == len(kit.contents()) + 5
     for name, tags in pages.items():
-        for link in tags.values("href", "src", "srcset"):
+        for link in tags.values("href", "src", "action"):
             file, _, anchor = link.partition("#")
             assert (built / (unquote(file) or name)).is_file(), (name, link)
             assert not anchor or anchor in pages[file or name].values("id")
@@ -61,6 +61,26 @@ def test_a_theorem_has_each_part(built):
     assert [heading for heading in re.findall("<h2>(.*?)</h2>", html) if heading in headings] == headings
     assert html.count('class="step false"') == len(kit.find("stretch_le_sigma1").witnesses)
     assert html.count(">held<") == 3
+
+
+def test_a_pitfall_says_what_is_refuted_and_its_repair_leads_to_the_theorem(built, book):
+    for page in book.values():
+        if page.is_pitfall:
+            html = (built / f"{page.name}.html").read_text(encoding="utf-8")
+            repair = re.search('<section class="repair">.*?</section>', html, re.DOTALL)[0]
+            assert "the tempting step is refuted" in html
+            assert all(f'href="{name}.html"' in repair for name in page.rests_on)
+
+
+def test_a_proof_links_what_it_cites(built):
+    html = (built / "eckart_young.html").read_text(encoding="utf-8")
+    assert '<a href="ky_fan.html">Ky Fan</a>' in html
+
+
+@pytest.mark.parametrize("chapter", ["notation", "proof-by-test", "exercises"])
+def test_the_first_command_of_a_chapter_installs_the_project(built, chapter):
+    html = (built / f"{chapter}.html").read_text(encoding="utf-8")
+    assert "pip install" in re.search('<div class="command">.*', html)[0]
 
 
 def test_each_page_marks_its_steps_as_the_prover_does(built, book):
@@ -95,9 +115,9 @@ def test_a_false_theorem_fails_the_build_and_its_text_stays_text(
     monkeypatch.setattr(kit, "CHAPTERS", ())
     assert main(["book", str(tmp_path / "site"), str(false_theorem), "--examples", "5"]) == 1
     assert "FAILED short #1" in capsys.readouterr().out
-    for name in "index.html", "short #1.html":
+    for name in "index.html", "short #1.html", "a-to-z.html":
         tags = Tags(tmp_path / "site" / name)
-        assert "alarm" in tags.values("class")
+        assert ("alarm" in tags.values("class")) == (name != "a-to-z.html")
         assert all("src" in attributes for tag, attributes in tags.found if tag == "script")
         assert not tags.values("onerror")
         assert not any("javascript" in link or " " in link for link in tags.values("href"))

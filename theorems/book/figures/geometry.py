@@ -178,7 +178,7 @@ def circle_to_ellipse(before: Axes, after: Axes) -> str:
 
 @plate("retained_ratio", "eckart_young")
 def scree(axes: Axes) -> str:
-    """The share of the variance on each axis, and the share that the first k keep."""
+    """The share of the variance on each axis, and the share that the first `k` keep."""
     random = np.random.default_rng(3)
     X = random.normal(size=(200, 3)) @ random.normal(size=(3, 8)) + 0.55 * random.normal(size=(200, 8))
     shares, k = 100 * reference.pca(X).explained_variance_ratio, np.arange(1, 9)

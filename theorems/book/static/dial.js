@@ -1,6 +1,8 @@
 // The figures in which the reader turns the axis. Angles are in degrees, from -90 to 90.
 "use strict";
 
+const GRAPH = { middle: 158, perDegree: 1.36, floor: 212, height: 195 }; // in the units of its viewBox
+
 for (const figure of document.querySelectorAll("[data-dial]")) {
   const { points, objectives, principal } = JSON.parse(figure.dataset.dial);
   const [cloud, curves, slider] = [".cloud", ".curves", "input"].map((part) => figure.querySelector(part));
@@ -18,14 +20,19 @@ for (const figure of document.querySelectorAll("[data-dial]")) {
   const zoom = 95 / Math.max(...points.map((x) => Math.hypot(...x)));
   const top = Math.max(...objectives.map((key) => mean(key, principal)));
   const inCloud = ([x, y]) => [x * zoom, -y * zoom];
-  const inCurves = (angle, value) => [150 + angle * 1.45, 212 - (195 * value) / top];
+  const inCurves = (angle, value) => [GRAPH.middle + angle * GRAPH.perDegree, GRAPH.floor - (GRAPH.height * value) / top];
   const path = (kind, ...corners) => `<path class="${kind}" d="M${corners.join("L")}"/>`;
   const disc = (kind, [x, y], r) => `<circle class="${kind}" cx="${x}" cy="${y}" r="${r}"/>`;
   const degrees = (angle) => `${angle}°`.replace("-", "−");
+  const label = (text, [x, y], dx, dy) => `<text x="${x + dx}" y="${y + dy}">${text}</text>`;
 
+  const power = 10 ** Math.floor(Math.log10(top));
+  const tick = [0.2, 0.5, 1, 2].map((factor) => factor * power).find((step) => top / step <= 5);
+  const levels = Array.from({ length: Math.floor(top / tick) + 1 }, (_, i) => Number((i * tick).toPrecision(3)));
   const backdrop = [
-    path("grid", inCurves(-90, 0), inCurves(90, 0)),
-    ...[-90, -45, 0, 45, 90].map((angle) => `<text x="${inCurves(angle, 0)[0]}" y="231">${degrees(angle)}</text>`),
+    ...levels.map((level) => path("grid", inCurves(-90, level), inCurves(90, level))),
+    ...levels.map((level) => label(level, inCurves(-90, level), -18, 4)),
+    ...[-90, -45, 0, 45, 90].map((angle) => label(degrees(angle), inCurves(angle, 0), 0, 19)),
     ...objectives.map((key, i) => path(`curve series-${i + 1}`, ...angles.map((a) => inCurves(a, mean(key, a))))),
   ];
 
@@ -52,19 +59,29 @@ for (const figure of document.querySelectorAll("[data-dial]")) {
     for (const key of objectives) figure.querySelector(`[name=${key}]`).value = mean(key, angle).toFixed(3);
   }
 
+  // A finger turns the axis by a tap, or by a drag that starts sideways. Any other swipe scrolls the page.
   function follow(picture, angleAt) {
+    let start = null;
     const move = (event) =>
       turnTo(angleAt(new DOMPoint(event.clientX, event.clientY).matrixTransform(picture.getScreenCTM().inverse())));
     picture.addEventListener("pointerdown", (event) => {
       picture.setPointerCapture(event.pointerId);
+      start = event;
+    });
+    picture.addEventListener("pointermove", (event) => {
+      if (!picture.hasPointerCapture(event.pointerId)) return;
+      const isUpright = start && Math.abs(event.clientY - start.clientY) >= Math.abs(event.clientX - start.clientX);
+      if (event.pointerType === "touch" && isUpright) return;
+      start = null;
       move(event);
     });
-    picture.addEventListener("pointermove", (event) => picture.hasPointerCapture(event.pointerId) && move(event));
+    picture.addEventListener("click", move);
   }
 
   follow(cloud, ({ x, y }) => (Math.atan2(-y, x) * 180) / Math.PI);
-  follow(curves, ({ x }) => Math.max(-90, Math.min(90, (x - 150) / 1.45)));
+  follow(curves, ({ x }) => Math.max(-90, Math.min(90, (x - GRAPH.middle) / GRAPH.perDegree)));
   slider.addEventListener("input", () => turnTo(slider.valueAsNumber));
   figure.querySelector("button").addEventListener("click", () => turnTo(principal));
+  addEventListener("pageshow", () => turnTo(slider.valueAsNumber)); // after Back, the browser restores the slider
   turnTo(slider.valueAsNumber);
 }

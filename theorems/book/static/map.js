@@ -1,4 +1,4 @@
-// Draws the map's arrows between the cards, wherever the browser has put them.
+// Draws the map's arrows between the cards, wherever the browser has put them, and lights what a theorem rests on.
 "use strict";
 
 for (const map of document.querySelectorAll("[data-arrows]")) {
@@ -6,6 +6,8 @@ for (const map of document.querySelectorAll("[data-arrows]")) {
   const cards = new Map([...map.querySelectorAll(".card")].map((card) => [card.dataset.name, card]));
   const bands = [...map.querySelectorAll(".band")];
   const canvas = map.querySelector(".arrows");
+  const legend = map.querySelector(".legend");
+  let chosen = null;
 
   function box(card) {
     const [left, top] = [card.offsetLeft, card.offsetTop];
@@ -50,27 +52,71 @@ for (const map of document.querySelectorAll("[data-arrows]")) {
       const [first, last] = [used, user].map((name) => bands.indexOf(cards.get(name).closest(".band")));
       const path = document.createElementNS(canvas.namespaceURI, "path");
       const between = boxes.filter((other) => other.top > from.bottom && other.bottom < to.top);
-      const isRoute = [first, last].some((band) => bands[band].children.length > 1);
-      const isCramped = isNarrow && between.length > 0 && !isRoute;
-      path.setAttribute("d", to.top > from.bottom ? down(from, to, between, (isNarrow ? 5 : 7) + (isNarrow ? 2.5 : 4) * (i % 3)) : across(from, to));
+      const isCramped = isNarrow && between.length > 0;
+      const lane = i % 3;
+      const clearance = isNarrow ? 5 + 2.5 * lane : 7 + 4 * lane;
+      path.setAttribute("d", to.top > from.bottom ? down(from, to, between, clearance) : across(from, to));
       path.classList.toggle("remote", isImplied || isCramped || last - first > 1);
       return path;
     });
     canvas.replaceChildren(...paths);
+    light(chosen);
   }
 
+  // The light stays on the chosen theorem until another is chosen, so that the reader can scroll.
   function light(name) {
-    const near = new Set();
+    chosen = name;
+    const prerequisites = reach(name, arrows.map(([used, user]) => [user, used]));
+    const dependants = reach(name, arrows);
+    for (const [other, card] of cards) {
+      card.classList.toggle("chosen", other === name);
+      card.classList.toggle("prerequisite", prerequisites.has(other));
+      card.classList.toggle("dependant", dependants.has(other));
+    }
     arrows.forEach(([used, user], i) => {
-      if (canvas.children[i].classList.toggle("lit", used === name || user === name)) near.add(used).add(user);
+      const { classList } = canvas.children[i];
+      classList.toggle("prerequisite", user === name || (prerequisites.has(user) && !classList.contains("remote")));
+      classList.toggle("dependant", used === name);
     });
-    for (const [other, card] of cards) card.classList.toggle("lit", near.has(other));
+    legend.hidden = !name;
+    if (!name) return;
+    const { href, dataset } = cards.get(name);
+    Object.assign(legend.querySelector(".chosen"), { href, textContent: `Open ${dataset.label}` });
+    legend.querySelector(".prerequisite").textContent = `rests on ${count(prerequisites)}`;
+    legend.querySelector(".dependant").textContent = `leads to ${count(dependants)}`;
   }
+
+  const count = ({ size }) => (size === 1 ? "1 theorem" : `${size} theorems`);
+
+  // Every theorem to which some chain of these steps leads from the start.
+  function reach(start, steps) {
+    const reached = new Set([start]);
+    for (const name of reached) {
+      for (const [from, to] of steps) if (from === name) reached.add(to);
+    }
+    reached.delete(start);
+    return reached;
+  }
+
+  // A reader who has scrolled up from the chosen card is looking at what it rests on.
+  const isTracing = () => chosen && cards.get(chosen).getBoundingClientRect().top > innerHeight;
 
   for (const [name, card] of cards) {
-    for (const event of ["pointerenter", "focus"]) card.addEventListener(event, () => light(name));
-    for (const event of ["pointerleave", "blur"]) card.addEventListener(event, () => light(null));
+    let isFirstTap = false;
+    card.addEventListener("pointermove", ({ pointerType, movementX, movementY }) => {
+      const hasMoved = pointerType === "mouse" && (movementX || movementY); // and not the page under it
+      if (hasMoved && name !== chosen && !isTracing()) light(name);
+    });
+    card.addEventListener("pointerdown", ({ pointerType }) => (isFirstTap = pointerType !== "mouse" && name !== chosen));
+    card.addEventListener("click", (event) => {
+      if (isFirstTap) event.preventDefault();
+      isFirstTap = false;
+      light(name);
+    });
+    card.addEventListener("focus", () => card.matches(":focus-visible") && light(name));
   }
+  legend.querySelector("button").addEventListener("click", () => light(null));
+  addEventListener("keydown", ({ key }) => key === "Escape" && light(null));
   draw();
   new ResizeObserver(draw).observe(map);
   document.fonts.ready.then(draw);
