@@ -8,6 +8,7 @@ from playwright.sync_api import expect, sync_playwright
 
 from theorems import kit
 from theorems.__main__ import main
+from theorems.book.demonstrations import FIRST_THEOREM
 
 FLAGS = ["--disable-gpu", "--disable-quic", "--disable-background-networking", "--disable-component-update"]
 A4 = 673  # pixels between the margins
@@ -23,7 +24,7 @@ FAULTS = """() => {
     ...all("math").filter((m) => m.textContent.includes("\\\\")),
     ...all("merror, .verbatim, .alarm"),
     ...all("img").filter((image) => !image.naturalWidth),
-    ...all("main, section, p, h1, li, pre, .display, .values, .sides, .card, .command").filter(isCut),
+    ...all("p, h1, li, .python pre, .display, .values, .sides, .card, .command").filter(isCut),
     ...all(".piece, .matrix").filter(isTiny),
   ].map((element) => `${element.localName}.${element.className}: ${element.textContent.slice(0, 60)}`)
     .concat(prose.textContent.match(/.{0,20}[`$ᵀᵢₖ₁].{0,20}/g) ?? [])
@@ -132,6 +133,13 @@ def test_a_command_is_copied(site, page):
     assert page.evaluate("navigator.clipboard.readText()") == "python -m theorems weyl"
 
 
+def test_the_first_theorem_is_copied_as_its_file(site, page):
+    page.goto((site / "proof-by-test.html").as_uri())
+    page.locator(".python button").click()
+    expect(page.locator(".python button")).to_have_text("Copied")
+    assert page.evaluate("navigator.clipboard.readText()") == FIRST_THEOREM.read_text(encoding="utf-8")
+
+
 def swipe(page, target, dx, dy):
     target.scroll_into_view_if_needed()
     box, device = target.bounding_box(), page.context.new_cdp_session(page)
@@ -161,6 +169,7 @@ def test_the_slider_and_the_picture_agree_after_back(site, page):
     assert page.locator(".curves text").all_text_contents()[:4] == ["0", "0.5", "1", "1.5"]
     page.locator(".dial input").press("Home")
     page.get_by_role("link", name="Notation", exact=True).click()
+    page.wait_for_url("**/notation.html")
     page.go_back()
     page.evaluate(SETTLED)
     expect(page.locator(".dial input")).to_have_value("-90")

@@ -21,11 +21,13 @@ _FENCE_NAMES = {
     "{": r"\{", "}": r"\}", "⟨": r"\langle", "⟩": r"\rangle", "‖": r"\Vert", "|": r"\vert",
 }  # fmt: skip
 
+GAP = r"\quad"  # two spaces or more, which part two formulas on one line
 SUBSCRIPT = "[₀-₎ₐ-ₜᵢ-ᵪⱼ]+|(?<![a-z]{2})_[A-Za-z0-9]"  # but not the underscore of a name such as ky_fan
 SUPERSCRIPT = "[⁰¹²³⁴-⁾ⁱⁿᵀᴴᵏᵈᵐᵖ]+"
+_MARKUP = re.compile(r"\\[A-Za-z]+|[{}_^ ]")
 _FUNCTIONS = re.compile("sin|cos|det|diag|max|min|mean")
-# A line may break before a relation, or before a sign, once this many characters of LaTeX precede it.
-_BEFORE_RELATION, _BEFORE_SIGN = 8, 30
+# A line may break before each of these kinds of atom, if more than so many symbols precede it.
+_BREAKS_AFTER = {"relation": 4, "sign": 6, "slash": 6}
 
 _TOKEN = re.compile(
     rf"""(?P<gap>\ {{2,}}) | (?P<space>\ )
@@ -60,14 +62,14 @@ def pieces(formula: str, display: bool = False) -> list[str]:
     """The LaTeX of a formula, cut wherever a line may break. In a display, a slash becomes a fraction."""
     if re.search(r"[a-z]{2}[._][a-z]{2}", formula):
         raise NotAFormula(f"{formula} is code")
+    if not formula.strip():
+        raise NotAFormula("it is blank")
     formula = re.sub(r"(?<=[+−≥≤=] )…", "⋯", formula.strip())
     atoms = _group(list(_TOKEN.finditer(formula))[::-1], "", display)
     cut: list[list[_Atom]] = [[]]
     for atom in atoms:
-        size = sum(len(str(other)) for other in cut[-1])
-        if (atom.kind == "relation" and size > _BEFORE_RELATION) or (
-            atom.kind == "sign" and size > _BEFORE_SIGN
-        ):
+        size = len(_MARKUP.sub("", " ".join(map(str, cut[-1]))))
+        if atom.kind in _BREAKS_AFTER and size > _BREAKS_AFTER[atom.kind]:
             cut.append([_Atom("factor", "{}")])  # with a left operand, the sign keeps its spacing
         cut[-1].append(atom)
         if atom.kind == "gap":
@@ -80,9 +82,10 @@ def is_relation(text: str) -> bool:
     if _RELATIONS.keys().isdisjoint(text) or re.search("[a-z]{3}", _FUNCTIONS.sub("", text)):
         return False
     try:
-        return bool(pieces(text))
+        pieces(text)
     except NotAFormula:
         return False
+    return True
 
 
 def plain_script(script: str) -> str:
@@ -113,7 +116,7 @@ def _group(tokens: list[re.Match[str]], closer: str, display: bool) -> list[_Ato
 
 def _atom(text: str, kind: str | None) -> _Atom:
     if kind in ("space", "gap"):
-        return _Atom(kind, r"\quad" if kind == "gap" else "")
+        return _Atom(kind, GAP if kind == "gap" else "")
     if kind == "word":
         return _Atom("word", rf"\text{{{text}}}")
     for name, known in ("relation", _RELATIONS), ("sign", _SIGNS), ("operator", _OPERATORS):

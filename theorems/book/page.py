@@ -101,8 +101,13 @@ class Page:
         """What the author says that the steps leave out."""
         return self.claim.sections.get(ON_PAPER, "")
 
-    @cached_property
+    @property
     def proof(self) -> Proof:
+        """A step that failed on an example is never shown as proved."""
+        return self._proof_by_symbols.in_view_of(self.results)
+
+    @cached_property
+    def _proof_by_symbols(self) -> Proof:
         return prove(self.claim)
 
     @cached_property

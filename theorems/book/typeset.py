@@ -24,17 +24,24 @@ _BESIDE = 100
 
 @cache
 def formula(text: str, display: bool = False) -> Markup:
-    """MathML, in pieces between which a line may break. What is not a formula is set as code."""
+    """MathML, in pieces between which a line may break. What is not a formula is set as code.
+
+    A display breaks between its clauses, which a wide gap parts, before it breaks within one.
+    """
     body = text.rstrip(".,;:") if display else text
     try:
-        pieces = [convert(piece) for piece in latex.pieces(body, display)]
+        pieces = latex.pieces(body, display)
     except latex.NotAFormula:
         return Markup('<code class="verbatim">{}</code>').format(text)
-    # A browser takes <mtext> for blank space, and then gives no room to the operator between two words.
-    pieces = [re.sub("<mtext>([A-Za-z]{2,})</mtext>", r'<mi class="word">\1</mi>', piece) for piece in pieces]
+    clauses: list[list[Markup]] = [[]]
+    for i, piece in enumerate(pieces, 1):
+        punctuation = text[len(body) :] if i == len(pieces) else ""
+        clauses[-1].append(_span("piece", _math(piece, display) + punctuation))
+        if piece.endswith(latex.GAP):
+            clauses.append([])
     if display:
-        pieces = [piece.replace('display="inline"', 'displaystyle="true"') for piece in pieces]
-    return _pieces(pieces, after=text[len(body) :])
+        return Markup().join(_span("clause", Markup().join(clause)) for clause in clauses)
+    return Markup("<wbr>").join(piece for clause in clauses for piece in clause)
 
 
 def line(text: str, words: Callable[[str], Markup] = escape) -> Markup:
@@ -87,13 +94,11 @@ def _array(entries: Array) -> Markup:
     if entries.ndim == 2 and entries.size > 1:
         rows = r" \\ ".join(" & ".join(map(_number, row)) for row in entries)
         # The style sheet draws the brackets, for a browser stretches them only if it has a mathematics font.
-        return Markup('<span class="matrix">{}</span>').format(
-            _math(rf"\begin{{matrix}}{rows}\end{{matrix}}")
-        )
+        return _span("matrix", _math(rf"\begin{{matrix}}{rows}\end{{matrix}}"))
     numbers = [_number(entry) for entry in entries.flat]
     if len(numbers) == 1:
         return _math(numbers[0])
-    return Markup('<span class="vector">({})</span>').format(Markup(", ").join(map(_math, numbers)))
+    return Markup("<span>({})</span>").format(Markup(", ").join(map(_math, numbers)))
 
 
 def code(source: str, language: str = "python") -> Markup:
@@ -103,7 +108,7 @@ def code(source: str, language: str = "python") -> Markup:
     for html in coloured.removesuffix("\n").split("\n"):
         indent = len(html) - len(html.lstrip(" "))
         lines.append(f'<span class="line" style="--indent: {indent}">{html}\n</span>')
-    return Markup(f'<div class="code"><pre>{"".join(lines)}</pre></div>')
+    return Markup(f'<div class="code {language}"><pre>{"".join(lines)}</pre></div>')
 
 
 def commands(source: str) -> Markup:
@@ -113,15 +118,15 @@ def commands(source: str) -> Markup:
     )
 
 
-def _pieces(mathml: list[str], after: str) -> Markup:
-    marked = [Markup(piece) for piece in mathml] or [Markup()]
-    marked[-1] += escape(after)
-    return Markup("<wbr>").join(Markup('<span class="piece">{}</span>').format(piece) for piece in marked)
+def _span(kind: str, html: Markup) -> Markup:
+    return Markup('<span class="{}">{}</span>').format(kind, html)
 
 
 @cache
-def _math(source: str) -> Markup:
-    return Markup(convert(source))
+def _math(source: str, display: bool = False) -> Markup:
+    # A browser takes <mtext> for blank space, and then gives no room to the operator between two words.
+    mathml = re.sub("<mtext>([A-Za-z]{2,})</mtext>", r'<mi class="word">\1</mi>', convert(source))
+    return Markup(mathml.replace('display="inline"', 'displaystyle="true"') if display else mathml)
 
 
 def _number(entry: Any) -> str:

@@ -27,7 +27,11 @@ def leading(q: Vector) -> Scalar:
     return q[10**6 * magnitudes >= (10**6 - 1) * max(magnitudes)][0]
 
 
-@theorem(X=given.cloud(), Q=pca.axes(), variances=pca.variances())
+@theorem(
+    X=given.cloud(),
+    Q=pca.axes(),
+    variances=pca.variances(),  # `λ/n`
+)
 def signs_of_the_axes(X: Matrix, Q: Matrix, variances: Vector) -> Steps:
     D = centred(X)
     yield equal("S(−q) = λ(−q)", D @ D.T @ -Q, -Q * variances * len(X.T), norm2(D))

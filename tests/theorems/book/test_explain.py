@@ -62,6 +62,23 @@ def test_a_false_equation_shows_what_is_left_over(explain, tmp_path):
     assert re.search(r"not proved +Σ λᵢ = tr S\s+Only sampled: .*\s+Left over: .*lam\[0]", out)
 
 
+OVERFLOWING = """from theorems import given
+from theorems.kit import equal, theorem
+from theorems.notation import identity
+
+@theorem(x=given.vector())
+def overflowing(x):
+    yield equal("it wraps round", identity(len(x))[0, 0] * 2**62 * 4, 2**64, 1)
+"""
+
+
+def test_a_step_that_failed_is_not_shown_as_proved(explain, tmp_path):
+    (tmp_path / "overflowing.py").write_text(OVERFLOWING, encoding="utf-8")
+    status, out, _ = explain(tmp_path / "overflowing.py")
+    assert status == 1
+    assert "Its steps: 1 not proved." in out
+
+
 def test_a_pitfall(explain):
     status, out, _ = explain("absolute_is_not_square")
     assert status == 0

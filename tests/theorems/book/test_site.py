@@ -78,9 +78,9 @@ def test_a_proof_links_what_it_cites(built):
 
 
 @pytest.mark.parametrize("chapter", ["notation", "proof-by-test", "exercises"])
-def test_the_first_command_of_a_chapter_installs_the_project(built, chapter):
+def test_the_first_commands_of_a_chapter_install_the_project(built, chapter):
     html = (built / f"{chapter}.html").read_text(encoding="utf-8")
-    assert "pip install" in re.search('<div class="command">.*', html)[0]
+    assert "pip install" in "".join(re.findall('<div class="command">.*', html)).partition("-m theorems")[0]
 
 
 def test_each_page_marks_its_steps_as_the_prover_does(built, book):

@@ -22,7 +22,7 @@ from theorems.book.figures.canvas import (
     plane,
     plate,
     segment,
-)  # fmt: skip
+)
 from theorems.notation import centred
 from theorems.spectra import pencil
 
@@ -82,24 +82,20 @@ def variance_as_the_axis_turns(cloud: Axes, curve: Axes) -> str:
     plane(cloud, 2.5)
     _shadows(cloud, X, np.outer(X @ truth.components[0], truth.components[0]))
     curve.plot(degrees, ((X @ direction(degrees)) ** 2).mean(axis=0), color=INK)
-    for i, colour in enumerate([BLUE, GREEN]):
+    for i, (colour, width) in enumerate([(BLUE, 1.8), (GREEN, 1)]):
         q, variance = truth.components[i], truth.explained_variance[i]
-        line(cloud, q, colour, linewidth=1.8 - 0.8 * i)
-        label(cloud, f"$q_{i + 1}$", q * (3.1, 2.3)[i], colour, ((4, -12), (12, 2))[i])
+        line(cloud, q, colour, linewidth=width)
         segment(curve, (angle(q), 0), (angle(q), variance), colour, linewidth=1, linestyle=":")
         dots(curve, (angle(q), variance), colour, 7)
-        label(
-            curve,
-            rf"$\lambda_{i + 1}/n$ at $q_{i + 1}$",
-            (angle(q), variance),
-            colour,
-            (3 - 3 * i, 14 + 30 * i),
-        )
-    _over_angles(curve, "variance along the axis", 1.18 * truth.explained_variance[0])
-    (most, least), best = truth.explained_variance, angle(truth.components[0])
+    (q1, q2), (most, least) = truth.components, truth.explained_variance
+    label(cloud, "$q_1$", 3.1 * q1, BLUE, (4, -12))
+    label(cloud, "$q_2$", 2.3 * q2, GREEN, (12, 2))
+    label(curve, r"$\lambda_1/n$ at $q_1$", (angle(q1), most), BLUE, (3, 14))
+    label(curve, r"$\lambda_2/n$ at $q_2$", (angle(q2), least), GREEN, (0, 44))
+    _over_angles(curve, "variance along the axis", 1.18 * most)
     return (
-        f"The variance is greatest, {most:.2f}, along the first axis `q₁` at {best:.0f}°. It is least, "
-        f"{least:.2f}, a right angle away. These two turn out to be the eigenvalues `λ₁` and `λ₂` of "
+        f"The variance is greatest, {most:.2f}, along the first axis `q₁` at {angle(q1):.0f}°. It is "
+        f"least, {least:.2f}, a right angle away. These two turn out to be the eigenvalues `λ₁` and `λ₂` of "
         "`S = XXᵀ`, each divided by `n`."
     )
 

@@ -1,8 +1,8 @@
-// Gives each command a button that copies it.
+// Gives each command, and each file that a chapter asks the reader to save, a button that copies it.
 "use strict";
 
-for (const command of document.querySelectorAll(".command")) {
-  const code = command.querySelector("code");
+for (const block of document.querySelectorAll(".command, .essay .python")) {
+  const code = block.querySelector("code, pre");
   const button = document.createElement("button");
   button.textContent = "Copy";
   button.ariaLive = "polite";
@@ -16,5 +16,5 @@ for (const command of document.querySelectorAll(".command")) {
     }
   });
   button.addEventListener("blur", () => (button.textContent = "Copy"));
-  command.append(button);
+  block.append(button);
 }

@@ -75,7 +75,7 @@ for (const figure of document.querySelectorAll("[data-dial]")) {
       start = null;
       move(event);
     });
-    picture.addEventListener("click", move);
+    picture.addEventListener("pointerup", (event) => picture.hasPointerCapture(event.pointerId) && move(event));
   }
 
   follow(cloud, ({ x, y }) => (Math.atan2(-y, x) * 180) / Math.PI);

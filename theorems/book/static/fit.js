@@ -6,17 +6,17 @@
   const unbreakable = [...document.querySelectorAll(".piece, .matrix")];
 
   function roomFor(element) {
-    const line = element.closest(".display, .values, .step, .card, h1, p, li, figure, main, nav");
-    const { paddingLeft, paddingRight } = getComputedStyle(line);
-    return line.clientWidth - parseFloat(paddingLeft) - parseFloat(paddingRight);
+    const line = element.parentElement;
+    const { display, paddingLeft, paddingRight } = getComputedStyle(line);
+    return display === "inline" ? roomFor(line) : line.clientWidth - parseFloat(paddingLeft) - parseFloat(paddingRight);
   }
 
   function fit() {
     for (const element of unbreakable) element.style.removeProperty("--fit");
-    const factors = unbreakable.map((element) => (MARGIN * roomFor(element)) / element.offsetWidth);
-    unbreakable.forEach((element, i) => {
-      if (factors[i] < 1) element.style.setProperty("--fit", factors[i]);
-    });
+    const sizes = unbreakable.map((element) => [element, element.offsetWidth, roomFor(element)]);
+    for (const [element, width, room] of sizes) {
+      if (width > room + 1) element.style.setProperty("--fit", (MARGIN * room) / width);
+    }
   }
 
   addEventListener("resize", fit);
