@@ -88,7 +88,7 @@ def approx_deflation(matrix: Rational) -> Rotation | None:
     turns = 0
     for dependency in dependencies:
         used, z = [places[j] for j in dependency], np.array(list(dependency.values()), object)
-        first, *others = np.flatnonzero(free & (rows[:, used] @ z != 0))
+        first, *others = np.flatnonzero(free & (np.dot(rows[:, used], z) != 0))
         for i in others:  # a plane rotation, in integers, moves row i's part along z into the first row
             a, b = rows[first], rows[i]
             along_a, along_b = a[used] @ z, b[used] @ z

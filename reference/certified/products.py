@@ -22,7 +22,8 @@ _STACKED_ENTRIES = 2**20  # of the products of several slices that are taken in 
 def product(A: Exact, B: Exact) -> Exact:
     """A @ B, exactly."""
     if _is_small(A, B):
-        return Exact.of(A.mantissas() @ B.mantissas(), int(A.exponent) + int(B.exponent))
+        # Not `@`: on objects, NumPy 2.4's frees an entry twice if Ctrl-C stops it.
+        return Exact.of(np.dot(A.mantissas(), B.mantissas()), int(A.exponent) + int(B.exponent))
     A, B = A.sliced(), B.sliced()
     exponent = int(A.exponent) + int(B.exponent)
     if len(B) > MOST_INNER:

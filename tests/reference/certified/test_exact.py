@@ -1,6 +1,8 @@
 """Each operation on exact arrays, beside the same one on Python's integers and Fractions."""
 
+import contextlib
 import math
+import sys
 from fractions import Fraction
 from random import Random
 
@@ -141,3 +143,20 @@ def test_ratios_are_rounded_down_by_their_value_alone():
     assert [floor_log(p, 3) for p in (1, 2, 3, 5, 6, 2**70)] == [-2, -1, 0, 0, 1, 68]
     assert [x.tolist() for x in below([(1, 3), (7, 21), (0, 1)], 4)] == [[10, 10, 0], [-5, -5, 0]]
     assert [x.tolist() for x in below([(1, 1), (9, 2)], 4, 1, root=True)] == [[11, 12], [-3, -2]]
+
+
+def test_an_interrupted_product_frees_nothing_that_is_still_in_use(monkeypatch):
+    monkeypatch.setattr(exact, "FEW", 2)
+    entry = object()
+    holders = [entry] * 10  # so that a fault cannot really free it
+
+    class Factor:
+        def __mul__(self, other):
+            if other == 2:
+                raise KeyboardInterrupt
+            return entry
+
+    before = sys.getrefcount(entry)
+    with contextlib.suppress(KeyboardInterrupt):
+        product(Exact.of([[Factor()]]), Exact.of([[1, 2]]))
+    assert sys.getrefcount(entry) == before > len(holders)
