@@ -17,18 +17,18 @@ from benchmarks.timing import duration, print_table, race
 
 OUTPUTS = "components", "explained_variance", "explained_variance_ratio", "singular_values", "mean"
 
-# Rows, columns, components, and the goal for our time over the full solver's. The rest are neighbours.
+# Rows, columns and components.
 SHAPES = [
-    (1_000_000, 50, None, 0.17),
-    (10_000, 784, None, 1.2),
-    (5_000, 2_000, 20, 1.0),
-    (5_000, 2_000, None, 3),
-    (200, 20_000, None, 1.5),
-    (100_000, 100, None, None),
-    (1_000_000, 20, None, None),
-    (8_000, 600, None, None),
-    (300, 12_000, 5, None),
-    (20, 5, None, None),
+    (1_000_000, 50, None),
+    (1_000_000, 20, None),
+    (100_000, 100, None),
+    (10_000, 784, None),
+    (8_000, 600, None),
+    (5_000, 2_000, 20),
+    (5_000, 2_000, None),
+    (200, 20_000, None),
+    (300, 12_000, 5),
+    (20, 5, None),
 ]
 
 
@@ -68,7 +68,7 @@ def correct_digits(variances, truth):
     return f"{-math.log10(max(abs(theirs / true - 1) for theirs, true in pairs if true) or 1e-70):.1f}"
 
 
-def float64_row(n, d, k, goal):
+def float64_row(n, d, k):
     X, last = data(n, d), {}
     ours, full, default = race(
         lambda: last.update(truth=certified(X, k)),
@@ -86,28 +86,27 @@ def float64_row(n, d, k, goal):
         duration(ours),
         f"{duration(full)} ({full_digits})",
         f"{ours / full:.2f}",
-        f"{goal:.2g}" if goal else "",
         f"{duration(default)} ({default_digits})",
     )
 
 
-def precise_row(name, peer, goal, n=1000, d=100, digits=50):
+def precise_row(name, peer, n=1000, d=100, digits=50):
     X, variances = data(n, d), []
     ours, theirs = race(
         lambda: certified(X, digits=digits), lambda: variances.append(peer(X, digits)), patience=3
     )
     right = correct_digits(variances[0], reference.pca(X, digits=70))
-    return name, duration(ours), f"{duration(theirs)} ({right})", f"{theirs / ours:.0f}×", f"{goal}×"
+    return name, duration(ours), f"{duration(theirs)} ({right})", f"{theirs / ours:.0f}×"
 
 
 def main(parts):
     mpmath.mp.dps = 80
     if "float64" in parts:
-        header = ["Data", "Ours", "Full solver (digits)", "Ours ÷ full", "Goal", "Default solver (digits)"]
+        header = ["Data", "Ours", "Full solver (digits)", "Ours ÷ full", "Default solver (digits)"]
         print_table(header, (float64_row(*shape) for shape in SHAPES))
-    peers = {"precise": ("python-flint", by_flint, 30), "mpmath": ("mpmath", by_mpmath, 300)}
+    peers = {"precise": ("python-flint", by_flint), "mpmath": ("mpmath", by_mpmath)}
     if named := [peer for part, peer in peers.items() if part in parts]:
-        header = ["1,000 × 100 at 50 digits", "Ours", "Peer (digits)", "Faster by", "Goal"]
+        header = ["1,000 × 100 at 50 digits", "Ours", "Peer (digits)", "Faster by"]
         print_table(header, (precise_row(*peer) for peer in named))
 
 

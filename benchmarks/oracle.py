@@ -15,19 +15,19 @@ def numpy_pca(X, k):
     return reference.Candidate(axes[:k], sigmas[:k] ** 2 / (len(X) - 1), mean=mean)
 
 
-def row(n, d, k, rival, goal, rounds):
+def row(n, d, k, rival, rounds):
     X = np.random.default_rng(0).normal(size=(n, d)) * np.geomspace(5, 1, d) + 1
     fitted = PCA(k, svd_solver="full").fit(X)
     other = {"PCA().fit": lambda: PCA(k).fit(X), "reference.pca": lambda: reference.pca(X, k)}[rival]
     ours, theirs = race(lambda: reference.assert_pca(X, fitted), other, rounds=rounds)
-    return f"{n:,} × {d:,}", k, duration(ours), rival, duration(theirs), f"{ours / theirs:.2f}", goal
+    return f"{n:,} × {d:,}", k, duration(ours), rival, duration(theirs), f"{ours / theirs:.2f}"
 
 
 def main():
-    jobs = [(20, 5, 5, "PCA().fit", 8, 200), *((*size, "reference.pca", 1.5, 3) for size in LARGE)]
-    print_table(["X", "k", "check", "beside", "its time", "ratio", "goal"], (row(*job) for job in jobs))
+    jobs = [(20, 5, 5, "PCA().fit", 200), *((*size, "reference.pca", 3) for size in LARGE)]
+    print_table(["X", "k", "check", "beside", "its time", "ratio"], (row(*job) for job in jobs))
     (seconds,) = race(lambda: reference.audit(numpy_pca), rounds=1)
-    print(f"\nA default audit of a NumPy PCA takes {duration(seconds)}; the goal is 10 s.")
+    print(f"\nA default audit of a NumPy PCA takes {duration(seconds)}.")
 
 
 if __name__ == "__main__":

@@ -22,19 +22,17 @@ def main() -> None:
     alone = sorted((seconds(name, rounds=1), name) for name in names)
     (median, typical), (slowest, heaviest) = alone[len(alone) // 2], alone[-1]
     runs = [
-        ("`--help`", seconds("--help"), "0.3 s"),
-        (f"the median theorem, `{typical}`", median, "2 s"),
-        (f"the slowest theorem, `{heaviest}`", slowest, "2 s"),
-        (f"all {len(names)} theorems and the pitfalls", seconds(), "30 s"),
+        ("`--help`", seconds("--help")),
+        (f"the median theorem, `{typical}`", median),
+        (f"the slowest theorem, `{heaviest}`", slowest),
+        (f"all {len(names)} theorems and the pitfalls", seconds()),
     ]
     with tempfile.TemporaryDirectory() as folder:
         for n, d in [(150, 4), (5_000, 10), (2_000, 100)]:
             path = Path(folder, "data.csv")
             np.savetxt(path, np.random.default_rng(0).normal(50, 10, (n, d)), fmt="%.4f", delimiter=",")
-            runs.append((f"`--data`, {n:,} × {d}", seconds("--data", str(path), rounds=1), ""))
-    print_table(
-        ["`python -m theorems`", "Time", "Goal"], ([what, duration(t), goal] for what, t, goal in runs)
-    )
+            runs.append((f"`--data`, {n:,} × {d}", seconds("--data", str(path), rounds=1)))
+    print_table(["`python -m theorems`", "Time"], ([what, duration(time)] for what, time in runs))
 
 
 if __name__ == "__main__":
