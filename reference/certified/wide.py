@@ -12,7 +12,7 @@ import numpy as np
 
 from reference.arrays import Array, as_array
 from reference.certified.centring import Treatment, scatter_matrix
-from reference.certified.columns import common_denominator, over_one_denominator
+from reference.certified.columns import over_one_denominator
 from reference.certified.digits import WIDTH
 from reference.certified.exact import Exact, assembled
 from reference.certified.moments import Moments
@@ -34,11 +34,12 @@ def solve_wide(data: Array, treatment: Treatment, request: Request) -> Solution:
     """
     if data.dtype != object:
         return _solve_binary(data, treatment, request)
-    columns, denominators = zip(*map(over_one_denominator, data.T.tolist()), strict=True)
-    integers, q, common = np.array(columns, object).T, np.array(denominators, object), 1
     if treatment.scale is False:
-        common = common_denominator(*set(denominators))
-        integers, q = integers * (common // q), np.full(len(q), common, object)
+        entries, common = over_one_denominator(data.ravel().tolist())
+        integers, q = np.array(entries, object).reshape(data.shape), np.full(data.shape[1], common, object)
+    else:
+        columns, denominators = zip(*map(over_one_denominator, data.T.tolist()), strict=True)
+        integers, q, common = np.array(columns, object).T, np.array(denominators, object), 1
     center, scale = (
         option if isinstance(option, bool) else tuple(q * option)
         for option in (treatment.center, treatment.scale)
