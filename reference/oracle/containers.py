@@ -95,6 +95,13 @@ def as_python(X: Any) -> tuple[str, str]:
     return "", array
 
 
+def copy_as_python(X: Any) -> tuple[str, str]:
+    """The module to import, and an expression that copies such a container named X."""
+    if isinstance(X, np.ndarray):
+        return "", "X.copy(order='K')"
+    return ("", "X.clone()") if has(X, "detach") else ("copy", "copy.deepcopy(X)")
+
+
 def _labels(frame: Any) -> list[int] | None:
     """A pandas frame's index, if it is of whole numbers."""
     return frame.index.tolist() if is_pandas(frame) and frame.index.dtype.kind in "iu" else None

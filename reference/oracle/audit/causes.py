@@ -13,6 +13,7 @@ from reference.oracle.audit.trial import OBSERVED, Trial
 
 _OF_ONE_OUTPUT = ("wrong_scores", "wrong_ratio")  # these explain no error in another output
 _OF_A_FAR_MEAN = ("mean_cancellation", "accumulation")  # no ordinary case can show these
+_FAR_KINDS = ("offset", "long offset")
 _SYMPTOMS = ("wrong_mean", "not_orthonormal")  # these say what is wrong, and not why
 _NUMBER = re.compile(r"\d[\d.,]*(e[-+]?\d+)?")
 
@@ -41,6 +42,8 @@ def causes_of(trials: list[Trial]) -> dict[Failure, str]:
     else:
         if leaders.get("long drift") == "inaccurate":  # so long rows fail without a far mean
             leaders["long offset"] = "inaccurate"
+        elif (leaders.get("offset"), leaders.get("long offset")) == ("mean_cancellation", "inaccurate"):
+            leaders["long offset"] = "mean_cancellation"  # which fewer rows show more clearly
         upheld = set(leaders.values())
 
     causes = {failure: failure.fault for _, failure in sightings}
@@ -103,7 +106,9 @@ def _typical(cause: str, sightings: list[Sighting]) -> Sighting:
     # A tie goes to the largest error, so that a gross bug is not shown by a case that an rtol would pass.
     _, chosen = max(own, key=lambda sighting: (votes[wording(sighting[1])], sighting[1].report.ratio))
     alike = [(trial, failure) for trial, failure in own if wording(failure) == wording(chosen)]
-    trial, example = min(alike, key=lambda sighting: sighting[1].length)
+    # A far mean is a false lead, if the bug shows without one.
+    near = [(trial, failure) for trial, failure in alike if trial.problem.kind not in _FAR_KINDS]
+    trial, example = min(near or alike, key=lambda sighting: sighting[1].length)
     strays = {
         name: failure.fault for _, failure in sightings for name in failure.cases if failure.fault != cause
     }

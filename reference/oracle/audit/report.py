@@ -12,7 +12,7 @@ from typing import Any, Self
 import numpy as np
 
 from reference.arrays import as_array
-from reference.oracle.containers import as_python, is_sparse, part_of
+from reference.oracle.containers import as_python, copy_as_python, is_sparse, part_of
 from reference.oracle.report import FORMAT_VERSION, Report
 from reference.spelling import for_stdout
 
@@ -50,8 +50,8 @@ class Failure:
         entries = self.X.nnz if is_sparse(self.X) else math.prod(self.X.shape)
         module, X = as_python(self.X) if entries <= most_entries else ("", self.source or "failure.X")
         plain = isinstance(self.X, np.ndarray)
-        modules = ["numpy as np", "reference", *filter(None, [module, "" if plain else "copy"])]
-        copied = "X.copy(order='K')" if plain else "copy.deepcopy(X)"
+        copier, copied = copy_as_python(self.X)
+        modules = ["numpy as np", "reference", *filter(None, [module, copier])]
         options = "".join(f", {name}={value!r}" for name, value in self.options.items())
         lines = [f"import {', '.join(modules)}", f"X = {X}"]
         if self.fault == "modified_input":

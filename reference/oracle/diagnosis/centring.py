@@ -14,6 +14,7 @@ from reference.oracle.verdict import ONE_DIGIT, Kind
 
 _CENTRE = "Subtract each column's mean, X.mean(axis=0), before finding the axes."
 _MOST_REPLAYED = 500  # columns, for each formula that is tried costs a solve
+_MOST_ROW_BY_ROW = 50  # columns, for such a sum has no BLAS
 _FAR = 100  # ‖mean‖²/λ₁, below which cancelling costs no more than two digits
 
 
@@ -41,9 +42,7 @@ def _axes_fit(failed: Judgement, shift: Array, across_rows: bool = False) -> boo
     axes, covariance = failed.axes, failed.covariance
     if axes is None or axes.implied or covariance.center is not True or not failed.fails(Kind.RESIDUAL):
         return False
-    if (
-        np.count_nonzero(axes.rows) == failed.k
-    ):  # the columns themselves, as a solver that gave up leaves them
+    if np.count_nonzero(axes.rows) == failed.k:  # the columns, as a solver that gave up leaves them
         return False
     rows = axes.units - axes.units.mean(axis=1, keepdims=True) if across_rows else axes.units
     images = covariance.times(rows) + np.outer(rows @ shift, shift)
@@ -127,7 +126,7 @@ def _cancellation(failed: Judgement) -> Iterator[Repair]:
     if not (_is_far(failed) and _model_fails(failed)) or failed.covariance.n < 2:
         return
     covariance, allowance = failed.covariance, failed.allowance
-    if _is_as_one_pass_gives(failed) or _nothing_is_left(failed) or _has_marks_of_cancelling(failed):
+    if _shows_cancelling(failed):
         size = f", and ε·‖mean‖² is {cancelling(failed):.1e} of the largest" if covariance.top else ""
         finding = MEAN_CANCELLATION.found(f"the variances were lost in cancelling a large mean{size}")
         # Only the sums carry the mean: the solver's own rounding comes after the cancelling.
@@ -135,22 +134,62 @@ def _cancellation(failed: Judgement) -> Iterator[Repair]:
         yield Repair(finding, terms={"cancellation": sums + 4 * FORMATS[failed.candidate.precision].epsilon})
 
 
-def _is_as_one_pass_gives(failed: Judgement) -> bool:
-    """Whether the candidate has the very errors that the usual formulas make here, in its own type."""
-    covariance, candidate, entries = failed.covariance, failed.candidate, failed.covariance.entries()
-    if entries is None or not fits_float64(entries) or covariance.scale or covariance.d > _MOST_REPLAYED:
-        return False
-    X = entries.astype("float32" if candidate.precision in HALF else candidate.precision)
-    n, products, mean, sums = len(X), X.T @ X, X.mean(axis=0), X.sum(axis=0)
-    scatters = (
-        products - n * np.outer(mean, mean),
-        products - np.outer(n * mean, mean),
-        products - np.outer(sums, sums) / n,
-        (products / n - np.outer(mean, mean)) * n,
-        (products / (n - 1) - n / (n - 1) * np.outer(mean, mean)) * (n - 1),
+def _shows_cancelling(failed: Judgement) -> bool:
+    """Marks alone count where no formula can be replayed, or where no slip in the data could leave them."""
+    covariance = failed.covariance
+    entries = None if covariance.scale or covariance.d > _MOST_REPLAYED else covariance.entries()
+    if _nothing_is_left(failed):
+        return True
+    if entries is None or not fits_float64(entries):
+        return _has_marks_of_cancelling(failed)
+    if _is_as_one_pass_gives(failed, entries):
+        return True
+    return _has_marks_of_cancelling(failed) and not _may_be_other_data(failed)
+
+
+def _error_of_model(failed: Judgement) -> float:
+    """The largest error of a variance or of an axis."""
+    return float(
+        max(np.abs(variance_error(failed)).max(), failed.size(Kind.RESIDUAL) * failed.covariance.top)
     )
-    seen = max(measurement.size for measurement in failed.failing) * failed.top
-    for scatter in scatters:
+
+
+def _may_be_other_data(failed: Judgement) -> bool:
+    """Whether rows that were dropped or altered could explain it, for their errors look like noise too.
+
+    A row is worth about λ₁/n. No such slip doubles λ₁, makes a variance negative, or hits the floats' grid.
+    """
+    covariance = failed.covariance
+    gives_the_matrix = failed.candidate.components is not None and failed.k == covariance.d
+    if gives_the_matrix or failed.claimed.min() < 0:
+        return False
+    return covariance.top / (10 * covariance.n) < _error_of_model(failed) <= covariance.top
+
+
+def _one_pass_scatters(X: Array) -> Iterator[Array]:
+    """The usual formulas, with the products summed by BLAS or row by row, and the mean in either type."""
+    n, sums = len(X), X.sum(axis=0)
+    means = [X.mean(axis=0)]
+    if not np.array_equal(closer := X.mean(axis=0, dtype=np.longdouble).astype(X.dtype), means[0]):
+        means.append(closer)
+    all_products = [X.T @ X]
+    if X.shape[1] <= _MOST_ROW_BY_ROW:
+        all_products.append(np.einsum("ni,nj->ij", X, X))
+    for products in all_products:
+        yield products - np.outer(sums, sums) / n
+        for mean in means:
+            yield products - n * np.outer(mean, mean)
+            yield products - np.outer(n * mean, mean)
+            yield (products / n - np.outer(mean, mean)) * n
+            yield (products / (n - 1) - n / (n - 1) * np.outer(mean, mean)) * (n - 1)
+    yield X.T @ (X - means[0])
+
+
+def _is_as_one_pass_gives(failed: Judgement, entries: Array) -> bool:
+    """Whether the candidate has the very errors that the usual formulas make here, in its own type."""
+    covariance, precision, n = failed.covariance, failed.candidate.precision, len(entries)
+    seen = _error_of_model(failed)
+    for scatter in _one_pass_scatters(entries.astype("float32" if precision in HALF else precision)):
         lower = np.ldexp(np.tril(scatter).astype(np.float64) / n, -2 * covariance.exponent)
         matrix = lower + np.tril(lower, -1).T  # as eigh reads it
         if np.isfinite(matrix).all() and _distance_from(failed, matrix) < seen / 100:
@@ -186,7 +225,7 @@ def _has_marks_of_cancelling(failed: Judgement) -> bool:
     axes = failed.pairs.axes[: failed.k] if failed.axes is None else failed.axes.units
     leaning = float(np.linalg.norm(axes * covariance.offset, axis=1).max())
     expected = epsilon * leaning * float(np.linalg.norm(covariance.offset))
-    seen = max(np.abs(variance_error(failed)).max(), failed.size(Kind.RESIDUAL) * covariance.top)
+    seen = _error_of_model(failed)
     return expected / 100 < seen < expected * (3 + math.sqrt(covariance.n)) and not _off_grid(failed)
 
 

@@ -209,3 +209,23 @@ def test_entries_that_match_by_chance_are_not_taken_for_a_transpose():
     X = (random.normal(size=(2000, 150)) / np.arange(1, 151)).astype(np.float32)
     rough = sound(X[:1000], 4)
     assert check(X, Candidate(rough.components)).faults == ["inaccurate"]
+
+
+FAR = (ordinary(300, 8) + 1000).astype(np.float32)
+SLIPS = {
+    "half of the rows": (lambda: sound(FAR[::2], 3), "inaccurate"),
+    "clipped": (lambda: sound(np.minimum(FAR, np.quantile(FAR, 0.95, axis=0).astype("f")), 3), "inaccurate"),
+    "reversed columns": (lambda: sound(FAR[:, ::-1], 3), "permuted_features"),
+}
+
+
+@pytest.mark.parametrize("slip", SLIPS)
+def test_a_slip_of_the_size_of_cancelling_is_not_called_that(slip):
+    fit, fault = SLIPS[slip]
+    assert check(FAR, Candidate(fit().components, fit().explained_variance)).faults == [fault]
+
+
+def test_one_pass_is_recognised_when_it_is_summed_row_by_row():
+    n, mean = len(FAR), FAR.mean(axis=0)
+    scatter = sum(np.outer(row, row) for row in FAR) - n * np.outer(mean, mean)
+    assert check(FAR, Candidate(*mistakes.eigen(scatter / (n - 1), 3))).faults == ["mean_cancellation"]

@@ -31,9 +31,8 @@ class ComputedCovariance(Covariance):
     def leading(self, count: int, hint: Array | None = None) -> Eigenpairs:
         if count > len(self._pairs.values):
             guess = self._pairs.axes  # none at first
-            if (
-                hint is not None and hint.shape[1:] == (self.d,) and (np.abs(hint) < 2).all()
-            ):  # not NaN or vast
+            # A hint with NaN or a huge entry is no set of axes.
+            if hint is not None and hint.shape[1:] == (self.d,) and (np.abs(hint) < 2).all():
                 guess = hint
             self._pairs = self._solved(count, guess)
         return self._pairs

@@ -120,9 +120,8 @@ class _Solver:
 
     def _confirmed(self, guess: Array) -> Pairs:
         """The guess's vectors that are eigenvectors, to within a tenth of what the oracle allows."""
-        roundings = math.sqrt(self.A.shape[0]) + 10 * math.sqrt(
-            self.A.shape[1]
-        )  # of the sums, and of a solver
+        n, d = self.A.shape
+        roundings = math.sqrt(n) + 10 * math.sqrt(d)  # of the sums, and of a solver
         pairs = self._measured(guess, Pairs(np.empty(0), guess[:0], np.empty(0)))
         beside_largest = roundings * self.epsilon * pairs.values.max(initial=0)
         return pairs.select(pairs.errors < np.minimum(beside_largest, _OWN_SIZE / 4 * pairs.values))

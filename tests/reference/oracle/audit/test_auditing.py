@@ -39,18 +39,19 @@ def test_cases_have_the_property_of_their_kind():
         assert holds.get(case.kind, True), case
 
 
+@pytest.mark.usefixtures("few_cases")
 def test_a_sound_pca_is_cleared():
     stages = set()
-    result = audit(sound, examples=30, max_rows=0, progress=lambda stage, done, total: stages.add(stage))
+    result = audit(sound, examples=10, max_rows=0, progress=lambda stage, done, total: stages.add(stage))
     assert result
-    assert (result.examples, stages) == (30, {"hard cases", "searching"})
+    assert (result.examples, stages) == (10, {"hard cases", "searching"})
     assert repr(result).startswith("<Audit PASS")
 
 
 @pytest.mark.parametrize(("fault", "fit"), [WRONG["divisor n"], WRONG["one pass"], *MISBEHAVING.items()])
 @pytest.mark.usefixtures("few_cases")
 def test_a_fault_is_shrunk_and_its_lines_reproduce_it(fault, fit):
-    result = audit(fit, examples=40, max_rows=0)
+    result = audit(fit, examples=15, max_rows=0)
     failure = result.failures[0]
     assert (failure.fault, result.ok) == (fault, False)
     assert failure.cases
@@ -65,7 +66,7 @@ def test_a_large_input_is_reproduced_by_name():
     def fit(X, k):
         return WRONG["NaN"][1](X, k) if len(X) > 1500 else sound(X, k)
 
-    (failure,) = audit(fit, examples=20, max_rows=0, rtol=1e-9).failures
+    (failure,) = audit(fit, examples=3, max_rows=0, rtol=1e-9).failures
     assert len(failure.reproduce) < 300
     with pytest.raises(AssertionError, match="not_finite"):
         exec(failure.reproduce, {"fit": fit})

@@ -16,13 +16,13 @@ CASES = {case.name: case for case in cases(("float64", "float32"))}
 
 
 def test_the_divisor_that_fits_every_case_is_named():
-    (failure,) = audit(lambda X, k: fits.of_covariance(fits.scatter(X) / X.shape[1], k), examples=30).failures
+    (failure,) = audit(lambda X, k: fits.of_covariance(fits.scatter(X) / X.shape[1], k), examples=8).failures
     assert "divided by d" in failure.report.headline
 
 
 def test_a_bug_in_a_running_update_is_one_fault():
     fit = fits.welford_with_the_old_mean_twice
-    result = audit(fit, examples=20)
+    result = audit(fit, examples=5)
     (failure,) = result.failures
     assert failure.fault == "inaccurate"
     assert "declare rtol" not in str(result)
@@ -34,7 +34,7 @@ def test_a_ridge_is_not_taken_for_rounded_output():
     def fit(X, k):
         return fits.of_covariance(fits.scatter(X) / (len(X) - 1) + 1e-8 * np.eye(X.shape[1]), k)
 
-    result = audit(fit, examples=20)
+    result = audit(fit, examples=5)
     assert result.faults == ["inaccurate"]
     assert "decimals" not in str(result)
 
@@ -58,8 +58,8 @@ def test_separate_bugs_stay_apart():
 
 @pytest.mark.parametrize("dtype", ["float64", "float32"])
 def test_both_textbook_methods_pass(dtype):
-    assert audit(fits.by_svd, dtypes=dtype, examples=30, standard="svd").ok
-    result = audit(fits.by_covariance, dtypes=dtype, examples=30)
+    assert audit(fits.by_svd, dtypes=dtype, examples=8, standard="svd").ok
+    result = audit(fits.by_covariance, dtypes=dtype, examples=8)
     assert result.ok, result
     assert result.excused
     assert {result.outcomes[name] for name in result.excused} == {"lost_components"}

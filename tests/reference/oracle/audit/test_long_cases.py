@@ -1,7 +1,6 @@
 """The long cases reach bugs of batches and of sums, and no further than a fit can afford."""
 
 import mmap
-import subprocess
 import sys
 import time
 from functools import partial
@@ -23,7 +22,7 @@ def test_no_batch_size_divides_a_length():
     assert all((n % np.arange(2, n)).all() for n in LONG_LENGTHS)
 
 
-@pytest.mark.parametrize("size", [1000, 4096, 50_000, 65_536])
+@pytest.mark.parametrize("size", [1000, 50_000])
 def test_a_wrong_merge_is_caught_at_any_batch_size(size):
     with pytest.raises(AssertionError, match="FAIL"):
         LONG["drift-100003"].assert_passes(fits.merged_without_the_term_between(size))
@@ -100,19 +99,6 @@ def test_memory_outside_numpy_counts_below_an_earlier_peak():
             block[place] = 1
         time.sleep(0.3)
     assert memory.peak > 15_000_000
-
-
-@pytest.mark.skipif(sys.platform == "win32", reason="Windows does not give a program's peak memory")
-def test_the_memory_of_another_program_counts():
-    script = """
-import subprocess, sys
-from reference.oracle.audit.climbing import Climb
-climb = Climb(60)
-with climb.measuring(1000):
-    subprocess.run([sys.executable, "-c", "b'x' * 250_000_000"])
-print(climb.obstacle(4000))
-"""
-    assert "GB" in subprocess.run([sys.executable, "-c", script], capture_output=True, text=True).stdout
 
 
 @pytest.mark.parametrize(

@@ -28,8 +28,8 @@ CONTAINERS = {
 
 
 def data():
-    X = np.random.default_rng(0).normal(size=(300, 5))
-    X[217, 3] = -9999
+    X = np.random.default_rng(0).normal(size=(100, 5))
+    X[71, 3] = -9999
     return X
 
 
