@@ -50,6 +50,8 @@ def centre(c: Comparison, row: Array) -> Measurement:
     rounding += stored + c.allowance.printed
     error = covariance.centred(row[None])[0]
     error -= error.clip(-rounding, rounding)
+    if not error.any():
+        return Measurement.of(Kind.MEAN, error, 1)
 
     held = ~c.tolerances.null if c.k else c.pairs.values[:1] > 0
     Q, sigmas = c.pairs.axes[:count][held], np.sqrt(c.pairs.values[:count][held])

@@ -21,11 +21,11 @@ from reference.oracle.measurements.judgement import Judgement
 from reference.oracle.measurements.rounding import AxisBounds
 from reference.oracle.methods.model import Faulty, Model, NotJudged
 from reference.oracle.methods.rows import INSIDE, Rows, check_in_range, held_as, new_rows, own_rows, sample_of
-from reference.oracle.verdict import ONE_DIGIT, THRESHOLD, Kind, Measurement
+from reference.oracle.verdict import THRESHOLD, Kind, Measurement
 
 _FEW_ROWS = 2  # the root mean square error of a few rows may be this many times that of all
 _NOT_BY_CHANCE = 8  # a wrong transform is seldom right for this many first rows
-_MOST_REVERSED = 2**16  # entries of X, up to which its rows are also given in reverse
+_MOST_REPEATED = 2**16  # entries of new rows in one call
 _AS_FITTED = "Subtract the mean that fit found, project on its axes, and treat each row alone."
 
 
@@ -66,15 +66,7 @@ def _worst_ratio(X: Any, model: Model, judgement: Judgement) -> float:
         own_size.append(scores.at_own_size(judgement, found))
         start += len(given)
 
-    if rows.entries.shape[0] * covariance.d <= _MOST_REVERSED:
-        _check_in_reverse(X, model, judgement, rows.entries, given)
-
-    sample = sample_of(rows.entries)
-    one, new = held_as(X, sample[:1]), held_as(X, new_rows(sample, judgement))
-    given = np.concatenate(
-        [_scores(model, one, judgement.k, "one row"), _scores(model, new, judgement.k, "new rows")]
-    )
-    entries = np.concatenate([as_array(one.entries), as_array(new.entries)])
+    given, entries = _try_other_rows(X, model, judgement, sample_of(rows.entries))
     measure = partial(_of_few_rows, judgement, bounds)
     by_rounding, at_own_size = measure(given, entries)
     if _worst(by_rounding) > THRESHOLD:
@@ -90,16 +82,18 @@ def _worst_ratio(X: Any, model: Model, judgement: Judgement) -> float:
     return max(ratio, _worst([*own_size, at_own_size]))
 
 
-def _check_in_reverse(X: Any, model: Model, judgement: Judgement, entries: Any, forward: Array) -> None:
-    """Rows of X's own shape show a transform that remembers its scores, and knows X only by that shape."""
-    forward = forward.copy()  # the next call may write to the same array
-    backward = _scores(model, held_as(X, as_array(entries)[::-1]), judgement.k, "the rows of X in reverse")
-    if judgement.tolerances.near_null[0] or not np.array_equal(backward, forward):
-        return
-    first = forward[:, 0].astype(np.float64)
-    if np.abs(first - first[::-1]).max() > ONE_DIGIT * np.abs(first).max():
-        detail = "transform gives the scores of X for other rows of the same shape"
-        raise Faulty(WRONG_SCORES.found(detail, _AS_FITTED))
+def _try_other_rows(X: Any, model: Model, judgement: Judgement, sample: Array) -> tuple[Array, Array]:
+    """The scores and the entries of one row given alone, and then of new rows.
+
+    These are repeated to the length of a small X, to show a transform that knows X by its shape.
+    """
+    (count, d), n = sample.shape, judgement.covariance.n
+    length = n if count < n <= _MOST_REPEATED // d else count
+    one, new = held_as(X, sample[:1]), held_as(X, np.resize(new_rows(sample, judgement), (length, d)))
+    of_one = _scores(model, one, judgement.k, "one row").copy()  # the next call may write to the same array
+    of_new = _scores(model, new, judgement.k, "new rows")[:count]
+    entries = as_array(one.entries), as_array(new.entries[:count])
+    return np.concatenate([of_one, of_new]), np.concatenate(entries)
 
 
 def _scores(model: Model, rows: Rows, k: int, what: str) -> Array:

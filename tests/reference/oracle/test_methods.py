@@ -86,9 +86,13 @@ WRONG = {
         "wrong_scores",
         {"transform": lambda self, rows: self.project(rows if len(rows) > 1 else X)},
     ),
-    "for other rows of the same shape": (
+    "as a whole, but not for new rows": (
         "wrong_scores",
         {"transform": lambda self, rows: self.project(X if rows.shape == X.shape else rows)},
+    ),
+    "transform of new rows has shape (7, 3)": (
+        "wrong_scores",
+        {"transform": lambda self, rows: self.project(np.array(list(dict.fromkeys(map(tuple, rows)))))},
     ),
     "transform changed what it was given": ("modified_input", {"transform": centres_in_place}),
     "transform raised AttributeError": ("crashed", {"transform": lambda self, rows: self.axes}),
@@ -183,7 +187,7 @@ def test_transform_gets_the_users_own_kind_of_container(kind):
 
     assert check(data, having(transform=transform)(data)).judged[-3:] == METHODS
     assert check(data, Estimator(data)).ok
-    assert seen == [(type(data), getattr(data, "dtype", None))] * 4
+    assert seen == [(type(data), getattr(data, "dtype", None))] * 3
 
 
 def test_a_bug_for_sparse_rows_only_is_found():
