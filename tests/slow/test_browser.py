@@ -11,6 +11,7 @@ from theorems.__main__ import main
 from theorems.book.demonstrations import FIRST_THEOREM
 
 FLAGS = ["--disable-gpu", "--disable-quic", "--disable-background-networking", "--disable-component-update"]
+CANCELLED = "net::ERR_ABORTED"  # by leaving a page while it still loads
 A4 = 673  # pixels between the margins
 
 FAULTS = """() => {
@@ -58,7 +59,7 @@ def page(browser):
     page, faults = browser.new_page(has_touch=True, permissions=["clipboard-read", "clipboard-write"]), []
     page.on("console", lambda message: message.type == "error" and faults.append(message.text))
     page.on("pageerror", lambda error: faults.append(error))
-    page.on("requestfailed", lambda request: faults.append(request.url))
+    page.on("requestfailed", lambda request: request.failure == CANCELLED or faults.append(request.url))
     page.on("request", lambda request: request.url.startswith("file:") or faults.append(request.url))
     yield page
     page.close()
