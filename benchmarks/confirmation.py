@@ -104,6 +104,9 @@ class Textbook:
         yield projections.T @ projections / np.sqrt(true) / np.sqrt(true)[:, None] - np.eye(len(true))
         if self.fitted.scores is not None:
             yield np.linalg.norm(self.scores[:, is_real] - projections, axis=0) / np.sqrt(true)
+        if self.fitted.mean is not None:
+            shift = (np.ravel(self.fitted.mean) - self.X.mean(axis=0)) / self.scale
+            yield (self.V @ shift)[is_real] / np.sqrt(true / self.divisor)
 
     def error_of_inverse(self, restored):
         lost = (self.A - self.A @ self.V.T @ self.V) * self.scale
