@@ -14,7 +14,7 @@ Ratio = tuple[int, int]  # a numerator and a positive denominator
 
 def up(x: int, shift: int) -> int:
     """⌈x·2^shift⌉."""
-    return x << shift if shift >= 0 else -(-x >> -shift)
+    return x << shift if shift >= 0 else -((-x) >> (-shift))
 
 
 def times_power(p: int, q: int, shift: int) -> Ratio:

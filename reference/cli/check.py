@@ -29,7 +29,7 @@ def run(args: argparse.Namespace) -> int:
     if args.json:
         print_json(report.to_dict() | {"names": table.names, "data_notes": table.notes})
     else:
-        print_lines("\n".join([str(report), *[""] * bool(table.notes), *table.notes]))
+        print_lines("\n".join([str(report), "", *table.notes]) if table.notes else str(report))
     return 0 if report.ok else 1
 
 

@@ -61,11 +61,8 @@ def _source(path: Path, reading: Reading) -> Source:
     for signature, kind in _FOREIGN.items():
         if start.startswith(signature):
             raise ValueError(f"it is {kind}")
-    members = []
-    if start.startswith(_ZIP):
-        with zipfile.ZipFile(path) as archive:
-            members = archive.namelist()
-    elif reading.sheet is not None:
+    members = zipfile.ZipFile(path).namelist() if start.startswith(_ZIP) else []
+    if reading.sheet is not None and not start.startswith(_ZIP):
         raise ValueError("--sheet is for .xlsx and .npz files, and this is neither")
     if start.startswith(b"\x93NUMPY") or (members and all(name.endswith(".npy") for name in members)):
         return NumPyFile(path, reading, zipped=bool(members))

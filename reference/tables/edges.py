@@ -9,10 +9,11 @@ from itertools import product
 import numpy as np
 
 from reference.arrays import Array
-from reference.tables.signs import RARE, Rest, Sign, is_far, last_place, looks, ranges_away, summary
+from reference.tables.signs import RARE, UNCOMMON, Rest, Sign, is_far, last_place, looks, ranges_away, summary
 
 NO_ACCIDENT = 1e-4  # a summary this unlikely is refused with no second sign
 OUT_OF_REACH = 1000  # and so is a row this many times further out than the rest
+_NOTED, _NAMED = 1e-3, 0.02  # a summary this unlikely earns a note; or is named, if its row earns one anyway
 _REMOTE = 20  # a first row this much further out, in most columns, may be a header
 _KEPT_ROWS, _KEPT_COLUMNS = 32, 256  # at each end
 # Rows are set aside in blocks, since two headers hide each other: so many from the top and from the bottom.
@@ -102,7 +103,7 @@ class Edges:
         """`tries` allows for the many ways in which a large block can match by chance."""
         rows, labels, inner = self._rows[block], self._labels[block], -1 if block.start == 0 else 0
         chances, statistics = zip(*(summary(row, rest) for row in rows), strict=True)
-        all_differ_and_match = max(chances) < 5 * RARE and len(set(statistics)) == len(block)
+        all_differ_and_match = max(chances) < UNCOMMON and len(set(statistics)) == len(block)
         chance = tries * (math.prod(chances) if all_differ_and_match else min(chances))
         titled = [p for p, label in zip(chances, labels, strict=True) if _SAYS_SO.search(label)]
         says_so = tries * min(titled, default=1) < 0.5
@@ -116,9 +117,9 @@ class Edges:
         out_of_reach = all(ranges_away(row, rest)[0] > OUT_OF_REACH for row in rows)
 
         refused = has_two_signs or says_so or chance < NO_ACCIDENT or out_of_reach
-        statistic = min(zip(chances, statistics, strict=True))[1] if says_so or chance < 2 * RARE else ""
-        if refused or chance < RARE / 10 or (far and len(block) == 1 and (statistic or len(rest.rows) > 4)):
-            tight = len(block) == 1 or chances[inner] < 5 * RARE or out_of_reach or (far and any(own[inner]))
+        statistic = min(zip(chances, statistics, strict=True))[1] if says_so or chance < _NAMED else ""
+        if refused or chance < _NOTED or (far and len(block) == 1 and (statistic or len(rest.rows) > 4)):
+            tight = len(block) == 1 or chances[inner] < UNCOMMON or out_of_reach or (far and any(own[inner]))
             lines, chance = self._lines[block].tolist(), chance if statistic else 1
             yield Suspect(lines, block.start == 0, signs, statistic, chance, refused, tight)
 

@@ -13,7 +13,7 @@ import numpy as np
 
 from reference.arrays import Array
 
-RARE = 0.01  # a chance that makes a sign
+RARE, UNCOMMON = 0.01, 0.05  # a chance that makes a sign, and one that can only support others
 _MOST_ROWS = 100  # in a longer table, a row is far if it would be among this many
 
 
@@ -77,7 +77,7 @@ def summary(row: Array, rest: Rest) -> tuple[float, str]:
         filled, matched = np.isfinite(row).sum(), matches.sum()
         chance = float(math.comb(filled, matched) * chances[distinct].prod())
         enough = 2 * matched > filled or (name == "sum" and matched > 1)  # ratios are seldom summed
-        best = min(best, (chance if enough else max(chance, 5 * RARE), name))
+        best = min(best, (chance if enough else max(chance, UNCOMMON), name))
     return best
 
 

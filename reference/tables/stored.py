@@ -92,13 +92,13 @@ class ParquetFile(Stored):
 
     def _blocks(self) -> Iterator[Block]:
         batches = self._file.iter_batches(self._step, columns=self.names)
-        parts = (join([_exact(column)[:, None] for column in batch.columns], axis=1) for batch in batches)
+        parts = (join([_numbers(column)[:, None] for column in batch.columns], axis=1) for batch in batches)
         return self._checked(parts, self._file.metadata.num_rows)
 
 
-def _exact(column: Any) -> Any:
-    """Arrow would give integers with a null among them as floats."""
-    return as_array(column.to_pylist() if column.null_count and "int" in str(column.type) else column)
+def _numbers(column: Any) -> Any:
+    """A null among floats can be NaN. Among integers and decimals it takes objects to stay exact."""
+    return np.asarray(column) if column.type in ("float", "double") else as_array(column)
 
 
 @damage(UNREADABLE)
