@@ -43,6 +43,11 @@ class Claim(Printable):
     name: str = ""  # the module's, once loaded
 
     @property
+    def label(self) -> str:
+        """What its results and its proof are called: its name, or until it is loaded, its body's."""
+        return self.name or self.body.__name__
+
+    @property
     def path(self) -> Path:
         return Path(self.body.__code__.co_filename)
 

@@ -69,7 +69,7 @@ def evidence(
     claim: Claim, arithmetic: str, effort: Effort, watch: Callable[[Trial], None] = lambda trial: None
 ) -> Result:
     """`run`, before it is asked whether each step ran. `watch` sees every trial of the search that holds."""
-    start, result = time.process_time(), Result(claim.name or claim.body.__name__, arithmetic)
+    start, result = time.process_time(), Result(claim.label, arithmetic)
     if isinstance(claim, Theorem):
         used(claim)
         _Search(claim, result, effort, watch).run()
@@ -110,7 +110,7 @@ def replay(
 
 def summary(claim: Claim, arithmetic: str, trial: Trial, where: str) -> Result:
     """The result of a single trial."""
-    result = Result(claim.name, arithmetic)
+    result = Result(claim.label, arithmetic)
     result.add(trial)
     if trial.problem:
         result.fail(where, trial)

@@ -6,6 +6,7 @@ and builds the same steps, as it does on every input.
 
 import builtins
 import dis
+import math
 from collections.abc import Callable, Mapping
 from fractions import Fraction
 from functools import cache
@@ -13,6 +14,7 @@ from types import CellType, CodeType, FunctionType, ModuleType
 from typing import Any, NoReturn, get_origin
 
 import numpy as np
+from hypothesis import assume
 
 from theorems import notation, spectra
 from theorems.kit import Theorem, steps
@@ -24,7 +26,11 @@ from theorems.prover.values import Unknown, check_operands
 _STEPS = (steps.equal, steps.at_most, steps.less, steps.precedes, steps.refuted)
 # These change none of their arguments. So where symbols cannot follow one, only its result is unknown.
 _PURE_MODULES = (notation.__name__, spectra.__name__)
-_PURE = (float, int, print, round, np.linalg.det, np.linalg.eigvalsh, np.linalg.inv, np.linalg.norm)
+_PURE = (
+    *(float, int, print, round, math.log, math.sqrt),
+    *(np.linalg.cond, np.linalg.det, np.linalg.eigvalsh, np.linalg.inv, np.linalg.norm),
+    assume,  # what is proved without a hypothesis holds with it
+)
 
 # The instructions that could tell a symbol from a number without asking it, or that outlive a run.
 _REFUSED = {
@@ -41,10 +47,8 @@ _REFUSED = {
 }
 _ATTRIBUTES = ("LOAD_ATTR", "LOAD_METHOD")
 # The workings of a symbol, and the attributes that lead to them: a generator's frame, a format's fields.
-_WORKINGS = {*dir(Symbol), *Symbol.__annotations__, *dir(Shuffle), "matrix", "reason", "theorem"} - set(
-    dir(np.ndarray)
-)
-_PRIVATE = _WORKINGS | {"gi_frame", "format", "format_map"}
+_OF_SYMBOLS = {*dir(Symbol), *Symbol.__annotations__, *dir(Shuffle), "matrix", "reason", "theorem"}
+_PRIVATE = (_OF_SYMBOLS - set(dir(np.ndarray))) | {"gi_frame", "format", "format_map"}
 
 
 class Refused(Stop):
@@ -71,8 +75,9 @@ class Translator:
         if type(thing) is ModuleType:
             return self._known.setdefault(id(thing), _Module(thing, self))
         if type(thing) is FunctionType:
-            is_pure = thing.__module__ in _PURE_MODULES and thing.__qualname__ == thing.__name__
-            copy = _or_unknown(thing.__name__, self._function(thing)) if is_pure else self._function(thing)
+            copy = self._function(thing)
+            if _is_pure(thing):
+                copy = _or_unknown(thing.__name__, copy)
             return self._known.setdefault(id(thing), copy)
         if isinstance(thing, Theorem):
             return Cited(thing)
@@ -129,6 +134,12 @@ class _Module:
 
     def __getattr__(self, name: str) -> Any:
         return self._translate(getattr(self._module, name), f"{self._module.__name__}.{name}")
+
+
+def _is_pure(function: FunctionType) -> bool:
+    """It goes by where the code was written, since `functools.wraps` lends a function another's names."""
+    code = function.__code__
+    return function.__globals__.get("__name__") in _PURE_MODULES and code.co_qualname == code.co_name
 
 
 def _or_unknown(name: str, function: Callable[..., Any] | None) -> Callable[..., Any]:

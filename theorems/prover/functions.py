@@ -55,6 +55,12 @@ def on_symbols(context: Context) -> dict[Callable[..., Any], Callable[..., Any]]
             raise NotAlgebra("`sum` of what may be no rows gives a number, not a row: write .sum(axis=0)")
         return rows.summed(0) + start
 
+    def fraction(*parts: Any) -> Any:
+        if not any(isinstance(part, Value) for part in parts):
+            return Fraction(*parts)
+        numerator, denominator = parts if len(parts) > 1 else (*parts, 1)
+        return array(numerator, 0) / array(denominator, 0)
+
     def size(*arrays: Any) -> Scale:
         check_operands(*arrays)
         return Scale("`size` is for scales, and is not algebra")
@@ -73,6 +79,7 @@ def on_symbols(context: Context) -> dict[Callable[..., Any], Callable[..., Any]]
         builtins.max: extreme("max"),
         builtins.min: extreme("min"),
         builtins.sum: total,
+        Fraction: fraction,
         notation.identity: identity,
         notation.inverse: inverse,
         notation.dot: lambda x, y: array(x, 1) @ array(y, 1),
@@ -96,4 +103,4 @@ def on_symbols(context: Context) -> dict[Callable[..., Any], Callable[..., Any]]
 
 
 # These treat a symbol as they would a number, or else meet one of its guards.
-UNCHANGED = (abs, enumerate, Fraction, list, range, tuple, zip)
+UNCHANGED = (abs, enumerate, list, range, tuple, zip)

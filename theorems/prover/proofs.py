@@ -6,6 +6,7 @@ import textwrap
 import traceback
 from collections import Counter
 from dataclasses import replace
+from types import CodeType
 
 from theorems.kit.claims import Claim, Theorem
 from theorems.kit.trials import attempt
@@ -22,17 +23,17 @@ _RELATIONS = ("equal", "at_most", "less", "precedes")
 def prove(theorem: Claim) -> Proof:
     """Each step of a theorem, proved for every size or not. A body that symbols cannot follow is no error."""
     if not isinstance(theorem, Theorem):
-        return Proof(theorem.name, (), ())  # a pitfall has one input, and no size to vary
+        return Proof(theorem.label, (), ())  # a pitfall has one input, and no size to vary
     steps, assumptions = _attempt(theorem, backwards=False)
     if assumptions is None:
-        return Proof(theorem.name, tuple(steps.values()), ())
+        return Proof(theorem.label, tuple(steps.values()), ())
     matrices = [matrix for matrix, _ in assumptions.decompositions]
     if len(set(matrices)) < len(matrices) and not all(step.proved for step in steps.values()):
         again, _ = _attempt(theorem, backwards=True)
         steps |= {name: step for name, step in again.items() if step.proved and name in steps}
     confirmed = restatements(theorem, {name for name, step in steps.items() if step.restates})
     marked = (replace(step, restates=name in confirmed) for name, step in steps.items())
-    return Proof(theorem.name, tuple(marked), tuple(dict.fromkeys(assumptions.words)))
+    return Proof(theorem.label, tuple(marked), tuple(dict.fromkeys(assumptions.words)))
 
 
 def _attempt(theorem: Theorem, *, backwards: bool) -> tuple[dict[str, ProofStep], Assumptions | None]:
@@ -45,9 +46,8 @@ def _attempt(theorem: Theorem, *, backwards: bool) -> tuple[dict[str, ProofStep]
         for step, line in run.steps():
             outcome = run.decide(step, line)
             if step.name not in steps or steps[step.name].proved:
-                steps[step.name] = replace(
-                    outcome, restates=outcome.proved and may_restate(step, assumptions)
-                )
+                restates = outcome.proved and may_restate(step, assumptions)
+                steps[step.name] = replace(outcome, restates=restates)
     except Exception as error:  # whatever was not foreseen, "not proved" is a safe answer
         return _cut_short(theorem, steps, error), assumptions
     return steps, assumptions
@@ -58,21 +58,25 @@ def _cut_short(theorem: Theorem, steps: dict[str, ProofStep], error: Exception) 
     names, once = _names_in(theorem)
     if not once:  # then some names may show only when it runs
         names += [verdict.step.name for verdict in attempt(theorem, theorem.inputs or {}).verdicts]
-    stopped = ProofStep("", False, reason=_reason(error), line=_line(error, str(theorem.path)))
+    stopped = ProofStep("", False, reason=_reason(error), line=_line(error, theorem.body.__code__))
     kept = {name: step for name, step in steps.items() if name in once or not step.proved}
     return {name: kept.get(name, replace(stopped, name=name)) for name in [*steps, *names] or [THE_REST]}
 
 
 def _reason(error: Exception) -> str:
-    return str(error) if isinstance(error, Stop) else f"on symbols it raises {type(error).__name__}: {error}"
+    if isinstance(error, Stop):
+        return str(error)
+    # Unlike str, this survives a message that holds a symbol.
+    return "on symbols it raises " + "".join(traceback.format_exception_only(error)).strip()
 
 
-def _line(error: Exception, file: str) -> int | None:
-    """The last line of the theorem's own file that was reached."""
-    if isinstance(error, Refused) and error.file == file:
+def _line(error: Exception, body: CodeType) -> int | None:
+    """The last line of the theorem's own file that was reached, or else the first of its body."""
+    if isinstance(error, Refused) and error.file == body.co_filename:
         return error.line
     frames = traceback.walk_tb(error.__traceback__)
-    return next(reversed([line for frame, line in frames if frame.f_code.co_filename == file]), None)
+    lines = [line for frame, line in frames if frame.f_code.co_filename == body.co_filename]
+    return lines[-1] if lines else body.co_firstlineno
 
 
 def _names_in(theorem: Theorem) -> tuple[list[str], set[str]]:

@@ -49,11 +49,9 @@ class Run:
         """Prove a step if it can be, and then add it to what is known."""
         if step.refuted_by is not None:
             return ProofStep(step.name, False, reason="it is marked as `refuted`", line=line)
+        why_not = self._why_not_form if step.relation == "⪯" else self._why_not
         try:
-            difference = self.difference(step)
-            reason, leftover = (self._why_not_form if step.relation == "⪯" else self._why_not)(
-                step, difference
-            )
+            reason, leftover = why_not(step, self.difference(step))
         except NotAlgebra as problem:
             return ProofStep(step.name, False, reason=str(problem), line=line)
         if leftover is None:
@@ -61,9 +59,9 @@ class Run:
         return ProofStep(step.name, False, reason=reason, line=line, leftover=written(leftover))
 
     def difference(self, step: Step) -> Symbol:
-        return self._less(step.right, step.left)
+        return self._minus(step.right, step.left)
 
-    def _less(self, first: Any, second: Any) -> Symbol:
+    def _minus(self, first: Any, second: Any) -> Symbol:
         """Unlike the operator, a step broadcasts only a number."""
         a, b = self.context.number(first), self.context.number(second)
         if a.axes and b.axes and a.axes != b.axes:
@@ -71,23 +69,30 @@ class Run:
         return a.minus(b)
 
     def _why_not(self, step: Step, difference: Symbol) -> tuple[str, Symbol | None]:
-        (allowed, words), slack, subject = _ALLOWED[step.relation], difference, "right − left"
+        allowed, words = _ALLOWED[step.relation]
+        slack, subject = difference, "right − left"
         if step.slack is not None:
             slack, subject = self.context.number(step.slack), "the slack"
-            if (rest := self._less(difference, slack)).axes != difference.axes or not rest.signs() <= NULL:
+            rest = self._minus(difference, slack)
+            if rest.axes != difference.axes or not rest.signs() <= NULL:
                 return "right − left − slack does not reduce to 0", rest
-        if not slack.signs() <= allowed:
+        if not (slack.signs() <= allowed or self._is_equation_of_roots(step)):
             hint = "" if step.slack is not None or step.relation == "=" else ", and no slack= is given"
             return f"{subject} is not plainly {words}{hint}", slack
         difference.learn(allowed)
         return "", None
+
+    def _is_equation_of_roots(self, step: Step) -> bool:
+        """√a = b if b ≥ 0 and a = b²."""
+        left, right = self.context.number(step.left), self.context.number(step.right)
+        return step.relation == "=" and (left.is_root_equal_to(right) or right.is_root_equal_to(left))
 
     def _why_not_form(self, step: Step, difference: Symbol) -> tuple[str, Symbol | None]:
         """Only the symmetric part of a matrix counts in its quadratic form."""
         sides = [self.context.number(side) for side in (step.left, step.right)]
         if difference.ndim != 2 or not all(side.axes or side.is_zero() for side in sides):
             raise NotAlgebra("⪯ compares a matrix with a matrix or with 0")
-        rest = self._less(difference, difference.T.negative())
+        rest = self._minus(difference, difference.T.negative())
         if step.slack is not None:
             G, weights = map(self.context.number, step.slack)
             if G.ndim != 2 or weights.axes not in ((), G.axes[:1]):
@@ -95,7 +100,7 @@ class Run:
             if not weights.signs() <= NONNEGATIVE:
                 return "the weights are not plainly at least 0", weights
             form = G.T.times(weights).matmul(G)
-            rest = self._less(rest, form.plus(form))
+            rest = self._minus(rest, form.plus(form))
         if rest.signs() <= NULL:
             return "", None
         return "right − left is not GᵀG for a factor= G", rest / 2
@@ -113,11 +118,11 @@ class Run:
             raise Stop(f"it applies {name}, which is not among its `uses`")
         self._citing.append(used)
         slacks: dict[str, Symbol | Unknown] = {}
-        unproved = Unknown(f"{name} is not proved of these arguments")
+        unproved = f"{name} is not proved of these arguments"
         for found, _ in _yielded(self._translate(used.body, name)(**arguments)):
             is_proved = self.decide(found).proved
             if found.name in steps and found.name not in slacks:
-                slacks[found.name] = self.difference(found) if is_proved else unproved
+                slacks[found.name] = self.difference(found) if is_proved else Unknown(unproved)
             if slacks.keys() == set(steps):
                 self._citing.pop()
                 return [slacks[step] for step in steps]
@@ -126,6 +131,8 @@ class Run:
 
 
 def _yielded(steps: Any) -> Iterator[tuple[Step, int | None]]:
+    if isinstance(steps, Step):
+        raise Stop("it returns a step, and should yield it")
     for step in steps:
         if not isinstance(step, Step) or not isinstance(step.name, str):
             raise Stop("it yields something that is not a step")

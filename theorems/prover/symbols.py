@@ -155,9 +155,12 @@ class Symbol(Value):
 
     def power(self, exponent: "Symbol") -> "Symbol":
         count = self.context.place(exponent)
-        if count.size or not 0 < abs(count.number) <= HIGHEST_POWER:
+        if count.size or abs(count.number) > HIGHEST_POWER:
             raise NotAlgebra("an exponent is not a small whole number")
-        base, times = self if count.number > 0 else self.reciprocal(), abs(count.number)
+        if count.number == 0:
+            return Symbol(self.context, self.axes, {(): 1})
+        base = self if count.number > 0 else self.reciprocal()
+        times = abs(count.number)
         terms = reduce(Symbol.times, [base] * times).terms
         return Symbol(self.context, self.axes, terms, lambda known: signs.of_power(known, times), (base,))
 
@@ -176,12 +179,15 @@ class Symbol(Value):
     __pow__, __rpow__ = _binary(power)
     __matmul__, __rmatmul__ = _binary(matmul)
     __neg__ = negative
+    __pos__ = normalised
 
     def summed(self, axis: int) -> "Symbol":
         """Along the axis from a to b: the sum below b, less the sum below a."""
         axes, indices = list(self.axes), list(_free(self.axes))
-        (start, stop), i = axes.pop(axis), indices.pop(axis)
-        kept, terms = dict(zip(indices, _free(tuple(axes)), strict=True)), []
+        start, stop = axes.pop(axis)
+        i = indices.pop(axis)
+        kept = dict(zip(indices, _free(tuple(axes)), strict=True))
+        terms = []
         for term, c in self.terms.items():
             j = bound(fresh(term))
             summand = renamed(term, {**kept, i: j})
@@ -219,14 +225,22 @@ class Symbol(Value):
     @operation
     def root(self) -> "Symbol":
         """A new array, of which the square is known."""
-        context, known, key = self.context, self.signs(), ("√", self.axes, frozenset(self.terms.items()))
+        context, known = self.context, self.signs()
+        key = ("√", self.axes, frozenset(self.terms.items()))
         if not (known <= NONNEGATIVE and self._is_whole()):
             raise NotAlgebra("a square root is of something that may be negative")
         if key not in context.made:
             root = context.made[key] = context.array("√", self.axes, known)
-            [term], root.square = root.terms, self
+            root.square = self
+            [term] = root.terms
             context.add_rule(term + term, self.terms)
         return context.made[key]
+
+    def is_root_equal_to(self, other: "Symbol") -> bool:
+        """Whether this is a square root, and the other is not negative and has the same square."""
+        if self.square is None or not other.signs() <= NONNEGATIVE:
+            return False
+        return self.square.minus(other.times(other)).signs() <= NULL
 
     def _is_whole(self) -> bool:
         """Whether each axis starts at 0 and has an entry, so that a sum over it reaches no other entries."""
@@ -323,13 +337,13 @@ def _broadcast(left: Symbol, right: Symbol) -> tuple[Axes, Sum, Sum]:
         raise NotAlgebra("the sizes of two arrays may not match")
     axes = tuple(b if a == SINGLE else a for a, b in pairs)
 
-    def spread(side: Symbol) -> Sum:
+    def widened(side: Symbol) -> Sum:
         if SINGLE not in side.axes:
             return side.terms
         indices = (ZERO if axis == SINGLE else i for axis, i in zip(side.axes, _free(side.axes), strict=True))
         return side.moved(axes, tuple(indices)).terms
 
-    return axes, spread(left), spread(right)
+    return axes, widened(left), widened(right)
 
 
 def _reciprocal(context: Context, array: str) -> str:

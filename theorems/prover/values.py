@@ -33,21 +33,27 @@ class Value:
 
 
 class Unknown(Value):
-    """A value that symbols cannot describe. It is harmless in a scale, and spoils a step that compares it."""
+    """A value that symbols cannot describe. It is harmless in a scale, and spoils a step that compares it.
+
+    No two values may share one, for a list or a tuple takes an object to equal itself without asking it.
+    """
 
     def __init__(self, reason: str) -> None:
         self.reason = reason
 
     def unknown(self, operation: str) -> "Unknown":
-        return self
+        return Unknown(self.reason)
 
     @property
     def T(self) -> "Unknown":
-        return self
+        return self.unknown("T")
 
 
 class Scale(Unknown):
     """What `size` gives, and what is computed from that. It shares its entries with no other array."""
+
+    def unknown(self, operation: str) -> "Scale":
+        return Scale(self.reason)
 
     def may_be_shared(self) -> bool:
         return False
@@ -56,7 +62,7 @@ class Scale(Unknown):
 def check_operands(*operands: Any) -> None:
     """An unknown result must be all that an operation gives: a list might grow, or an iterator be used up."""
     for operand in operands:
-        if not isinstance(operand, Value | int | Fraction | float | complex | slice | None):
+        if not isinstance(operand, Value | int | Fraction | float | complex | str | slice | None):
             raise Stop(f"it mixes symbols with a {type(operand).__name__}")
 
 

@@ -11,6 +11,7 @@ import operator
 
 import numpy as np
 import pytest
+from hypothesis import assume
 
 from reference.arithmetic import FLOAT64
 from theorems import given, kit, notation
@@ -62,6 +63,18 @@ def compares_shapes(x, u):
 @trick("branches")
 def looks_in_a_list(x, u):
     yield equal("false", 0, len(x) in [3, 4])
+
+
+@trick("branches")
+def compares_tuples_of_unknowns(x, u):
+    largest = norm(np.outer(x, x))
+    yield equal("false", True, (largest,) == (2 * largest,))
+
+
+@trick("branches")
+def looks_for_a_scale_in_a_list(x, u):
+    scale = size(x)
+    yield equal("false", True, scale + 1 in [scale])
 
 
 @trick("branches")
@@ -216,6 +229,18 @@ def scales_an_unknown_view(x, u):
 @trick("changes")
 def has_a_helper_change_it(x, u):
     double(u)
+    yield equal("false", u @ u, 1)
+
+
+@functools.wraps(norm2)
+def norm2_of_double(x):
+    x *= 2
+    return x @ x
+
+
+@trick("changes")
+def has_a_wrapper_of_the_notation_change_it(x, u):
+    norm2_of_double(u)
     yield equal("false", u @ u, 1)
 
 
@@ -420,6 +445,8 @@ def test_a_scale_may_be_built_in_any_everyday_way():
         scale *= 2
         loose = size(x) * size(u)
         loose += np.sqrt(np.max(np.abs(x)) * x.size) + float(np.min(x) ** 2) + max(1, size(x))
+        loose += np.linalg.norm(np.outer(x, u), "fro") * math.sqrt(size(x))
+        print("the scale is", loose)
         yield equal("the alias is unchanged", square, x.dot(x), loose)
         yield equal("the number is doubled", scale, 2 * square, scale)
 
@@ -446,6 +473,62 @@ def test_a_theorem_of_ones_own_can_be_applied():
     assert (step.proved, problem) == (True, "")
     step, problem = applying(lambda x, u: [twice(x, u, "absent")])
     assert "cauchy has no step named 'absent'" == step.reason in problem
+
+
+def test_slacks_that_are_not_proved_do_not_pass_for_equal():
+    @theorem(x=given.vector())
+    def bounds(x):
+        yield at_most("near", 0, size(x))
+        yield at_most("far", -1, size(x))
+
+    @theorem(uses="bounds", x=given.vector())
+    def claim(x):
+        near, far = notation.slacks_of(bounds, ["near", "far"], x=x)
+        yield equal("false", True, near in [far])
+
+    assert [step.reason for step in kit.prove(claim).steps] == ["it branches on a symbol"]
+
+
+def test_an_assumption_is_passed_over_and_proves_nothing():
+    @theorem(t=given.real())
+    def claim(t):
+        assume(t > 0)
+        yield equal("true without it", t + t, 2 * t)
+        yield at_most("true only with it", 0, t)
+
+    assert [step.proved for step in kit.prove(claim).steps] == [True, False]
+
+
+def test_a_body_that_cannot_run_gives_a_reason_and_a_line():
+    def raises(x):
+        yield equal("first", x, x.T.sum(axis=1))
+
+    def returns(x):
+        return equal("first", x, x)
+
+    def yields_an_array(x):
+        yield x
+
+    for body, reason in [(raises, "IndexError"), (returns, "yield it"), (yields_an_array, "not a step")]:
+        [step] = kit.prove(theorem(x=given.vector())(body)).steps
+        assert not step.proved and reason in step.reason
+        assert step.line - body.__code__.co_firstlineno in (0, 1)
+
+
+def test_an_error_whose_message_is_a_symbol_is_no_crash():
+    names = {"equal": equal}  # written out, since pytest rewrites each assert in this file
+    exec("def claim(x):\n    assert x.ndim == 2, x.shape\n    yield equal('a', x, x)", names)
+    [step] = kit.prove(theorem(x=given.vector())(names["claim"])).steps
+    assert (step.proved, step.line) == (False, 2) and "AssertionError" in step.reason
+
+
+def test_a_failed_run_takes_back_the_proof_of_a_theorem_that_was_never_loaded():
+    @theorem(x=given.vector())
+    def claim(x):
+        yield equal("its scale is negative", x, x, -1)
+
+    proof = kit.prove(claim)
+    assert (proof.proved, proof.in_view_of([kit.run(claim, "exact", examples=1, shrinks=0)]).proved) == (1, 0)
 
 
 def test_a_refusal_gives_its_line():

@@ -99,6 +99,11 @@ def line_of(make):
 
 # fmt: off
 TRUE = [
+    lambda u: equal("", length(u), 1),
+    lambda x: equal("", 2 * length(x), length(-2 * x)),
+    lambda p: equal("", sqrt(p**2), +p),
+    lambda b: equal("", sum(b**i for i in range(3)) * (b - 1), b**3 - 1),
+    lambda x: equal("", mean(x), sum(x) * Fraction(1, len(x))),
     lambda X, u: equal("", u @ X @ X.T @ u, norm2(X.T @ u)),
     lambda X, mu: equal("", norm2(X), sum(mu)),
     lambda X, mu, sigma: equal("", norm2(X), sum(sigma**2)),
@@ -171,6 +176,12 @@ TRUE = [
 ]
 
 FALSE = [
+    lambda u: equal("", length(u), -1),
+    lambda t: equal("", sqrt(t**2), t),
+    lambda x: equal("", 4 * length(x), length(2 * x)),
+    lambda u: less("", length(u), 1),
+    lambda x: equal("", sum(x**0), 1),
+    lambda x: equal("", mean(x), sum(x) * Fraction(len(x))),
     # Two inputs are two arrays, and two frames or counts have sizes of their own.
     lambda X, Y: equal("", X, Y),
     lambda S, T: equal("", S @ T, T @ S),
