@@ -58,9 +58,8 @@ def norm(A: Matrix) -> Scalar:
     """‖A‖, the 2-norm: the largest singular value."""
     arithmetic, tall = arithmetic_of(A), A if len(A) >= len(A.T) else A.T
     if isinstance(arithmetic, Rounded):  # the quicker method, which is as accurate for the largest
-        return arithmetic.number(
-            about_origin(minimal.by_eigenvectors, tall, arithmetic)[0].singular_values[0]
-        )
+        pca, _ = about_origin(minimal.by_eigenvectors, tall, arithmetic)
+        return arithmetic.number(pca.singular_values[0])
     return sqrt(_rational_eigenvalues(tall.T @ tall)[0])
 
 

@@ -31,7 +31,8 @@ proved: the steps that the prover derived by algebra for every size, out of all.
   restate it. A step that is not proved may still be true."""
 _PARTIAL = " * Others met an irrational."
 _SHARP = 0.99  # an inequality that comes no nearer is named
-_WIDTHS = (11, 9, 19, 8, 9, 11)
+_WIDTHS = (11, 9, 19, 8, 9, 11)  # of the table's columns
+_FITS_A_LINE = 8  # entries of a vector
 
 
 def summary(
@@ -65,9 +66,8 @@ def summary(
 
 def tally(results: Sequence[Result]) -> str:
     failed = {result.name for result in results if result.failure}
-    held, refuted = (
-        {r.name for r in results if r.status == status} - failed for status in ("held", "refuted")
-    )
+    held = {result.name for result in results if result.status == "held"} - failed
+    refuted = {result.name for result in results if result.status == "refuted"} - failed
     parts = [
         (len(failed), "claim", "FAILED"),
         (len(held), "theorem", "held"),
@@ -83,7 +83,9 @@ def steps(claim: Claim, result: Result, trial: Trial, digits: int) -> str:
     width = max((len(verdict.step.name) for verdict in verdicts), default=0)
     lines = [f"{claim.name} ({result.arithmetic})", *_wrapped(claim.idea, "  ")]
     short = {
-        name: value for name, value in trial.values.items() if np.ndim(value) <= 1 and np.size(value) <= 8
+        name: value
+        for name, value in trial.values.items()
+        if np.ndim(value) <= 1 and np.size(value) <= _FITS_A_LINE
     }
     lines += [f"  with  {name} = {shown(value, 6)}" for name, value in short.items()]
     for verdict in verdicts:
@@ -215,16 +217,14 @@ def _sides(verdict: Verdict, digits: int) -> str:
 
 def failure_lines(claim: Claim, result: Result, failure: Failure, digits: int = 50) -> list[str]:
     lines = [f"FAILED {claim.name} in {result.arithmetic}, on {failure.where}"]
-    lines += [f"  step:    {failure.step}"] if failure.step else []
-    lines += [f"  problem: {failure.problem}"]
+    if failure.step:
+        lines.append(f"  step:    {failure.step}")
+    lines.append(f"  problem: {failure.problem}")
     words = ["python", "-m", "theorems", claim.target]
-    words += ["--digits", str(digits)] if result.arithmetic == "mpmath" else []
+    if result.arithmetic == "mpmath":
+        words += ["--digits", str(digits)]
     if failure.inputs is not None:
         lines += [f"  input:   {name} = {json.dumps(value)}" for name, value in failure.inputs.items()]
-        words += [
-            "--arithmetic",
-            result.arithmetic,
-            "--replay",
-            json.dumps(failure.inputs, separators=(",", ":")),
-        ]
+        inputs = json.dumps(failure.inputs, separators=(",", ":"))
+        words += ["--arithmetic", result.arithmetic, "--replay", inputs]
     return [*lines, f"  replay:  {join_command(words)}"]

@@ -31,8 +31,11 @@ def spoil(options: Namespace) -> int:
         print_json({"spoilt": [_as_json(*outcome) for outcome in outcomes.values()]})
     else:
         pages = [_page(theorem, *outcome) for theorem, outcome in outcomes.items()]
-        tally = [f"{len(steps) - unnoticed} of {len(steps)} steps noticed being spoilt."] if steps else []
-        print_lines("\n\n".join([*pages, *tally, *([report.tally(failed)] if failed else [])]))
+        if steps:
+            pages.append(f"{len(steps) - unnoticed} of {len(steps)} steps noticed being spoilt.")
+        if failed:
+            pages.append(report.tally(failed))
+        print_lines("\n\n".join(pages))
     return int(bool(failed or unnoticed))
 
 
@@ -41,11 +44,11 @@ def _page(theorem: kit.Theorem, result: kit.Result, spoilt: list[Spoilt]) -> str
         return "\n".join(report.failure_lines(theorem, result, result.failure))
     lines = [theorem.name]
     for step in spoilt:
-        lines += (
-            [f"  noticed      {step.name}"]
-            if step.noticed
-            else [f"  NOT NOTICED  {step.name}", f"{'':15}{step.reason}"]
-        )
+        if step.noticed:
+            lines.append(f"  noticed      {step.name}")
+        else:
+            lines.append(f"  NOT NOTICED  {step.name}")
+            lines.append(f"               {step.reason}")
     return "\n".join(lines)
 
 

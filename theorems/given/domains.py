@@ -11,6 +11,7 @@ Nearest = Callable[[Array, Mapping[str, Any]], Any]
 
 FURTHEST_OFFSET = 10**3  # of a mean, in spreads. Further out, rounding would change the condition.
 _INSIDE = 1 + 1e-6  # a condition is kept this far within its bound, which rounding then cannot cross
+_ALL_BUT_EQUAL = 1e-9  # samples that vary by less, for their size, are moved apart
 _SMALL = (2.0**-10, 2.0**7)  # the range of a number, and of the largest entry of a vector
 
 
@@ -18,7 +19,7 @@ def samples(*, centred: bool, about_mean: bool, condition: float | None, varying
     """Of a matrix whose columns are samples. Its condition is taken `about_mean`, or about the origin."""
 
     def nearest(X: Array, earlier: Mapping[str, Any]) -> Any:
-        if varying and np.ptp(X, axis=1).max() <= abs(X).max() * 1e-9:
+        if varying and np.ptp(X, axis=1).max() <= abs(X).max() * _ALL_BUT_EQUAL:
             X = X + np.eye(*X.shape) * (abs(X).max() or 1)
         if centred:
             X = _centred(X)

@@ -57,9 +57,9 @@ def cloud(*, varying: bool = False, full_rank: bool = False, condition: float | 
     With `varying` they are not all equal. Rank and condition are those of the samples less their mean.
     """
     bound = _bound(full_rank, condition)
-    offset = (
-        domains.FURTHEST_OFFSET if bound else 10**8 if varying else 10**15
-    )  # any further, and rounding would undo the option
+    offset = draws.FAR if varying else draws.VERY_FAR  # any further, and rounding would undo the option
+    if bound:
+        offset = domains.FURTHEST_OFFSET
 
     def draw(dice: Dice) -> Any:
         drawn = draws.samples(dice, *dice.shape, about_mean=True, offset=offset, condition=bound)

@@ -15,7 +15,9 @@ from reference.inputs.patterns import patterned, whole_numbers
 from theorems.kit.arguments import Dice
 from theorems.kit.sampling import SMALL
 
-_OFFSETS = (0, 1, 10**3, 10**8, 10**15)  # of the mean, over the spread
+FAR, VERY_FAR = 10**8, 10**15  # offsets that leave float64 half of its digits, and one of them
+_OFFSETS = (0, 1, 10**3, FAR, VERY_FAR)  # of the mean, over the spread
+_HALVINGS = (1, 2, 3, 4, 6, 10, 20, 30)  # of a small number. More detail reaches further along them.
 _UNITS = (Fraction(1), Fraction(1, 10), Fraction(1, 3))
 _EXTREME_UNITS = tuple(Fraction(2) ** k for k in (20, -20, 100, -100))
 
@@ -25,7 +27,7 @@ def samples(dice: Dice, d: int, n: int, *, about_mean: bool, offset: int, condit
     if not condition and _unplanted(dice):
         X = entries(dice, (d, n))
         return X * n - X.sum(axis=1, keepdims=True) if about_mean and not offset else X
-    most = min(offset, 10**15 if d <= SMALL.d else 10**8)  # beyond, a determinant could overflow
+    most = min(offset, VERY_FAR if d <= SMALL.d else FAR)  # beyond, a determinant could overflow
     chosen = dice.random.choice([x for x in _OFFSETS if x <= most]) if dice.detail else 0
     return plant(replace(_recipe(dice, d, n, condition), offset=chosen), center=about_mean)
 
@@ -110,9 +112,8 @@ def perturbation(dice: Dice, original: Any) -> Array:
 
 def scaled_down_to(dice: Dice, drawn: Any, original: Any) -> Any:
     """`drawn`, and what is planted in it, at the magnitude of `original` or below."""
-    factor = (
-        magnitude(original) / magnitude(drawn) * dice.random.choice([Fraction(1), _small(dice), _small(dice)])
-    )
+    share = dice.random.choice([Fraction(1), _small(dice), _small(dice)])
+    factor = magnitude(original) / magnitude(drawn) * share
     if isinstance(drawn, Planted):
         return Planted(drawn.X * factor, drawn.mean * factor, drawn.eigenvalues * factor**2, drawn.components)
     if isinstance(drawn, PlantedSymmetric):
@@ -154,9 +155,8 @@ def turned_from(dice: Dice, name: str) -> Array:
 def spread_columns(dice: Dice) -> Any:
     length, width = dice.shape
     contrasts = scaled_contrasts(width, length, dice.detail, dice.random).T
-    return EXACT.array(contrasts) / abs(contrasts).max(axis=0) + [
-        dice.random.randint(-3, 3) for _ in range(width)
-    ]
+    means = [dice.random.randint(-3, 3) for _ in range(width)]
+    return EXACT.array(contrasts) / abs(contrasts).max(axis=0) + means
 
 
 def descending(dice: Dice) -> Any:
@@ -198,7 +198,7 @@ def _recipe(dice: Dice, d: int, n: int, condition: float | None) -> Recipe:
 
 def _small(dice: Dice) -> Fraction:
     """From 1/2 down to 2⁻³⁰, spread over the orders of magnitude."""
-    return Fraction(1, 2 ** dice.random.choice((1, 2, 3, 4, 6, 10, 20, 30)[: 2 * dice.detail + 1]))
+    return Fraction(1, 2 ** dice.random.choice(_HALVINGS[: 2 * dice.detail + 1]))
 
 
 def _axes(drawn: Any, length: int) -> Array:
@@ -206,6 +206,6 @@ def _axes(drawn: Any, length: int) -> Array:
     if isinstance(drawn, Planted | PlantedSymmetric):
         return drawn.components
     A = np.asarray(drawn, dtype=float)
-    is_symmetric = np.array_equal(A, A.T)
-    S = A if is_symmetric else A @ A.T if len(A) == length else A.T @ A
+    scatter = A @ A.T if len(A) == length else A.T @ A
+    S = A if np.array_equal(A, A.T) else scatter
     return rational_frame(np.linalg.eigh(S)[1][:, ::-1], precision=2**10).T

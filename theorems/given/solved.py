@@ -196,7 +196,9 @@ class pca:
         def computed(scene: Scene, arithmetic: Rounded) -> Any:
             rows, (keep, ddof) = scene.values[self._of].T, settings(scene)
             # Only what differs from the defaults is passed, so that the theorems put those to the test too.
-            asked = ({} if ddof == 1 else {"ddof": ddof}) | ({} if self._center else {"center": False})
+            asked: dict[str, Any] = {} if ddof == 1 else {"ddof": ddof}
+            if not self._center:
+                asked["center"] = False
             fit = scene.once(
                 (self._of, *options.values()),
                 lambda: self._method(rows, keep, digits=arithmetic.digits, **asked),
@@ -227,9 +229,8 @@ def _about_origin(method: Method, scene: Scene, name: str, arithmetic: Rounded) 
         matrix, source = scene.values[name], scene.sources[name]
         rows = matrix if isinstance(source, Drawn) and source.kind == "linear_map" else np.transpose(matrix)
         fit, axes = spectra.about_origin(method, rows, arithmetic)
-        return arithmetic.array(
-            fit.singular_values if method is minimal.by_svd else fit.explained_variance
-        ), axes
+        values = fit.singular_values if method is minimal.by_svd else fit.explained_variance
+        return arithmetic.array(values), axes
 
     return scene.once((method, name), solve)  # type: ignore[no-any-return]
 

@@ -47,8 +47,13 @@ class OwnSize:
     proper: bool
     least: int = 1
 
+    @property
+    def margin(self) -> int:
+        """How far it stays below the sizes that it is within."""
+        return 1 if self.proper else 0
+
     def most(self, sizes: Mapping[str, int]) -> int:
-        return min(sizes[size] for size in self.within) - self.proper
+        return min(sizes[size] for size in self.within) - self.margin
 
 
 def decimals(values: Array, precision: int) -> Any:
@@ -121,9 +126,8 @@ class Scene:
     @property
     def dimension(self) -> int:
         """Rows plus columns of the largest value."""
-        return max(
-            [2, *(sum(value.shape) for value in self.values.values() if isinstance(value, np.ndarray))]
-        )
+        arrays = [value for value in self.values.values() if isinstance(value, np.ndarray)]
+        return max([2, *(sum(array.shape) for array in arrays)])
 
 
 @cache
@@ -147,9 +151,8 @@ def least_sizes(arguments: Mapping[str, Argument]) -> dict[str, int]:
         asked = dict(source.least)
         if source.own:
             asked[name] = max(source.own.least, least.get(name, 0), asked.get(name, 0))
-            asked |= {
-                size: max(asked.get(size, 1), asked[name] + source.own.proper) for size in source.own.within
-            }
+            for size in source.own.within:
+                asked[size] = max(asked.get(size, 1), asked[name] + source.own.margin)
         least |= {size: max(value, least.get(size, value)) for size, value in asked.items()}
     if SURPLUS in least:
         least["n"] = max(least["n"], least["d"] + least[SURPLUS])
@@ -160,18 +163,18 @@ def fill(scene: Scene, body: Callable[..., Any], arithmetic: Arithmetic) -> None
     """Give each argument its value. One that the body annotates as `int` or `list[int]` stays so."""
     for name, source in scene.sources.items():
         value = scene.inputs.get(name, source)
-        if isinstance(value, Solved):
-            value = (
-                value.computed(scene, arithmetic) if isinstance(arithmetic, Rounded) else value.planted(scene)
-            )
+        if isinstance(value, Solved) and isinstance(arithmetic, Rounded):
+            value = value.computed(scene, arithmetic)
+        elif isinstance(value, Solved):
+            value = value.planted(scene)
         elif callable(value):
             value = scene.apply(value)
         elif name not in scene.inputs:
             raise ValueError(f"no value was given for {name}")
-        elif value is not None and not _counts(parameters(body).get(name)):
+        elif value is not None and not _stays_whole(parameters(body).get(name)):
             value = numbers(source.read(value) if isinstance(source, Drawn) else value, arithmetic)
         scene.values[name] = value
 
 
-def _counts(parameter: inspect.Parameter | None) -> bool:
+def _stays_whole(parameter: inspect.Parameter | None) -> bool:
     return parameter is not None and parameter.annotation in (int, list[int], "int", "list[int]")

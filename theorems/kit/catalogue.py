@@ -13,6 +13,7 @@ from reference.console.loading import load_file
 from theorems.kit.claims import Claim, Theorem
 
 CHAPTERS = ("derivation", "consequences", "pitfalls")
+_MOST_SUGGESTIONS = 4
 
 
 def contents() -> dict[str, str]:
@@ -23,9 +24,8 @@ def contents() -> dict[str, str]:
     chapters: dict[str, str] = {}
     for chapter in CHAPTERS:
         package = importlib.import_module(f"theorems.{chapter}")
-        found = sorted(
-            module.name for module in pkgutil.iter_modules(package.__path__) if module.name[0] != "_"
-        )
+        modules = pkgutil.iter_modules(package.__path__)
+        found = sorted(module.name for module in modules if not module.name.startswith("_"))
         chapters |= dict.fromkeys([*(name for name in package.ORDER if name in found), *found], chapter)
     return chapters
 
@@ -120,9 +120,8 @@ def _named(name: str) -> list[Claim]:
     chapters = contents()
     close = difflib.get_close_matches(name, [*chapters, *CHAPTERS], cutoff=0.5)
     containing = [known for known in chapters if name.lower() in known]
-    nearest = list(dict.fromkeys(containing + close))[:4] or difflib.get_close_matches(
-        name, chapters, cutoff=0
-    )
+    likely = list(dict.fromkeys(containing + close))[:_MOST_SUGGESTIONS]
+    nearest = likely or difflib.get_close_matches(name, chapters, cutoff=0)
     raise ValueError(f"no theorem or pitfall is named {name!r}; the nearest are {', '.join(nearest)}")
 
 

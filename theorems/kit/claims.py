@@ -93,9 +93,8 @@ class Theorem(Claim):
     def takes_data(self) -> bool:
         """Whether a user's rows can stand for its inputs."""
         sources = self.arguments.values()
-        return any(isinstance(source, Drawn) and source.take for source in sources) and not any(
-            isinstance(source, SearchStrategy) for source in sources
-        )
+        has_strategy = any(isinstance(source, SearchStrategy) for source in sources)
+        return not has_strategy and any(isinstance(source, Drawn) and source.take for source in sources)
 
     def example(self, /, **inputs: Any) -> None:
         """The worked example: tiny exact inputs at which every step holds."""
@@ -183,11 +182,8 @@ def _placed(name: str, source: Drawn, arguments: Mapping[str, Argument]) -> Draw
             raise TypeError(f"{name} is related to {related}, which is not an earlier input that is drawn")
 
     near = source.options.get("near")
-    if (
-        near
-        and source.kind in _NEIGHBOURS
-        and getattr(arguments[near], "kind", "") not in _NEIGHBOURS[source.kind]
-    ):
+    neighbours = _NEIGHBOURS.get(source.kind)
+    if near and neighbours and getattr(arguments[near], "kind", "") not in neighbours:
         raise TypeError(f"{name} is near {near}, which must then be given.{source.kind}()")
 
     def owner(size: str) -> str:
@@ -199,13 +195,13 @@ def _placed(name: str, source: Drawn, arguments: Mapping[str, Argument]) -> Draw
             return size if earlier[size].own else earlier[size].shape[-1]
         raise TypeError(f'a size of {name} is "{size}", which is not "d", "n", or an earlier count or frame')
 
-    like = source.options.get("of") or (source.options.get("near") if not source.shape else None)
-    shape = earlier[like].shape if like in earlier else tuple(map(owner, source.shape))
+    model = source.options.get("of") or (None if source.shape else near)  # the input whose shape it takes
+    shape = earlier[model].shape if model in earlier else tuple(map(owner, source.shape))
     own = source.own and replace(source.own, within=tuple(map(owner, source.own.within)))
     least = {name if size == OWN else size: value for size, value in source.least.items()}
     if source.kind == "frame" and not own and not _never_exceeds(shape[1], shape[0], earlier):
         raise TypeError(f"{name} cannot have the width {shape[1]}, which may exceed {shape[0]}")
-    is_shapeless = like and (like not in earlier or _SHAPELESS in earlier[like].options)
+    is_shapeless = model and (model not in earlier or _SHAPELESS in earlier[model].options)
     options = {**source.options, _SHAPELESS: True} if is_shapeless else source.options
     return replace(source, shape=shape, options=options, own=own, least=least)
 

@@ -20,6 +20,7 @@ from theorems.kit.runner import ARITHMETICS, Effort, arithmetics, evidence
 
 # With fewer examples than this, a process does not earn the time that it takes to start.
 _EXAMPLES_A_PROCESS = {"fork": 50, "spawn": 300}
+_MOST_PROCESSES = 16  # unless more are asked for
 # A whole chapter is climbed more briefly, so that all of them run in half a minute. The soak climbs in full.
 _BRIEFER = 8
 
@@ -46,7 +47,8 @@ def _results(
     # A fork skips the imports, but is safe only on Linux and with no other thread.
     start = "fork" if sys.platform == "linux" and threading.active_count() == 1 else "spawn"
     examples = effort.examples * sum(isinstance(claim, Theorem) for claim in claims)
-    jobs = min(jobs or min(os.cpu_count() or 1, 16, examples // _EXAMPLES_A_PROCESS[start]), len(tasks))
+    worthwhile = min(os.cpu_count() or 1, _MOST_PROCESSES, examples // _EXAMPLES_A_PROCESS[start])
+    jobs = min(jobs or worthwhile, len(tasks))
     if jobs <= 1:
         yield from map(work, tasks)
         return

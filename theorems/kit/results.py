@@ -35,9 +35,7 @@ class Result(Printable):
     failure: Failure | None = None
     stopped: int = 0  # the partial examples, and those that ended before their first step
     tries: int = 0  # the further examples of the climb, in float64
-    nearest: dict[str, float] = field(
-        default_factory=dict
-    )  # how near each inequality came to failing, up to 1
+    nearest: dict[str, float] = field(default_factory=dict)  # each inequality's nearness to failing, up to 1
     yields: dict[Yield, bool] = field(default_factory=dict, repr=False)  # whether each ran
 
     @property

@@ -23,6 +23,7 @@ class Reach:
 
 SMALL = Reach(d=4, n=6)  # half of all examples are within this
 DEFAULT_SIZE = 12
+_EIGHTH = 32  # of the options for a size
 
 
 def reach_of(size: int, arithmetic: str) -> Reach:
@@ -39,7 +40,7 @@ def size_options(arguments: Arguments, reach: Reach) -> dict[str, list[int]]:
         if most <= max(small, least + 1):
             return list(range(least, max(most, least + 1) + 1))
         small = max(small, least)
-        return [*_spaced(least, small, 128), *_spaced(small + 1, most, 96), *[most] * 32]
+        return _spaced(least, small, 4 * _EIGHTH) + _spaced(small + 1, most, 3 * _EIGHTH) + [most] * _EIGHTH
 
     least = least_sizes(arguments)
     return {"d": options(least["d"], SMALL.d, reach.d), "n": options(least["n"], SMALL.n, reach.n)}
@@ -75,7 +76,8 @@ def draw(
         random = Random(f"{name} {d} {n} {detail} {seed}")
         if source.own:
             most = source.own.most(sizes)
-            sizes[name] = random.choice([least[name], most, *(random.randint(least[name], most),) * 4])
+            any_size = random.randint(least[name], most)
+            sizes[name] = random.choice([least[name], most] + [any_size] * 4)  # each end has a sixth
         if name not in inputs:
             dice = Dice(tuple(sizes[size] for size in source.shape), random, detail, planted, inputs)
             inputs[name] = source.draw(dice) if source.draw else sizes[name]

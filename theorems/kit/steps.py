@@ -25,6 +25,8 @@ from theorems.kit.literals import Printable, numbers, shown
 # A sum of m products errs by at most about m roundoffs, and a step chains only a few such sums. The rest is
 # for the solvers, whose constants are unpublished: LAPACK's SVD neglects entries below about 100 roundoffs.
 GROWTH = 64
+_HIGHEST_RATIO = Fraction(10**300)  # that is reported, for it must fit a float
+_EXACT_FLOATS = 2**26  # the product of two whole floats below this is not rounded
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -138,9 +140,8 @@ def _compare(step: Step, arithmetic: Arithmetic, dimension: int) -> Verdict:
     held = excess < allowance if step.relation == "<" else excess <= allowance
     if held:
         return Verdict(step, True, float(excess / allowance) if excess > 0 else 0.0, *at)
-    return Verdict(
-        step, False, float(min(excess / allowance, Fraction(10**300))) if allowance else math.inf, *at
-    )
+    ratio = float(min(excess / allowance, _HIGHEST_RATIO)) if allowance else math.inf
+    return Verdict(step, False, ratio, *at)
 
 
 def has_sides(step: Step, sides: tuple[Any, Any]) -> bool:
@@ -203,9 +204,8 @@ def _without_floats(side: Array, arithmetic: Arithmetic) -> Array:
     side = side.copy()
     for i, entry in enumerate(side.flat):
         if isinstance(entry, float | complex):
-            if not (
-                arithmetic is EXACT and entry.real % 1 == 0 and entry.imag % 1 == 0 and abs(entry) < 2**26
-            ):
+            is_whole = entry.real % 1 == 0 and entry.imag % 1 == 0
+            if not (arithmetic is EXACT and is_whole and abs(entry) < _EXACT_FLOATS):
                 raise _Malformed(f"a side holds the float64 {entry}, in {arithmetic.name} arithmetic")
             side.flat[i] = entry if entry.imag else int(entry.real)
     return side
@@ -215,7 +215,8 @@ def _worst(errors: Array, scale: Array) -> int:
     if scale.size == 1:
         return int(errors.argmax())
     unscaled = np.asarray(scale == 0)
-    ratios = np.where(unscaled, np.where(errors > 0, math.inf, errors), errors / np.where(unscaled, 1, scale))
+    ratios = errors / np.where(unscaled, 1, scale)
+    ratios = np.where(unscaled & (errors > 0), math.inf, ratios)  # where no error at all is allowed
     return int(ratios.argmax())
 
 

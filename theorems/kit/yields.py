@@ -59,8 +59,6 @@ def _own_yields(parent: ast.AST) -> Iterator[ast.Yield | ast.YieldFrom]:
 
 def _name(node: ast.Yield | ast.YieldFrom) -> str:
     first = node.value.args[0] if isinstance(node.value, ast.Call) and node.value.args else None
-    return (
-        first.value
-        if isinstance(first, ast.Constant) and isinstance(first.value, str)
-        else ast.unparse(node.value or node)
-    )
+    if isinstance(first, ast.Constant) and isinstance(first.value, str):
+        return first.value
+    return ast.unparse(node.value or node)

@@ -36,9 +36,16 @@ def _term(term: Term, coefficient: Fraction | int, ndim: int) -> str:
 
 
 def _index(i: Index, ndim: int) -> str:
-    if i.kind in (FREE, BOUND):
-        letters, number = (_FREE_LETTERS, ndim + i.number) if i.kind == FREE else (_BOUND_LETTERS, i.number)
-        return letters[number % len(letters)] + "′" * (number // len(letters))
+    if i.kind == FREE:
+        return _letter(_FREE_LETTERS, ndim + i.number)
+    if i.kind == BOUND:
+        return _letter(_BOUND_LETTERS, i.number)
     if not i.size:
         return str(i.number)
     return f"{i.size}{i.number:+}".replace("-", "−") if i.number else i.size
+
+
+def _letter(letters: str, number: int) -> str:
+    """When the letters run out, they are used again with primes."""
+    primes, place = divmod(number, len(letters))
+    return letters[place] + "′" * primes

@@ -31,7 +31,8 @@ def select(
             raise NotAlgebra("a slice has a step, or may run backwards")
         return Axis(start, stop)
 
-    keys += (slice(None),) * (len(axes) - sum(key is not None for key in keys))
+    indexed = sum(key is not None for key in keys)
+    keys += (slice(None),) * (len(axes) - indexed)  # the axes that are not mentioned are kept whole
     count = sum(key is None or isinstance(key, slice) for key in keys)
     remaining, selected, indices = list(axes), [], []
     for key in keys:

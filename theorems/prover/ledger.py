@@ -39,8 +39,7 @@ class Ledger:
         self.context.sizes.floors[larger].add(smaller.plus(more))
         self.context.learn_sizes()
         if not silently:
-            bound = {0: f"{smaller.size} ≤", 1: f"{smaller.size} <"}.get(more, f"{smaller.size} + {more} ≤")
-            self.words.append(f"{bound if floor else f'{more} ≤'} {larger}")
+            self.words.append(_bound_in_words(smaller.size, more, larger))
 
     def number(self, size: str) -> Symbol:
         return Symbol(self.context, (), value_of(self.sizes[size]))
@@ -56,7 +55,8 @@ class Ledger:
 
     def assume(self, words: str, statement: Symbol, signs: Signs) -> None:
         """A statement that has no words follows from those that have, or defines a new array."""
-        self.words += [words] if words else []
+        if words:
+            self.words.append(words)
         self.statements.append((statement, signs))
 
     def rewrite(self, words: str, left: Symbol, right: Any) -> None:
@@ -76,13 +76,19 @@ class Ledger:
     def argument(self, kind: Any, of: str, method: Any = None) -> str | None:
         """The name that the theorem gives to an answer, if it asks for it."""
         for name, source in self.sources.items():
-            if isinstance(source, Solved) and (source.kind, source.of, source.options.get("by")) == (
-                kind,
-                of,
-                method,
-            ):
+            if not isinstance(source, Solved):
+                continue
+            if (source.kind, source.of, source.options.get("by")) == (kind, of, method):
                 return name
         return None
+
+
+def _bound_in_words(smaller: str, more: int, larger: str) -> str:
+    if not smaller:
+        return f"{more} ≤ {larger}"
+    if more == 1:
+        return f"{smaller} < {larger}"
+    return f"{smaller} + {more} ≤ {larger}" if more else f"{smaller} ≤ {larger}"
 
 
 def name_of(array: Symbol) -> str:

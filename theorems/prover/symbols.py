@@ -268,7 +268,8 @@ class Symbol(Value):
             total = self.summed(0).sum() if self.axes else self
             return total[(None,) * self.ndim] if keepdims and self.axes else total
         total = self.summed(axis)
-        return total[(*[slice(None)] * (axis % self.ndim), None)] if keepdims else total
+        earlier_axes = [slice(None)] * (axis % self.ndim)
+        return total[(*earlier_axes, None)] if keepdims else total
 
     def mean(self, axis: int | None = None, *, keepdims: bool = False) -> Any:
         count = self.size if axis is None else self.shape[axis]
@@ -332,7 +333,8 @@ def _free(axes: Axes) -> tuple[Index, ...]:
 def _broadcast(left: Symbol, right: Symbol) -> tuple[Axes, Sum, Sum]:
     """Sizes are types: two axes match only if they have the same ends, or one is a single entry."""
     count = max(left.ndim, right.ndim)
-    pairs = list(zip(*((SINGLE,) * (count - side.ndim) + side.axes for side in (left, right)), strict=True))
+    padded = [(SINGLE,) * (count - side.ndim) + side.axes for side in (left, right)]
+    pairs = list(zip(*padded, strict=True))
     if any(a != b and SINGLE not in (a, b) for a, b in pairs):
         raise NotAlgebra("the sizes of two arrays may not match")
     axes = tuple(b if a == SINGLE else a for a, b in pairs)

@@ -511,7 +511,8 @@ def test_a_body_that_cannot_run_gives_a_reason_and_a_line():
 
     for body, reason in [(raises, "IndexError"), (returns, "yield it"), (yields_an_array, "not a step")]:
         [step] = kit.prove(theorem(x=given.vector())(body)).steps
-        assert not step.proved and reason in step.reason
+        assert not step.proved
+        assert reason in step.reason
         assert step.line - body.__code__.co_firstlineno in (0, 1)
 
 
@@ -519,7 +520,8 @@ def test_an_error_whose_message_is_a_symbol_is_no_crash():
     names = {"equal": equal}  # written out, since pytest rewrites each assert in this file
     exec("def claim(x):\n    assert x.ndim == 2, x.shape\n    yield equal('a', x, x)", names)
     [step] = kit.prove(theorem(x=given.vector())(names["claim"])).steps
-    assert (step.proved, step.line) == (False, 2) and "AssertionError" in step.reason
+    assert (step.proved, step.line) == (False, 2)
+    assert "AssertionError" in step.reason
 
 
 def test_a_failed_run_takes_back_the_proof_of_a_theorem_that_was_never_loaded():

@@ -20,7 +20,8 @@ from theorems.kit.steps import Step
 from theorems.kit.trials import Trial, attempt
 
 _SURVEY = 0.2  # the share of the tries that go to looking around
-_ASSURED = 0.25  # the share that is made however slow the body
+_FRESH = 0.6  # the share of those that start from new patterns
+_ASSURED = 0.25  # the share of the tries that is made however slow the body
 _SECONDS_A_TRY = 0.0004  # of the processor. The rest are made only within this time, so that a run is short.
 _MOST_STARTS = 2000  # that are remembered, for a run may have millions of examples
 _PATIENCE = 40  # tries without progress, after which a climb is left for another
@@ -119,10 +120,8 @@ class Climb:
 
     def simplest(self, trial: Trial, shrinks: int) -> Trial:
         """A failing sample, simplified if that can be done."""
-        return (
-            simplest(self._theorem, self._space.point(trial.scene.inputs), trial.step, shrinks, FLOAT64)
-            or trial
-        )
+        point = self._space.point(trial.scene.inputs)
+        return simplest(self._theorem, point, trial.step, shrinks, FLOAT64) or trial
 
     def _has_tries_left(self) -> bool:
         is_in_time = time.process_time() < self._deadline
@@ -132,7 +131,7 @@ class Climb:
         """Patterns, and changes to earlier examples. An equation is false on a thin set, if anywhere."""
         while self._tries < self._most * _SURVEY:
             point = self._space.point(self._starts[self._random.integers(len(self._starts))].inputs)
-            is_fresh = self._random.random() < 0.6
+            is_fresh = self._random.random() < _FRESH
             point = self._moves.fresh(point) if is_fresh else self._moves.near(point)
             for _ in range(self._random.integers(3)):
                 point = self._moves.near(point)
@@ -146,8 +145,9 @@ class Climb:
         rounds.insert(2, (True, classes))
         for along, allowed in rounds * len(self._starts):
             for goal in [_Goal(step, along) for step in self.nearest]:
-                unused = [s for s in self._starts if s.size_class in allowed and goal not in s.used_for]
-                if unused := [start for start in unused if goal.step in start.steps]:
+                sized = (start for start in self._starts if start.size_class in allowed)
+                unused = [start for start in sized if goal.step in start.steps and goal not in start.used_for]
+                if unused:
                     highest = max(unused, key=lambda start: (goal.height(start.steps), start.dimension))
                     highest.used_for.add(goal)
                     yield goal, highest
@@ -157,12 +157,16 @@ class Climb:
         point, height = self._space.point(start.inputs), goal.height(start.steps)
         mark, idle, onwards = height, 0, None
         while idle < _patience(goal, height) and self._has_tries_left():
-            candidate, onwards = onwards or self._moves.near(point), None
+            candidate = onwards or self._moves.near(point)
+            onwards = None
             trial = self._try(candidate)
             if trial and (reached := goal.height(self.show(trial))) >= height:
                 onwards = self._moves.onwards(point, candidate) if reached > height + _ROUNDING else None
                 point, height = candidate, reached
-            mark, idle = (height, 0) if _is_progress(mark, height) else (mark, idle + 1)
+            if _is_progress(mark, height):
+                mark, idle = height, 0
+            else:
+                idle += 1
 
     def _try(self, point: Point) -> Trial | None:
         self._tries += 1

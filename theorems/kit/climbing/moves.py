@@ -147,10 +147,8 @@ def _turned(A: Array, random: Generator) -> Any:
     """Rotate two rows in their plane, and in a symmetric matrix the same two columns. The spectrum stays."""
     if len(A) < 2:
         return A
-    plane, angle = (
-        random.permutation(len(A))[:2],
-        _pick([np.pi / 4, np.pi / 2, *random.normal(size=4) * _step(random)], random),
-    )
+    plane = random.permutation(len(A))[:2]
+    angle = _pick([np.pi / 4, np.pi / 2, *(random.normal(size=4) * _step(random))], random)
     R = np.eye(len(A))
     R[np.ix_(plane, plane)] = [[np.cos(angle), -np.sin(angle)], [np.sin(angle), np.cos(angle)]]
     return R @ A @ R.T if _is_symmetric(A) else R @ A
@@ -174,18 +172,16 @@ def _by_way_of(A: Array, B: Array, random: Generator) -> Any:
     """Bring A nearer to B or further from it, or line it up with some of B's own axes."""
     if A.shape == B.shape and (B.ndim < 2 or random.random() < 0.5):
         B = _pick([B, B, B, -B], random)
-        return B + _pick(
-            [(A - B) * _pick([0, 0.1, 0.5, 0.9, 1.1, 2], random), _changed(B, random) - B], random
-        )
+        rescaled = (A - B) * _pick([0, 0.1, 0.5, 0.9, 1.1, 2], random)
+        return B + _pick([rescaled, _changed(B, random) - B], random)
     if not (A.ndim in (1, 2) and B.ndim in (1, 2) and len(A) in B.shape):
         return _changed(A, random)
     B = B.reshape(len(B), -1)
     axes = _factors(B if len(B) == len(A) else B.T, complete=True)[0]
     order = _pick([np.arange(len(A)), np.arange(len(A))[::-1], random.permutation(len(A))], random)
     if A.ndim == 1:  # one axis, or an even mixture of two, such as the first and the last
-        lined_up = (
-            axes[:, order[0]] + axes[:, order[-1]] * _pick([0, 0, 1, random.normal()], random)
-        ) * np.linalg.norm(A)
+        weight = _pick([0, 0, 1, random.normal()], random)
+        lined_up = (axes[:, order[0]] + axes[:, order[-1]] * weight) * np.linalg.norm(A)
     else:
         _, values, right = _factors(A)
         left = axes[:, order[: len(values)]]
@@ -225,6 +221,7 @@ def _pick(options: list[Any], random: Generator) -> Any:
     return options[int(random.random() * len(options))]
 
 
+# A change that is listed several times is that much more likely.
 _OF_ARRAYS: list[_Change] = [
     _noise,
     _relative_noise,

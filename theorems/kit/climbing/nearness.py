@@ -26,7 +26,8 @@ def nearness(step: Step, dimension: int) -> Nearness:
     """For a step that held in float64. Sides of opposite signs are below 0, and above −1."""
     left, right, scale = (np.asarray(side, dtype=float) for side in (step.left, step.right, step.scale))
     if step.relation == "⪯":
-        left, right, scale = *_along_eigenvectors(*np.broadcast_arrays(left, right)), scale.max()
+        left, right = _along_eigenvectors(*np.broadcast_arrays(left, right))
+        scale = scale.max()
     gap, unit = np.maximum(right - left, 0), np.where(scale > 0, scale, 1)
     with np.errstate(all="ignore"):
         if any(isinstance(side, int) and side == 0 for side in (step.left, step.right)):
@@ -49,6 +50,5 @@ def _along_eigenvectors(left: Array, right: Array) -> tuple[Array, Array]:
     """The values of two quadratic forms along the axes of their difference."""
     difference = np.atleast_2d(right - left)
     axes = np.linalg.eigh(difference + difference.T)[1]
-    return (axes * (np.atleast_2d(left) @ axes)).sum(axis=0), (axes * (np.atleast_2d(right) @ axes)).sum(
-        axis=0
-    )
+    of_left, of_right = ((axes * (np.atleast_2d(form) @ axes)).sum(axis=0) for form in (left, right))
+    return of_left, of_right

@@ -33,9 +33,8 @@ def simplest(theorem: Theorem, point: Point, step: str, tries: int, arithmetic: 
         for candidate in candidates:
             if (tries := tries - 1) < 0:
                 break
-            if failing(
-                space.exact_inputs(candidate, finest) if arithmetic is EXACT else space.inputs(candidate)
-            ):
+            inputs = space.exact_inputs(candidate, finest) if arithmetic is EXACT else space.inputs(candidate)
+            if failing(inputs):
                 return candidate
         return None
 
@@ -67,7 +66,7 @@ def _simpler(A: Array) -> Iterator[Array]:
     largest = abs(A).max()
     if A.ndim == 2:
         yield np.eye(*A.shape)
-    if largest:
+    if largest:  # adding 0.0 turns −0 into 0
         yield from (np.round(A / largest * most) + 0.0 for most in (1, 2, 3, 5, 10))
         places = -int(np.floor(np.log10(largest)))
         yield from (np.round(A, places + digits) + 0.0 for digits in (0, 1, 2, 4))
@@ -78,8 +77,7 @@ def _diagonalised(space: Space, point: Point) -> Iterator[Point]:
     for name in space.arrays:
         if (A := point[name]).ndim == 2:
             diagonal = np.zeros(A.shape)
-            values = (
-                np.linalg.eigvalsh(A)[::-1] if np.array_equal(A, A.T) else np.linalg.svd(A, compute_uv=False)
-            )
+            is_symmetric = np.array_equal(A, A.T)
+            values = np.linalg.eigvalsh(A)[::-1] if is_symmetric else np.linalg.svd(A, compute_uv=False)
             np.fill_diagonal(diagonal, values)
             yield space.changed(point, {name: diagonal})
