@@ -231,3 +231,18 @@ def test_a_ddof_that_is_not_whole_is_refused_and_not_cut_short():
 
 def test_one_name_may_stand_alone_in_uses():
     assert kit.used(theorem(uses="ky_fan")(lambda: [])) == kit.used(theorem(uses=["ky_fan"])(lambda: []))
+
+
+@pytest.mark.parametrize("data", [given.data(), given.cloud(), given.linear_map()])
+def test_an_axis_near_data_may_be_as_long_as_either_side(data):
+    claim = theorem(X=data, u=given.unit_vector(near="X"), V=given.frame("n", near="X"))(lambda: [])
+    for seed in range(8):
+        inputs = draw(claim.arguments, 3, 5, seed)
+        assert (len(inputs["u"]), len(inputs["V"])) == (3, 5)
+        assert (inputs["V"].T @ inputs["V"] == np.eye(len(inputs["V"].T))).all()
+
+
+@pytest.mark.parametrize("other", [given.symmetric("n"), given.vector(), given.number()])
+def test_an_axis_cannot_be_near_what_has_no_axes_of_its_length(other):
+    with pytest.raises(TypeError, match="a matrix with d rows or columns"):
+        theorem(A=other, u=given.unit_vector(near="A"))

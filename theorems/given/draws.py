@@ -202,10 +202,10 @@ def _small(dice: Dice) -> Fraction:
 
 
 def _axes(drawn: Any, length: int) -> Array:
-    """The axes of a symmetric matrix, or of data, as rows and in their order."""
-    if isinstance(drawn, Planted | PlantedSymmetric):
+    """The axes of a symmetric matrix, or of data along the side of this length, as rows and in order."""
+    if isinstance(drawn, Planted | PlantedSymmetric) and len(drawn.components.T) == length:
         return drawn.components
-    A = np.asarray(drawn, dtype=float)
+    A = np.asarray(drawn.X if isinstance(drawn, Planted) else drawn, dtype=float)
     scatter = A @ A.T if len(A) == length else A.T @ A
     S = A if np.array_equal(A, A.T) else scatter
     return rational_frame(np.linalg.eigh(S)[1][:, ::-1], precision=2**10).T

@@ -201,9 +201,15 @@ def _placed(name: str, source: Drawn, arguments: Mapping[str, Argument]) -> Draw
     least = {name if size == OWN else size: value for size, value in source.least.items()}
     if source.kind == "frame" and not own and not _never_exceeds(shape[1], shape[0], earlier):
         raise TypeError(f"{name} cannot have the width {shape[1]}, which may exceed {shape[0]}")
+    if source.shape and near in earlier and not _has_axes(earlier[near], shape[0]):
+        raise TypeError(f"{name} is near {near}, which must then be a matrix with {shape[0]} rows or columns")
     is_shapeless = model and (model not in earlier or _SHAPELESS in earlier[model].options)
     options = {**source.options, _SHAPELESS: True} if is_shapeless else source.options
     return replace(source, shape=shape, options=options, own=own, least=least)
+
+
+def _has_axes(source: Drawn, length: str) -> bool:
+    return _SHAPELESS in source.options or (len(source.shape) == 2 and length in source.shape)
 
 
 def _never_exceeds(size: str, bound: str, sources: Mapping[str, Drawn]) -> bool:
