@@ -13,7 +13,7 @@ from reference.console.output import print_json, print_lines, progress_bar
 from reference.tables import read_table
 from theorems.command import report
 from theorems.kit import Claim, Result, Theorem
-from theorems.kit.runner import arithmetic_named, summary
+from theorems.kit.runner import arithmetic_named, result_of
 from theorems.kit.trials import is_about, on_data
 
 MOST_CELLS = 200_000
@@ -44,7 +44,7 @@ def walk(claims: Sequence[Claim], options: Namespace) -> list[Result]:
             advance(theorem.name, done, len(theorems))
             for arithmetic, rows in zip(arithmetics, rounded_rows, strict=True):
                 trial = on_data(theorem, rows, arithmetic, options.seed)
-                results.append(result := summary(theorem, arithmetic.name, trial, "your data"))
+                results.append(result := result_of(theorem, arithmetic.name, trial, "your data"))
                 documents.append(report.as_json(result, trial))
                 if arithmetic is arithmetics[0] or trial.problem:
                     pages.append(report.steps(theorem, result, trial, 12 if arithmetic is FLOAT64 else 25))

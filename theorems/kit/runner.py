@@ -105,10 +105,10 @@ def replay(
         raise ValueError(trial.problem)
     if trial.irrational and not trial.verdicts:
         raise ValueError(f"no step can be checked exactly: {trial.irrational}")
-    return summary(claim, arithmetic, trial, "the input given"), trial
+    return result_of(claim, arithmetic, trial, "the input given"), trial
 
 
-def summary(claim: Claim, arithmetic: str, trial: Trial, where: str) -> Result:
+def result_of(claim: Claim, arithmetic: str, trial: Trial, where: str) -> Result:
     """The result of a single trial."""
     result = Result(claim.label, arithmetic)
     result.add(trial)
