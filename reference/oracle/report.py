@@ -12,7 +12,7 @@ from reference.arrays import as_array
 from reference.oracle.accuracy import Accuracy, Approximation, Component
 from reference.oracle.candidate import VALUES, Candidate
 from reference.oracle.diagnosis import Finding
-from reference.oracle.diagnosis.accuracy import INACCURATE
+from reference.oracle.diagnosis.inaccuracy import INACCURATE
 from reference.oracle.diagnosis.losses import LOST_COMPONENTS, svd_would_lose
 from reference.oracle.measurements.allowance import Terms
 from reference.oracle.measurements.judgement import Judgement

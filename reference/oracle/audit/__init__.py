@@ -5,6 +5,7 @@ trial                   one call of `fit`, judged
 climbing, memory        how far up the long cases a `fit` can afford to go
 causes                  which of the faults that were named are one bug
 shrinking               fewer rows, columns and digits that still fail
+as_python               an input as source code, to reproduce a failure
 auditing, report        `audit`, and what it says
 """
 

@@ -12,7 +12,8 @@ from typing import Any, Self
 import numpy as np
 
 from reference.arrays import as_array
-from reference.oracle.containers import as_python, copy_as_python, is_sparse, part_of
+from reference.oracle.audit.as_python import as_python, copy_as_python
+from reference.oracle.containers import is_sparse, part_of
 from reference.oracle.report import FORMAT_VERSION, Report
 from reference.spelling import for_stdout
 

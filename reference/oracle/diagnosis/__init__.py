@@ -5,25 +5,27 @@ search          how the entries are tried
 form            outputs that cannot be measured
 arrangement     the right numbers in the wrong places
 variances       the right variances in another form
-centring        the mean
-noise           the marks that tell rounding from a slip of logic
-digits          digits that were lost on the way
+centring        the wrong centre
+marks           what tells rounding from a slip of logic
+sums            digits that a long sum or a far mean has cost
+digits          digits that were lost in printing, or in float32
 scores          the scores
-accuracy        what no known mistake explains
+inaccuracy      what no known mistake explains
 losses          what rounding explains, but is wrong all the same
 conduct         what a program did, beside its result
 doubt           why nothing could be judged
 """
 
 from reference.oracle.diagnosis import (
-    accuracy,
     arrangement,
     centring,
     conduct,
     digits,
     form,
+    inaccuracy,
     losses,
     scores,
+    sums,
     variances,
 )
 from reference.oracle.diagnosis.fault import Fault, Finding
@@ -46,12 +48,12 @@ _ENTRIES = (
     centring.NOT_CENTRED,
     arrangement.NOT_LEADING,
     digits.ROUNDED_OUTPUT,
-    centring.ACCUMULATION,
-    centring.MEAN_CANCELLATION,
+    sums.ACCUMULATION,
+    sums.MEAN_CANCELLATION,
     digits.SINGLE_PRECISION,
     centring.WRONG_MEAN,
-    accuracy.NOT_ORTHONORMAL,
-    accuracy.INACCURATE,
+    inaccuracy.NOT_ORTHONORMAL,
+    inaccuracy.INACCURATE,
     variances.WRONG_RATIO,
     scores.WRONG_SCORES,
     losses.LOST_COMPONENTS,

@@ -8,7 +8,7 @@ import numpy as np
 from reference.arrays import Array
 from reference.oracle.candidate import VALUES, Candidate
 from reference.oracle.diagnosis.fault import Fault, Finding, Repair
-from reference.oracle.diagnosis.noise import all_alike, cancelling
+from reference.oracle.diagnosis.marks import all_alike, cancelling
 from reference.oracle.measurements.judgement import Judgement
 from reference.oracle.truth import Covariance, Eigenpairs, covariance_of
 from reference.oracle.verdict import ONE_DIGIT, Kind

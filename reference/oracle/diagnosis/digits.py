@@ -11,7 +11,7 @@ import numpy as np
 from reference.arrays import Array, fits_float64
 from reference.oracle.candidate import OUTPUTS
 from reference.oracle.diagnosis.fault import Fault, Repair, altered
-from reference.oracle.diagnosis.noise import cancelling, looks_like_noise
+from reference.oracle.diagnosis.marks import cancelling, looks_like_noise
 from reference.oracle.measurements.allowance import overflows, underflows
 from reference.oracle.measurements.formats import FORMATS, stored_within
 from reference.oracle.measurements.judgement import Judgement

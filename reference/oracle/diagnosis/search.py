@@ -9,7 +9,7 @@ from reference.oracle.measurements.comparison import OWN_SIZE
 from reference.oracle.measurements.formats import HALF
 from reference.oracle.measurements.judgement import Judgement
 from reference.oracle.truth import Undecided
-from reference.oracle.verdict import ONE_DIGIT, Kind
+from reference.oracle.verdict import ONE_DIGIT
 
 _HELPS = 3  # a correction that leaves more than a third of the error may fit by chance
 _CONVINCES = 100  # one that leaves a hundredth is named even if the rest has no known cause
@@ -17,7 +17,7 @@ _MOST_PAIRED = 4  # corrections that help, and are tried with every other
 _MANY_SCORES = 2**18
 
 
-class Trial(NamedTuple):
+class Attempt(NamedTuple):
     finding: Finding
     rest: Judgement  # of the candidate, once that mistake is undone
 
@@ -44,19 +44,21 @@ def causes(failed: Judgement, faults: Sequence[Fault]) -> list[Finding]:
     return [_symptom(failed, faults)]
 
 
-def _try_each(failed: Judgement, faults: Sequence[Fault]) -> tuple[Trial | None, list[Trial]]:
+def _try_each(failed: Judgement, faults: Sequence[Fault]) -> tuple[Attempt | None, list[Attempt]]:
     """The first repair that leaves no failure, or else the corrections that only help, the best first."""
     corrections = (repair for fault in faults for repair in fault.corrections(failed))
     excuses = (repair for fault in faults for repair in fault.excuses(failed))
     partial = []
-    for trial in _trials(failed, corrections):
-        left = _error_left(failed, trial.rest)
-        if not trial.rest.failing and left < 1 / _HELPS and _is_near(trial.rest):
-            return trial, []
-        if trial.rest.failing and (left < 1 or _mends_some(failed, trial.rest)):
-            partial.append(trial)
-    partial.sort(key=lambda trial: _error_left(failed, trial.rest))
-    return next((trial for trial in _trials(failed, excuses) if not trial.rest.failing), None), partial
+    for attempt in _attempts(failed, corrections):
+        left = _error_left(failed, attempt.rest)
+        if not attempt.rest.failing and left < 1 / _HELPS and _is_near(attempt.rest):
+            return attempt, []
+        if attempt.rest.failing and (left < 1 or _mends_some(failed, attempt.rest)):
+            partial.append(attempt)
+    partial.sort(key=lambda attempt: _error_left(failed, attempt.rest))
+    return next(
+        (attempt for attempt in _attempts(failed, excuses) if not attempt.rest.failing), None
+    ), partial
 
 
 def _pair_is_telling(failed: Judgement, after_one: Judgement, after_both: Judgement) -> bool:
@@ -65,12 +67,12 @@ def _pair_is_telling(failed: Judgement, after_one: Judgement, after_both: Judgem
     return (first_helps or failed.k > 1) and _error_left(failed, after_both) < 1 / _CONVINCES
 
 
-def _trials(failed: Judgement, repairs: Iterable[Repair]) -> Iterator[Trial]:
+def _attempts(failed: Judgement, repairs: Iterable[Repair]) -> Iterator[Attempt]:
     for repair in repairs:
         if failed.terms.ranks and repair.covariance:
             continue  # the ranks were those of another truth
         with suppress(Undecided):
-            yield Trial(repair.finding, repair.applied_to(failed))
+            yield Attempt(repair.finding, repair.applied_to(failed))
 
 
 def _symptom(failed: Judgement, faults: Sequence[Fault]) -> Finding:
@@ -112,12 +114,8 @@ def _names(judgement: Judgement) -> set[str]:
 
 
 def _without_many_scores(failed: Judgement) -> Judgement:
-    """If the model itself is wrong, a long array of scores would only slow each trial."""
+    """If the model itself is wrong, a long array of scores would only slow each attempt."""
     scores, axes = failed.candidate.scores, failed.candidate.components
     if scores is None or axes is None or scores.size < _MANY_SCORES:
         return failed
-    return (
-        altered(failed, scores=None)
-        if failed.fails(Kind.VARIANCE, Kind.RESIDUAL, Kind.ALONG_AXES)
-        else failed
-    )
+    return altered(failed, scores=None) if failed.model_fails else failed

@@ -94,6 +94,11 @@ class Judgement(Comparison):
     def fails(self, *kinds: Kind) -> bool:
         return any(measurement.kind in kinds for measurement in self.failing)
 
+    @property
+    def model_fails(self) -> bool:
+        """Whether the variances or the axes are not those of C."""
+        return self.fails(Kind.VARIANCE, Kind.RESIDUAL, Kind.ALONG_AXES)
+
     def misstates(self, output: str) -> bool:
         """Whether this output's variances are not the true ones."""
         return any((m.kind, m.output) == (Kind.VARIANCE, output) for m in self.failing)

@@ -1,10 +1,10 @@
 """What a fitted PCA does, beside what it holds.
 
-model        its methods, called on a copy of it and watched
-rows         the rows that they are tried on
-transform    the scores of all the rows, of one row, and of new rows
-inverse      the rows that scores stand for
-noise        the variance that it leaves to noise
+model            its methods, called on a copy of it and watched
+rows             the rows that they are tried on
+transform        the scores of all the rows, of one row, and of new rows
+inverse          the rows that scores stand for
+noise_variance   the variance that it leaves to noise
 
 Each judge returns its worst ratio of an error to rounding, or raises `Faulty` or `NotJudged`.
 """
@@ -21,7 +21,7 @@ from reference.oracle.diagnosis import Finding
 from reference.oracle.measurements.judgement import Judgement
 from reference.oracle.methods.inverse import judge_inverse
 from reference.oracle.methods.model import Faulty, Model, NotJudged
-from reference.oracle.methods.noise import judge_noise
+from reference.oracle.methods.noise_variance import judge_noise
 from reference.oracle.methods.rows import own_rows
 from reference.oracle.methods.transform import judge_transform
 from reference.oracle.verdict import Kind

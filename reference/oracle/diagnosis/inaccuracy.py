@@ -9,7 +9,7 @@ import numpy as np
 from reference.certified.standardised import reciprocal
 from reference.oracle.candidate import RATIO
 from reference.oracle.diagnosis.fault import Fault, Finding, Repair
-from reference.oracle.diagnosis.noise import all_alike, cancelling, variance_error
+from reference.oracle.diagnosis.marks import all_alike, cancelling, variance_error
 from reference.oracle.measurements.judgement import Judgement
 from reference.oracle.verdict import THRESHOLD, Kind, Measurement
 
@@ -51,7 +51,7 @@ NOT_ORTHONORMAL = Fault(
 def _other_treatments(failed: Judgement) -> Iterator[Repair]:
     """Centring or scaling that is not as declared."""
     covariance = failed.covariance
-    if not (covariance.proven and failed.fails(Kind.VARIANCE, Kind.RESIDUAL, Kind.ALONG_AXES)):
+    if not (covariance.proven and failed.model_fails):
         return
 
     def undeclared(data: str, **changes: Any) -> Repair:
