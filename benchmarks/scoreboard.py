@@ -31,7 +31,7 @@ PATIENCE = 300  # seconds a case, so that a busy machine still reaches the longe
 
 _INTRODUCTION = """# Scoreboard
 
-How real libraries do in an [audit](audit.md). `tox -e scoreboard` makes this page from the
+How real libraries do in an [audit](audit.md). `python -m benchmarks.scoreboard` makes this page from the
 [recipes](recipes.md), and from [`pca.R`](pca.R) and [`pca.js`](../benchmarks/ml-pca/pca.js), which it runs
 as `pca-reference audit --command` does.
 
