@@ -13,7 +13,7 @@ from reference.oracle.candidate import OUTPUTS
 from reference.oracle.diagnosis.fault import Fault, Repair, altered
 from reference.oracle.diagnosis.marks import cancelling, looks_like_noise
 from reference.oracle.measurements.allowance import overflows, underflows
-from reference.oracle.measurements.formats import FORMATS, stored_within
+from reference.oracle.measurements.formats import FORMATS, arithmetic_type, stored_within
 from reference.oracle.measurements.judgement import Judgement
 from reference.oracle.truth import covariance_of
 from reference.oracle.verdict import ONE_DIGIT, THRESHOLD, Kind
@@ -24,11 +24,11 @@ _SINGLE = FORMATS["float32"].epsilon
 
 def _digits_written(output: Array, precision: str) -> dict[str, int]:
     """The decimals and the significant digits that an output needs, or nothing if it carries them all."""
-    kind = np.float64 if precision == "float64" else np.float32
-    numbers = [Decimal(str(kind(x))).normalize() for x in output.flat[:_LOOKED_AT] if x]
+    dtype = arithmetic_type(precision)
+    numbers = [Decimal(str(dtype(x))).normalize() for x in output.flat[:_LOOKED_AT] if x]
     shapes = [number.as_tuple() for number in numbers if number.is_finite()]
     significant = max((len(shape.digits) for shape in shapes), default=1)
-    if significant >= np.finfo(kind).precision:
+    if significant >= np.finfo(dtype).precision:
         return {}
     return {"decimals": max([0, *(-int(shape.exponent) for shape in shapes)]), "significant": significant}
 

@@ -8,7 +8,7 @@ import numpy as np
 from reference.arrays import Array, fits_float64
 from reference.oracle.diagnosis.fault import Fault, Repair
 from reference.oracle.diagnosis.marks import cancelling, looks_like_noise, variance_error
-from reference.oracle.measurements.formats import FORMATS, HALF
+from reference.oracle.measurements.formats import FORMATS, arithmetic_type
 from reference.oracle.measurements.judgement import Judgement
 from reference.oracle.verdict import ONE_DIGIT, Kind
 
@@ -116,7 +116,7 @@ def _is_as_one_pass_gives(failed: Judgement, entries: Array) -> bool:
     """Whether the candidate has the very errors that the usual formulas make here, in its own type."""
     covariance, precision, n = failed.covariance, failed.candidate.precision, len(entries)
     seen = _error_of_model(failed)
-    for scatter in _one_pass_scatters(entries.astype("float32" if precision in HALF else precision)):
+    for scatter in _one_pass_scatters(entries.astype(arithmetic_type(precision))):
         lower = np.ldexp(np.tril(scatter).astype(np.float64) / n, -2 * covariance.exponent)
         matrix = lower + np.tril(lower, -1).T  # as eigh reads it
         if np.isfinite(matrix).all() and _distance_from(failed, matrix) < seen / 100:

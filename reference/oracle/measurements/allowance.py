@@ -66,19 +66,19 @@ def allowance_of(covariance: Covariance, candidate: Candidate, terms: Terms) -> 
     n, d = covariance.n, covariance.d
     epsilon = arithmetic(candidate.precision).epsilon
     storage = FORMATS[candidate.precision].epsilon if candidate.precision in HALF else 0.0
-    unit = THRESHOLD * epsilon
+    roundings = THRESHOLD * epsilon  # the manual's T·ε
 
     # Roundings that vary add up as √n. Those of a running sum can all lean one way, and reach nε/4.
     # LAPACK's SVD stops once what is left is ε^(-1/8) roundings.
-    random, drift = unit * math.sqrt(n), n * epsilon / 4
+    random, drift = roundings * math.sqrt(n), n * epsilon / 4
     sums = max(random, drift if terms.any_drift else min(drift, math.sqrt(epsilon)))
-    factorisation = unit * (min(d, 10 * math.sqrt(d)) + epsilon**-0.125)
+    factorisation = roundings * (min(d, 10 * math.sqrt(d)) + epsilon ** (-1 / 8))
     passes = 2 if covariance.standardised else 1  # the standard deviations are long sums too
-    mean = unit + min(drift, sums) + storage / 2
+    mean = roundings + min(drift, sums) + storage / 2
 
     cast = storage / 2 if covariance.precision != candidate.precision else 0.0
     printed = _printed_treatment(covariance, candidate)
-    noise = (unit / 2 + cast) * covariance.offset + printed
+    noise = (roundings / 2 + cast) * covariance.offset + printed
     shift = np.fmin(mean, _reported_mean_error(covariance, candidate) + storage / 2) * covariance.offset
     if terms.trend:
         noise += _error_of_running_mean(covariance, shift, terms.trend)
@@ -169,14 +169,14 @@ def _printed_treatment(covariance: Covariance, candidate: Candidate) -> Array:
 
 
 def _top_as_solved(covariance: Covariance, candidate: Candidate, reach: Array) -> float:
-    """λ₁ of the matrix that the solver saw, which the error of a far mean can lift far above the true one."""
+    """λ₁ of the matrix that the solver saw, which the error of a far mean can raise far above the true one."""
     most = math.sqrt(reach @ reach)
     if most <= ONE_DIGIT * math.sqrt(covariance.top):
         return covariance.top
     if candidate.components is not None:
         most = min(most, float((np.abs(candidate.components) @ reach).max()))
-    lifted = (math.sqrt(covariance.top) + most) ** 2
+    raised = (math.sqrt(covariance.top) + most) ** 2
     if candidate.explained_variance is not None:
         stated = float(np.ldexp(candidate.explained_variance.max(), -2 * covariance.exponent))
-        lifted = min(lifted, 2 * stated)  # twice, whatever its divisor
-    return max(lifted, covariance.top)
+        raised = min(raised, 2 * stated)  # twice, whatever its divisor
+    return max(raised, covariance.top)

@@ -17,7 +17,7 @@ from reference.oracle.measurements.variances import Variances, solver_error, sta
 from reference.oracle.truth import Covariance, Eigenpairs
 
 OWN_SIZE = 0.01  # how far a component may be off, beside itself
-ROUNDINGS = 3  # of each column that an axis leans on
+ROUNDINGS = 3  # of each column that has weight in an axis
 _RESOLVED = 200  # at this many times its rounding, a component is still held to about OWN_SIZE
 _MOST_FOR_THE_MEAN = 0.04  # twice this and OWN_SIZE are under a tenth: a mean can always be subtracted better
 
@@ -28,10 +28,9 @@ class Tolerances(NamedTuple):
     null: Array  # whether it need meet the first half only
     near_null: Array  # whether rounding X alone widens its tolerance much
     base: float  # OWN_SIZE and rtol
-    columns: Array  # a few roundings of the columns that its axis leans on
+    columns: Array  # a few roundings of the columns that have weight in its axis
     mean: Array  # the error of a far mean, which moves every score alike
     axis: Array  # what storing its axis does to the projections
-    turn: Array  # the angle by which storing may turn its axis
 
     @property
     def root(self) -> Array:
@@ -72,10 +71,20 @@ class Comparison:
         return stated_variances(self.covariance, self.candidate, self.allowance)
 
     @property
+    def plainest(self) -> str | None:
+        """The first of the outputs that state the variances, if any does."""
+        return next(iter(self.stated), None)
+
+    @cached_property
+    def over_sigma(self) -> Array:
+        """1/σ for each true σ, or 0 where that is 0."""
+        return reciprocal(np.sqrt(self.true.values))
+
+    @property
     def claimed(self) -> Array:
         """The candidate's variances: as it states them, or else along its axes."""
-        for variances in self.stated.values():
-            return variances.values
+        if self.plainest:
+            return self.stated[self.plainest].values
         assert self.axes is not None
         return np.asarray(self.axes.variances)
 
@@ -99,24 +108,23 @@ class Comparison:
 
     @cached_property
     def turn(self) -> Array:
-        """The same, as a length for each axis."""
+        """The same, as a length for each axis: the angle by which it may have turned."""
         return np.asarray(np.linalg.norm(self.axis_storage, axis=1))
 
     @cached_property
     def tolerances(self) -> Tolerances:
         covariance, sigmas = self.covariance, np.sqrt(self.true.values)
-        leaning, over_sigma = np.abs(self.pairs.axes[: self.k]), reciprocal(sigmas)
+        weights = np.abs(self.pairs.axes[: self.k])  # of each column in each true axis
         storage = FORMATS[covariance.precision or "float64"].epsilon
         epsilon = min(storage, arithmetic(self.candidate.precision).epsilon)
-        level = leaning @ np.hypot(covariance.spread, covariance.offset)
-        columns = leaning @ (ROUNDINGS * epsilon * covariance.spread + self.allowance.printed)
+        rms = weights @ np.hypot(covariance.spread, covariance.offset)  # ε times this is the null level
+        columns = weights @ (ROUNDINGS * epsilon * covariance.spread + self.allowance.printed)
         axis = np.minimum(self.axis_storage @ covariance.spread, self.turn * math.sqrt(covariance.top))
         return Tolerances(
-            null=(sigmas <= storage * level) | self.pairs.unclear(self.k),
-            near_null=sigmas < _RESOLVED * epsilon * level,
+            null=(sigmas <= storage * rms) | self.pairs.unclear(self.k),
+            near_null=sigmas < _RESOLVED * epsilon * rms,
             base=OWN_SIZE + self.terms.rtol,
-            columns=columns * over_sigma,
-            mean=leaning @ covariance.offset * (ROUNDINGS * epsilon) * over_sigma,
-            axis=axis * over_sigma,
-            turn=self.turn,
+            columns=columns * self.over_sigma,
+            mean=weights @ covariance.offset * (ROUNDINGS * epsilon) * self.over_sigma,
+            axis=axis * self.over_sigma,
         )

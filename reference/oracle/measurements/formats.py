@@ -1,6 +1,6 @@
 """The formats that a candidate computes, stores and prints in."""
 
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -26,6 +26,10 @@ _MOST_PLACES = 400  # past the end of float64's range
 
 def arithmetic(precision: str) -> Format:
     return FORMATS["float32" if precision in HALF else precision]
+
+
+def arithmetic_type(precision: str) -> type[np.floating[Any]]:
+    return np.float64 if precision == "float64" else np.float32
 
 
 def stored_within(values: Array, candidate: Candidate) -> Array:

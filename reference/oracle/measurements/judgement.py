@@ -44,13 +44,18 @@ class Judgement(Comparison):
     def by_rounding(self) -> list[Measurement]:
         """The first half of the rule."""
         found = [] if self.candidate.mean is None else [rounding.mean(self)]
-        found += rounding.of_variances(self) if self.stated else []
+        if self.stated:
+            found += rounding.of_variances(self)
         if self.axes is None:
             return found
-        if self.candidate.scores is None:
-            return [*found, *rounding.of_axes(self, self.axes, rounding.AxisBounds(self, self.axes))]
-        bounds = rounding.AxisBounds(self, self.axes, float(np.linalg.norm(self.score_differences.stored)))
+        if self.axes.implied:
+            stored = float(np.linalg.norm(self.score_differences.stored))
+            bounds = rounding.AxisBounds(self, self.axes, stored)
+        else:
+            bounds = self.axis_bounds
         found += rounding.of_axes(self, self.axes, bounds)
+        if self.candidate.scores is None:
+            return found
         found += scores.by_rounding(self, self.score_differences, bounds)
         if self.terms.rtol and self.stated.keys() - {RATIO} and not self.axes.implied:
             found.append(scores.agreement(self, self.score_differences, bounds))
@@ -69,11 +74,14 @@ class Judgement(Comparison):
         if self.axes.implied:
             return [*found, *scores.alone_at_own_size(self)]
         found += own_size.of_axes(self, self.axes)
-        return (
-            found
-            if self.candidate.scores is None
-            else [*found, scores.at_own_size(self, self.score_differences)]
-        )
+        if self.candidate.scores is not None:
+            found.append(scores.at_own_size(self, self.score_differences))
+        return found
+
+    @cached_property
+    def axis_bounds(self) -> rounding.AxisBounds:
+        assert self.axes is not None
+        return rounding.AxisBounds(self, self.axes)
 
     @cached_property
     def score_differences(self) -> scores.Differences:

@@ -77,16 +77,16 @@ class Coordinates:
 
 
 def of_axes(c: Comparison, axes: Axes) -> Iterator[Measurement]:
-    coordinates, tolerances = Coordinates(c, axes), c.tolerances
-    root = tolerances.root + tolerances.axis
-    yield variance(c, Kind.ALONG_AXES, coordinates.covariances.diagonal(), root + tolerances.turn)
+    coordinates = Coordinates(c, axes)
+    root = c.tolerances.root + c.tolerances.axis
+    yield variance(c, Kind.ALONG_AXES, coordinates.covariances.diagonal(), root + c.turn)
     yield correlation(c, coordinates.covariances, root)
     yield residual(c, coordinates)
 
 
 def correlation(c: Comparison, covariances: Array, root: Array) -> Measurement:
     """vᵢᵀCvⱼ/σᵢσⱼ. Each component answers for its worst pair with an earlier one."""
-    over_sigma = np.where(c.tolerances.null, 0, reciprocal(np.sqrt(c.true.values)))
+    over_sigma = np.where(c.tolerances.null, 0, c.over_sigma)
     errors = np.tril(np.abs(covariances) * over_sigma * over_sigma[:, None], -1)
     widening = root + root[:, None] * (1 + root)
     worst = np.arange(c.k), (errors / (c.tolerances.base + widening)).argmax(axis=1)
@@ -99,7 +99,7 @@ def residual(c: Comparison, coordinates: Coordinates) -> Measurement:
     along_smaller = np.triu((coordinates.values * over_true - 1) * coordinates.along)
     beyond = coordinates.images * over_true - coordinates.rest
     errors = np.hypot(np.linalg.norm(along_smaller, axis=1), np.linalg.norm(beyond, axis=1))
-    return measured(c, Kind.RESIDUAL, errors, c.tolerances.root + c.tolerances.turn)
+    return measured(c, Kind.RESIDUAL, errors, c.tolerances.root + c.turn)
 
 
 def axes_of_scores(c: Comparison) -> Axes:

@@ -36,20 +36,19 @@ def mean(c: Comparison) -> Measurement:
 
 
 def of_variances(c: Comparison) -> Iterator[Measurement]:
-    """Each output that states the variances, against the truth and against the first such output."""
-    error, first = solver_error(c.true, c.allowance, c.terms.svd), next(iter(c.stated.values()), None)
+    """Each output that states the variances, against the truth and against the plainest such output."""
+    error = solver_error(c.true, c.allowance, c.terms.svd)
     for name, stated in c.stated.items():
         if name == RATIO and not c.covariance.top:  # 0/0, so any share will do
             shares = c.candidate.explained_variance_ratio
             yield Measurement.of(Kind.VARIANCE, shares - shares.clip(0, 1), c.allowance.relative, 1, name)
             continue
         # An rtol excuses no negative variance.
-        approximation = np.minimum(
-            c.allowance.approximation, np.where(stated.values < 0, c.true.values, np.inf)
-        )
+        down_to_zero = np.where(stated.values < 0, c.true.values, np.inf)
+        approximation = np.minimum(c.allowance.approximation, down_to_zero)
         yield between(c, Kind.VARIANCE, stated, c.true, error + approximation, name)
-        if first is not None and stated is not first:
-            yield between(c, Kind.AGREEMENT, stated, first, error + c.true.above, name)
+        if c.plainest and name != c.plainest:
+            yield between(c, Kind.AGREEMENT, stated, c.stated[c.plainest], error + c.true.above, name)
 
 
 def between(
@@ -65,10 +64,10 @@ class AxisBounds:
     """What rounding may do along each of the candidate's axes v."""
 
     def __init__(self, c: Comparison, axes: Axes, stored_scores: float = 0.0) -> None:
-        allowance, leaning = c.allowance, np.abs(axes.units)
+        allowance, weights = c.allowance, np.abs(axes.units)
         self.sigma_1, self.sigmas = math.sqrt(c.covariance.top), np.sqrt(np.maximum(axes.variances, 0))
-        self.noise: Array = leaning @ allowance.noise  # ‖Fv‖
-        self.reach: Array = leaning @ allowance.reach  # ‖Fv‖ + |δ·v|
+        self.noise: Array = weights @ allowance.noise  # ‖Fv‖
+        self.reach: Array = weights @ allowance.reach  # ‖Fv‖ + |δ·v|
         self.sine: Array = c.turn / np.maximum(1 - c.turn, 0.5)  # of the angle that storing may turn v by
 
         # Axes Aᵀu/σ, from the Gram matrix's eigenvectors u, have its error enlarged by σ₁/σ.
@@ -81,7 +80,8 @@ class AxisBounds:
             self.matrix += 2 * self.sigma_1 * (float(np.linalg.norm(allowance.noise)) + stored_scores)
             self.matrix += float(allowance.reach @ allowance.reach)
         angle = self.sine + np.minimum(allowance.gram * self.enlargement, self.half_the_digits)
-        self.residual: Array = (  # the part of Cv − λv that may lie in any column
+        # The part of Cv − λv that may lie in any column.
+        self.residual: Array = (
             self.matrix + 3 * self.sigma_1 * self.noise + self.reach**2 + c.covariance.top * angle
         )
 
@@ -92,9 +92,9 @@ def of_axes(c: Comparison, axes: Axes, bounds: AxisBounds) -> Iterator[Measureme
     yield residual(c, axes, bounds)
     along = _along_axes(c, axes, bounds)
     yield variance_along_axes(c, axes, along, bounds)
-    if c.stated and c.covariance.top:  # each variance belongs to the axis beside it
-        name, stated = next(iter(c.stated.items()))
-        yield between(c, Kind.PAIRING, stated, along, bounds.matrix + c.allowance.approximation, name)
+    if c.plainest and c.covariance.top:  # each variance belongs to the axis beside it
+        allowed = bounds.matrix + c.allowance.approximation
+        yield between(c, Kind.PAIRING, c.stated[c.plainest], along, allowed, c.plainest)
 
 
 def orthonormality(c: Comparison, axes: Axes, bounds: AxisBounds) -> Measurement:

@@ -44,8 +44,20 @@ def whitened_by(c: Comparison) -> Variances:
     return Variances(c.true.values, c.true.below + error, c.true.above + error)
 
 
-def units(c: Comparison) -> tuple[int, float, Any]:
-    """Scores·2^power·factor are projections, or have unit variance and are projections over `sigmas`."""
+def range_of_whitening(c: Comparison) -> Array:
+    """The width of the range that holds each root which the scores were divided by."""
+    values, below, above, _ = whitened_by(c)
+    least, most = np.sqrt(np.maximum([values - below, values + above + c.allowance.floor], 0))
+    return np.asarray(most - least)
+
+
+def widening_for_whitening(c: Comparison) -> Array:
+    """The same at each component's own size, for the variance is known only as it was stored."""
+    return np.asarray(whitened_by(c).stored * c.over_sigma**2 + c.tolerances.root)
+
+
+def conversion(c: Comparison) -> tuple[int, float, Any]:
+    """Scores·2^power·factor·sigmas are projections. `sigmas` undo any whitening, and are otherwise 1."""
     n, candidate = c.covariance.n, c.candidate
     if not candidate.normalised:
         return -c.covariance.exponent, 1 / math.sqrt(scaling_factor(c.covariance, candidate)), 1.0
@@ -55,7 +67,7 @@ def units(c: Comparison) -> tuple[int, float, Any]:
 
 def as_scores(c: Comparison, projections: Array) -> Array:
     """The scores that the candidate should give for these projections."""
-    power, factor, sigmas = units(c)
+    power, factor, sigmas = conversion(c)
     return np.asarray(np.ldexp(projections * reciprocal(factor * sigmas), -power))
 
 
@@ -63,7 +75,7 @@ def differences(
     c: Comparison, scores: Array, projections: Array, lengths: Callable[[], Array]
 ) -> Differences:
     """`lengths` gives those of the rows. It reads them again, so it is called only if one looks wrong."""
-    power, factor, sigmas = units(c)
+    power, factor, sigmas = conversion(c)
     sigma_1, step = math.sqrt(c.top), max(_PIECE // c.k, 1)
     pieces = [slice(start, start + step) for start in range(0, len(scores), step)]
 
@@ -71,14 +83,15 @@ def differences(
         given = np.ldexp(scores[piece].astype(np.float64, copy=False), power)
         return given, np.abs(given * (factor * sigmas) - projections[piece])
 
-    squares = np.zeros((3, c.k))
+    of_errors, of_given, of_printing = squares = np.zeros((3, c.k))  # sums of squares
     largest = 0.0
     for piece in pieces:
         given, errors = given_and_errors(piece)
-        squares[:2] += [np.einsum("ij,ij->j", part, part) for part in (errors, given)]
+        of_errors += np.einsum("ij,ij->j", errors, errors)
+        of_given += np.einsum("ij,ij->j", given, given)
         largest = max(largest, errors.max())
         if c.candidate.printed:
-            squares[2] += (np.ldexp(printed_within(scores[piece], c.candidate), power) ** 2).sum(axis=0)
+            of_printing += (np.ldexp(printed_within(scores[piece], c.candidate), power) ** 2).sum(axis=0)
     error, size, printed = np.sqrt(squares / len(scores))
     epsilon, least, _ = FORMATS[c.candidate.precision]
     stored = size * (epsilon / 2) + np.ldexp(least, power) + printed
@@ -94,9 +107,7 @@ def by_rounding(c: Comparison, found: Differences, bounds: AxisBounds) -> Iterat
     implied, sigma_1 = c.candidate.components is None, math.sqrt(c.top)
     allowed = _rounding_of_scores(c, bounds, implied) + found.stored + c.terms.rtol * bounds.sigma_1
     if c.candidate.normalised:
-        values, below, above, _ = whitened_by(c)
-        least, most = np.sqrt(np.maximum([values - below, values + above + c.allowance.floor], 0))
-        allowed += 2 * found.whitened_size * (most - least)
+        allowed += 2 * found.whitened_size * range_of_whitening(c)
         yield Measurement.of(Kind.WHITENED_SIZE, found.whitened_size, _BLOWN_UP)
     elif implied and c.terms.svd:
         stored = found.stored * (2 * found.size + found.stored)
@@ -110,9 +121,8 @@ def by_rounding(c: Comparison, found: Differences, bounds: AxisBounds) -> Iterat
 def agreement(c: Comparison, found: Differences, bounds: AxisBounds) -> Measurement:
     """An rtol lets scores be UΣ for Av. Either has a size that the other outputs state."""
     stated = whitened_by(c)
-    errors = np.minimum(
-        np.abs(found.size - np.sqrt(np.abs(stated.values))), np.abs(found.size - bounds.sigmas)
-    )
+    from_stated = np.abs(found.size - np.sqrt(np.abs(stated.values)))
+    errors = np.minimum(from_stated, np.abs(found.size - bounds.sigmas))
     rounding = _rounding_of_scores(c, bounds, implied=False) + found.stored + np.sqrt(stated.stored)
     return Measurement.of(Kind.SCORE_VARIANCE, errors, rounding + found.error / 2, math.sqrt(c.top))
 
@@ -122,26 +132,28 @@ def _rounding_of_scores(c: Comparison, bounds: AxisBounds, implied: bool) -> Arr
     product = bounds.sigma_1 * (allowance.relative + c.turn) + math.sqrt(allowance.floor)
     entries = bounds.reach + math.sqrt(c.covariance.d) * bounds.noise
     # Scores σu, from the eigenvectors u of a Gram matrix that is off by E, are off by ‖E‖/σ.
-    gram = 0.0 if c.terms.svd else allowance.gram * allowance.top
-    gram = 2 * bounds.matrix if implied else gram
+    if implied:
+        gram = 2 * bounds.matrix
+    elif c.terms.svd:
+        gram = 0.0
+    else:
+        gram = allowance.gram * allowance.top
     return np.asarray(product + entries + 2 * gram * reciprocal(bounds.sigmas + math.sqrt(gram)))
 
 
 def at_own_size(c: Comparison, found: Differences) -> Measurement:
     """‖z − Av‖/σ."""
-    over_sigma = reciprocal(np.sqrt(c.true.values))
-    widening = c.tolerances.scores + found.stored * over_sigma
-    if c.candidate.normalised:  # by a variance that is known only as it was stored
-        widening += whitened_by(c).stored * over_sigma**2 + c.tolerances.root
-    return own_size.measured(c, Kind.SCORES, found.error * over_sigma, widening)
+    widening = c.tolerances.scores + found.stored * c.over_sigma
+    if c.candidate.normalised:
+        widening += widening_for_whitening(c)
+    return own_size.measured(c, Kind.SCORES, found.error * c.over_sigma, widening)
 
 
 def alone_at_own_size(c: Comparison) -> Iterator[Measurement]:
     """Scores with no axes: they have the true variances, are uncorrelated, and are projections."""
     axes = own_size.axes_of_scores(c)
     found = differences(c, c.candidate.scores, axes.projections, c.covariance.row_lengths)
-    over_sigma = reciprocal(np.sqrt(c.true.values))
-    root = c.tolerances.root + (found.stored + whitened_by(c).stored * over_sigma) * over_sigma
+    root = c.tolerances.root + (found.stored + whitened_by(c).stored * c.over_sigma) * c.over_sigma
     yield own_size.variance(c, Kind.SCORE_VARIANCE, found.size**2, root)
     columns = of_order_one(c.candidate.scores)
     products = columns.T @ columns

@@ -30,8 +30,10 @@ def true_variances(covariance: Covariance, allowance: Allowance, values: Array) 
     sigmas, noise, shift = np.sqrt(values), allowance.noise, allowance.shift
     most_noise, most_shift = math.sqrt(noise @ noise), math.sqrt(shift @ shift)
     weights = np.fmin(1, 2 * (covariance.spread + (most_noise + most_shift)) / sigmas[:, None])
-    moved, lifted = np.minimum(weights @ noise, most_noise), np.minimum(weights @ shift, most_shift)
-    return Variances(values, 2 * sigmas * moved, 2 * sigmas * moved + (moved + lifted) ** 2 + lifted**2 / 2)
+    by_noise = np.minimum(weights @ noise, most_noise)  # ‖Fv‖
+    by_shift = np.minimum(weights @ shift, most_shift)  # |δ·v|
+    below = 2 * sigmas * by_noise
+    return Variances(values, below, below + (by_noise + by_shift) ** 2 + by_shift**2 / 2)
 
 
 def scaling_factor(covariance: Covariance, candidate: Candidate) -> float:
@@ -70,9 +72,8 @@ def stated_variances(
         if (output := getattr(candidate, name)) is None:
             continue
         slack = stored_within(output, candidate)
-        low, values, high = in_unit(
-            name, np.array([output - slack, output, output + slack]), covariance, candidate
-        )
+        with_slack = np.array([output - slack, output, output + slack])
+        low, values, high = in_unit(name, with_slack, covariance, candidate)
         below, above = values - low, high - values
         stored = np.maximum(below, above)
         if name == RATIO:  # the total that it divides by was rounded too

@@ -12,9 +12,8 @@ from reference.oracle.diagnosis.conduct import WRONG_INVERSE
 from reference.oracle.diagnosis.losses import LOST_COMPONENTS, lost_centre
 from reference.oracle.measurements import own_size, scores
 from reference.oracle.measurements.comparison import ROUNDINGS
-from reference.oracle.measurements.formats import stored_within
+from reference.oracle.measurements.formats import arithmetic_type, stored_within
 from reference.oracle.measurements.judgement import Judgement
-from reference.oracle.measurements.rounding import AxisBounds
 from reference.oracle.methods.model import Faulty, Model, NotJudged
 from reference.oracle.methods.rows import check_in_range, held_as, reach, scattered
 from reference.oracle.methods.transform import unwhitenable
@@ -32,7 +31,7 @@ def judge_inverse(X: Any, model: Model, judgement: Judgement) -> float:
         check_in_range(judgement)
         held = held_as(_kind_of_scores(X, model), _some_scores(judgement))
         rows = model.call("inverse_transform", *held, "scores").astype(np.float64)
-    power, factor, sigmas = scores.units(judgement)
+    power, factor, sigmas = scores.conversion(judgement)
     Z = np.ldexp(as_array(held.entries).astype(np.float64), power) * factor
     if rows.shape != (len(Z), covariance.d):
         raise Faulty(
@@ -60,7 +59,7 @@ def _check_own_size(judgement: Judgement, rows: Array, projections: Array, centr
     of_centre = own_size.centre(judgement, centre)
     if not of_centre.explained:
         raise Faulty(lost_centre(judgement, "inverse_transform's mean", of_centre), of_centre.ratio)
-    V, tolerances = judgement.candidate.components, judgement.tolerances
+    V = judgement.candidate.components
     if V is None:  # the axes that scores imply are too rough
         return
     _, units = _centre_and_units(judgement.covariance)
@@ -69,10 +68,10 @@ def _check_own_size(judgement: Judgement, rows: Array, projections: Array, centr
     entries = ROUNDINGS * judgement.allowance.epsilon * np.abs(projections) @ np.abs(V)
     entries += np.abs(projections) @ judgement.axis_storage
     entries += (stored_within(rows, judgement.candidate) + stored_within(centre, judgement.candidate)) / units
-    over_sigma = reciprocal(np.sqrt(judgement.true.values))
+    over_sigma = judgement.over_sigma
     widening = (ROUNDINGS * entries @ np.abs(V).T).max(axis=0) * over_sigma
-    if judgement.candidate.normalised:  # by a variance that is known only as it was stored
-        widening += scores.whitened_by(judgement).stored * over_sigma**2 + tolerances.root
+    if judgement.candidate.normalised:
+        widening += scores.widening_for_whitening(judgement)
     found = own_size.measured(judgement, Kind.SCORES, np.abs(errors @ V.T).max(axis=0) * over_sigma, widening)
     if not found.explained:
         worst = int(found.ratios.argmax())
@@ -91,14 +90,14 @@ def _kind_of_scores(X: Any, model: Model) -> Any:
 
 def _some_scores(judgement: Judgement) -> Array:
     """Zeros, which stand for the centre; scores of the usual size; and scores far along every axis."""
-    power, factor, sigmas = scores.units(judgement)
+    power, factor, sigmas = scores.conversion(judgement)
     usual = np.sqrt(judgement.true.values)
     far = np.full(judgement.k, usual[0] * reach(judgement))
     projections = np.array([0 * usual, usual, usual, far]) * scattered(4, judgement.k)
     projections[1] = np.copysign(usual, projections[1])  # so that no component is small in every usual row
     left_out = unwhitenable(judgement) if judgement.candidate.normalised else judgement.tolerances.null
     chosen = np.where(left_out | (sigmas == 0), 0, np.ldexp(projections / (factor * sigmas), -power))
-    return chosen.astype(np.float64 if judgement.candidate.precision == "float64" else np.float32)
+    return chosen.astype(arithmetic_type(judgement.candidate.precision))
 
 
 def _centre_and_units(covariance: Covariance) -> tuple[Array, Array]:
@@ -116,12 +115,10 @@ def _rounding(judgement: Judgement, Z: Array, sigmas: Any, A: Array) -> Array:
     allowance, spread = judgement.allowance, judgement.covariance.spread
     turn = judgement.turn
     if judgement.axes and judgement.axes.implied:  # as Cv/λ, which is v plus its residual over λ
-        turn = 2 * AxisBounds(judgement, judgement.axes).residual * reciprocal(judgement.true.values)
+        turn = 2 * judgement.axis_bounds.residual * reciprocal(judgement.true.values)
     of_each_score = (allowance.relative + turn) * sigmas
     if judgement.candidate.normalised:
-        values, below, above, _ = scores.whitened_by(judgement)
-        least, most = np.sqrt(np.maximum([values - below, values + above + allowance.floor], 0))
-        of_each_score += most - least
+        of_each_score += scores.range_of_whitening(judgement)
     of_product = (np.abs(Z) @ of_each_score)[:, None]
     of_centre = allowance.reach + allowance.relative * spread + math.sqrt(allowance.floor)
     allowed = of_product + of_centre

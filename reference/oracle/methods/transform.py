@@ -18,7 +18,6 @@ from reference.oracle.diagnosis import FAULTS, Finding, diagnose
 from reference.oracle.diagnosis.scores import WRONG_SCORES
 from reference.oracle.measurements import scores
 from reference.oracle.measurements.judgement import Judgement
-from reference.oracle.measurements.rounding import AxisBounds
 from reference.oracle.methods.model import Faulty, Model, NotJudged
 from reference.oracle.methods.rows import INSIDE, Rows, check_in_range, held_as, new_rows, own_rows, sample_of
 from reference.oracle.verdict import THRESHOLD, Kind, Measurement
@@ -47,7 +46,6 @@ def judge_transform(X: Any, model: Model, judgement: Judgement) -> float:
 
 def _worst_ratio(X: Any, model: Model, judgement: Judgement) -> float:
     assert judgement.axes is not None
-    bounds, covariance = AxisBounds(judgement, judgement.axes), judgement.covariance
     rounding: list[Measurement] = []
     own_size: list[Measurement] = []
     start = 0
@@ -56,18 +54,18 @@ def _worst_ratio(X: Any, model: Model, judgement: Judgement) -> float:
         if not np.isfinite(given).all():
             raise Faulty(FAULTS["not_finite"].found("transform gives NaN or an infinity for the rows of X"))
         if is_sparse(X):
-            scored = Scored(given, judgement.axes.projections, covariance.row_lengths)
+            scored = Scored(given, judgement.axes.projections, judgement.covariance.row_lengths)
         else:
             scored = _beside_the_truth(judgement, given, rows.entries)
         found = scores.differences(judgement, *scored)
-        rounding += scores.by_rounding(judgement, found, bounds)
+        rounding += scores.by_rounding(judgement, found, judgement.axis_bounds)
         if _worst(rounding) > THRESHOLD:
             raise Faulty(_of_own_rows(judgement, scored, start), _worst(rounding))
         own_size.append(scores.at_own_size(judgement, found))
         start += len(given)
 
     given, entries = _try_other_rows(X, model, judgement, sample_of(rows.entries))
-    measure = partial(_of_few_rows, judgement, bounds)
+    measure = partial(_of_few_rows, judgement)
     by_rounding, at_own_size = measure(given, entries)
     if _worst(by_rounding) > THRESHOLD:
         raise Faulty(_of_other_rows(measure, given, entries), _worst(by_rounding))
@@ -118,9 +116,7 @@ def unwhitenable(judgement: Judgement) -> Array:
     return np.asarray(judgement.tolerances.null | (judgement.true.values <= judgement.resolution))
 
 
-def _of_few_rows(
-    judgement: Judgement, bounds: AxisBounds, given: Array, entries: Array
-) -> tuple[list[Measurement], Measurement]:
+def _of_few_rows(judgement: Judgement, given: Array, entries: Array) -> tuple[list[Measurement], Measurement]:
     """Both halves. Errors grow with a row's length, so a long row is first scaled down to X's own."""
     _, projections, lengths = _beside_the_truth(judgement, given, entries)
     typical = math.sqrt(judgement.covariance.trace) or math.inf
@@ -132,7 +128,9 @@ def _of_few_rows(
     found = scores.differences(judgement, given, projections, lambda: lengths() / longer[:, 0])
     # New rows may lie far along an axis of little variance, so their scores are rightly large there.
     by_rounding = [
-        m for m in scores.by_rounding(judgement, found, bounds) if m.kind in (Kind.SCORES, Kind.WORST_ROW)
+        m
+        for m in scores.by_rounding(judgement, found, judgement.axis_bounds)
+        if m.kind in (Kind.SCORES, Kind.WORST_ROW)
     ]
     larger = np.sqrt((projections**2).mean(axis=0) * reciprocal(judgement.true.values))
     return by_rounding, scores.at_own_size(judgement, found.over(_FEW_ROWS * np.maximum(larger, 1)))
@@ -144,7 +142,7 @@ def _worst(measurements: list[Measurement]) -> float:
 
 def _of_own_rows(judgement: Judgement, scored: Scored, start: int) -> Finding:
     """Say where the scores go wrong, or else let the diagnosis of scores name the mistake."""
-    power, factor, sigmas = scores.units(judgement)
+    power, factor, sigmas = scores.conversion(judgement)
     given = np.ldexp(scored.given.astype(np.float64), power) * (factor * sigmas)
     errors = np.abs(given - scored.projections).max(axis=1)
     first = start + int((errors > errors.max() / 1000).argmax())

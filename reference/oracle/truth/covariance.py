@@ -14,6 +14,8 @@ from reference.conventions import check_center, check_scale
 
 Treatment = bool | tuple[Fraction, ...]  # by each column's own mean or sd, not at all, or by these numbers
 
+EPSILON = 2.0**-52  # of float64, which the truth is held in
+
 _FARTHEST = 1e60  # a mean further than this above the spread excuses no more, and its fourth power is finite
 _CLEAR = 1e4  # a variance this far above its own error can be judged to 1%, with two digits to spare
 _NEAR = 4  # a centre within this many spreads of 0 costs a projection under a digit
@@ -90,6 +92,10 @@ class Covariance(ABC):
         """λ₁."""
         return float(self.leading(1).values[0])
 
+    @property
+    def rows_in_a_piece(self) -> int:
+        return max(_PIECE // self.d, _LEAST_ROWS)
+
     def centred(self, rows: Array) -> Array:
         """Any rows of d columns, centred and scaled as A is."""
         deviations = self.columns.deviations(rows)
@@ -103,7 +109,7 @@ class Covariance(ABC):
 
         They are moved to an origin near the centre, and the rest of the way is projected once.
         """
-        exponents, step = self.columns.exponents, max(_PIECE // self.d, _LEAST_ROWS)
+        exponents, step = self.columns.exponents, self.rows_in_a_piece
         pieces = [slice(start, start + step) for start in range(0, len(rows), step)]
         if len(rows) < _LEAST_ROWS or not fits_float64(rows) or np.abs(exponents).max() > _SAFE_EXPONENT:
             return np.concatenate([self.centred(rows[piece]) @ axes.T for piece in pieces])

@@ -11,10 +11,8 @@ from reference.arrays import Array, FixedPoint, Table, check_not_empty, has
 from reference.certified.analysis import pca
 from reference.certified.scatter import Progress, Scatter
 from reference.certified.standardised import Standardised, reciprocal
-from reference.oracle.truth.covariance import Covariance, Eigenpairs, Treatment
+from reference.oracle.truth.covariance import EPSILON, Covariance, Eigenpairs, Treatment
 
-_EPSILON = 2.0**-52
-_PIECE = 2**16  # entries handled at a time, to stay in cache
 _MOST_COPIED = 2**22  # entries of X that a diagnosis may hold in memory
 _SMALLEST = 1e-280  # a variance this far below λ₁ leaves float64 no room to measure its errors
 
@@ -52,7 +50,8 @@ class ExactCovariance(Covariance):
         super().__init__(scatter.n, columns, scatter.precision, center, scale, scatter.names)
         self._data, self._wide, self.has_rows = data, columns.wide, data.table is not None
         self._varying = np.flatnonzero(self.spread)
-        self._most_rank = min(self.n - (self.center is True), len(self._varying))
+        independent_rows = self.n - 1 if self.center is True else self.n
+        self._most_rank = min(independent_rows, len(self._varying))
         self._treated: dict[tuple[Treatment, Treatment], Covariance] = {}
         self._refined: Eigenpairs | None = None
 
@@ -89,7 +88,7 @@ class ExactCovariance(Covariance):
 
     def _lapack_error(self, values: Array) -> float:
         """A few roundings of λ₁, which add up as the root of their number."""
-        return 2 * _EPSILON * math.sqrt(self.d) * float(values.max(initial=0))
+        return 2 * EPSILON * math.sqrt(self.d) * float(values.max(initial=0))
 
     def _padded(self, values: Array, axes: Array, error: Any, count: int, complete: bool) -> Eigenpairs:
         """With exact zeros after the last value that the rank allows."""
@@ -130,7 +129,7 @@ class ExactCovariance(Covariance):
         values = np.array([float(ldexp(value, -2 * self.exponent)) for value in precise])
         axes = np.zeros((rank, self.d))
         axes[:, kept] = truth.components[:rank]
-        return Eigenpairs(values, axes, np.maximum(_EPSILON * values, _SMALLEST), rank == truth.rank)
+        return Eigenpairs(values, axes, np.maximum(EPSILON * values, _SMALLEST), rank == truth.rank)
 
     def times(self, rows: Array) -> Array:
         matrix = self._matrix
@@ -140,7 +139,7 @@ class ExactCovariance(Covariance):
         """The rows of A, a few at a time."""
         if self._wide:
             return iter([(slice(None), self._matrix)])
-        pieces = self._data.blocks(max(_PIECE // self.d, 256))
+        pieces = self._data.blocks(self.rows_in_a_piece)
         return ((where, self.centred(rows)) for where, rows in pieces)
 
     def project(self, axes: Array) -> Array:

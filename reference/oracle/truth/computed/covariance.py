@@ -10,7 +10,7 @@ from reference.arrays import Array
 from reference.certified.scatter import Progress
 from reference.oracle.truth.computed import lanczos
 from reference.oracle.truth.computed.deviations import Deviations
-from reference.oracle.truth.covariance import Covariance, Eigenpairs, Treatment, Undecided
+from reference.oracle.truth.covariance import EPSILON, Covariance, Eigenpairs, Treatment, Undecided
 
 _REAL = 200  # a component this many times the rounding that might have made it is no accident
 
@@ -69,7 +69,7 @@ class ComputedCovariance(Covariance):
         pairs = self.leading(count)
         unclear = np.flatnonzero(pairs.unclear(count))
         values, errors = pairs.values[unclear], pairs.error[unclear]
-        stored = lanczos.EPSILON * (np.abs(pairs.axes[unclear]) @ self.offset)  # the rounding of a far mean
+        stored = EPSILON * (np.abs(pairs.axes[unclear]) @ self.offset)  # the rounding of a far mean
         stands_out = (values > errors) & (np.sqrt(values) > _REAL * stored)
         is_drowned = (self.spread > 0) & (self.spread <= np.sqrt(errors.max(initial=0)) * _REAL)
         if stands_out.any() or is_drowned.any():

@@ -28,38 +28,38 @@ class Deviations:
         X = X if sparse.issparse(X) else as_matrix(X)
         self.n, self.d = X.shape
         if sparse.issparse(X):
-            self._which, full, thin = _split(_checked_columns(X))
+            self._full_columns, full, thin = _split(_checked_columns(X))
         else:
-            self._which, full, thin = np.arange(self.d), X, sparse.csc_array(X.shape)
-        # The full columns are empty in `_thin`, and `_which` says where they belong.
+            self._full_columns, full, thin = np.arange(self.d), X, sparse.csc_array(X.shape)
+        # The full columns are empty in `_thin`, and `_full_columns` says where they belong.
         self._thin, self.exponents, self._thin_mean, self.sd = _uncentred(thin)
         self._full, exponents, mean, remainder, sd = _centred(full)
         self.mean, self.remainder = self._thin_mean.copy(), np.zeros(self.d)
-        self.exponents[self._which], self.sd[self._which] = exponents, sd
-        self.mean[self._which], self.remainder[self._which] = mean, remainder
+        self.exponents[self._full_columns], self.sd[self._full_columns] = exponents, sd
+        self.mean[self._full_columns], self.remainder[self._full_columns] = mean, remainder
 
     def times(self, vectors: Array) -> Array:
         """D @ vectors."""
         product = _product(self._thin, vectors)
         product -= self._thin_mean @ vectors
         if self._full.size:
-            product += self._full @ vectors[self._which]
+            product += self._full @ vectors[self._full_columns]
         return product
 
     def transpose_times(self, vectors: Array) -> Array:
         """Dᵀ @ vectors."""
         product = _product(self._thin.T, vectors)
         product -= np.multiply.outer(self._thin_mean, vectors.sum(axis=0))
-        product[self._which] = self._full.T @ vectors
+        product[self._full_columns] = self._full.T @ vectors
         return product
 
     def row_lengths(self, displacement: Array, gain: Array) -> Array:
         """The length of each row of (D + displacement)·gain."""
         zero = displacement - self._thin_mean  # what an entry of 0 becomes in a thin column
-        zero[self._which] = 0
+        zero[self._full_columns] = 0
         weights = gain**2
         squares = self._thin.power(2) @ weights + 2 * (self._thin @ (zero * weights)) + zero**2 @ weights
-        for column, j in zip(self._full.T, self._which, strict=True):
+        for column, j in zip(self._full.T, self._full_columns, strict=True):
             squares += (column + displacement[j]) ** 2 * weights[j]
         return np.asarray(np.sqrt(np.maximum(squares, 0)))
 

@@ -19,13 +19,12 @@ from scipy.sparse.linalg import ArpackError, LinearOperator, eigsh
 
 from reference.arrays import Array
 from reference.certified.standardised import reciprocal
-
-EPSILON = 2.0**-52
+from reference.oracle.truth.covariance import EPSILON
 
 _FINEST = 8 * EPSILON  # the least tolerance that float64 can meet
 _NOISE = 10 * EPSILON  # what the rounding of the products does to a singular value, beside the largest
 _SHARP = 1e-4  # a run's eigenvalues down to this share of its largest lose at most four digits, and are kept
-_OWN_SIZE = 1e-4  # a short cut must leave each eigenvalue right to this share of itself
+_SHORT_CUT = 1e-4  # a short cut must leave each eigenvalue right to this share of itself
 _SPARE_VECTORS = 30  # the least by which the Lanczos basis exceeds the vectors that are wanted
 _MOST_RESTARTS = 300
 
@@ -65,13 +64,12 @@ def leading(
 
     if is_direct(A.shape, count):
         _, roots, vectors = svd(A @ np.eye(A.shape[1]), full_matrices=False, overwrite_a=True)
-        pairs = Pairs(
-            roots[:count] ** 2, vectors[:count], _FINEST * math.sqrt(len(roots)) * roots[:count] ** 2
-        )
+        values = roots[:count] ** 2
+        pairs = Pairs(values, vectors[:count], _FINEST * math.sqrt(len(roots)) * values)
     else:
         pairs = _Solver(A, epsilon, on_product).leading(count, guess)
         took_short_cut = len(guess) > 0 or epsilon > EPSILON
-        if took_short_cut and (pairs.errors > _OWN_SIZE * pairs.values).any():
+        if took_short_cut and (pairs.errors > _SHORT_CUT * pairs.values).any():
             pairs = _Solver(A, EPSILON, on_product).leading(count, guess[:0])
     noise = _NOISE * math.sqrt(pairs.values[0])
     return pairs._replace(errors=pairs.errors + noise * (2 * np.sqrt(pairs.values) + noise))
@@ -124,7 +122,7 @@ class _Solver:
         roundings = math.sqrt(n) + 10 * math.sqrt(d)  # of the sums, and of a solver
         pairs = self._measured(guess, Pairs(np.empty(0), guess[:0], np.empty(0)))
         beside_largest = roundings * self.epsilon * pairs.values.max(initial=0)
-        return pairs.select(pairs.errors < np.minimum(beside_largest, _OWN_SIZE / 4 * pairs.values))
+        return pairs.select(pairs.errors < np.minimum(beside_largest, _SHORT_CUT / 4 * pairs.values))
 
     def _run(self, found: Pairs, wanted: int, start: Array) -> Pairs:
         """At most `wanted` of the largest pairs that are orthogonal to those found."""
