@@ -88,7 +88,7 @@ def check(
         findings = _distinct(findings + probed.findings)
         verdict = "fail" if findings else judgement.verdict
         if verdict == "inconclusive":
-            findings = [doubt(judgement)]
+            findings = [unjudged(doubt(judgement))]
     return Report(verdict, findings, shape, assumed, judgement, probed)
 
 

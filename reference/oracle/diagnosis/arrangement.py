@@ -15,6 +15,7 @@ from reference.oracle.verdict import ONE_DIGIT, Kind
 
 _FURTHER = 8  # eigenpairs past the k-th to look among, where each costs a solve
 _LOOKED_AT = 4  # of the candidate's axes: enough to know a pattern by
+_MOST_LISTED = 6
 OF_TRANSPOSE = (
     "this is the PCA of Xᵀ, the transpose of X",
     "Give X with one sample in each row: fit X and not X.T, or check X.T.",
@@ -47,7 +48,8 @@ def _ranks(failed: Judgement) -> tuple[int, ...] | None:
 
 
 def _listed(ranks: tuple[int, ...]) -> str:
-    return ", ".join([str(rank + 1) for rank in ranks[:6]] + (["…"] if len(ranks) > 6 else []))
+    shown = ", ".join(str(rank + 1) for rank in ranks[:_MOST_LISTED])
+    return f"{shown}, …" if len(ranks) > _MOST_LISTED else shown
 
 
 def _sorted(failed: Judgement) -> Iterator[Repair]:
@@ -55,8 +57,10 @@ def _sorted(failed: Judgement) -> Iterator[Repair]:
     changes = {name: -np.sort(-outputs[name]) for name in VALUES if name in outputs}
     if failed.axes is not None:
         order = np.argsort(-failed.axes.variances, kind="stable")
-        changes |= {"components": outputs["components"][order]} if "components" in outputs else {}
-        changes |= {"scores": outputs["scores"][:, order]} if "scores" in outputs else {}
+        if "components" in outputs:
+            changes["components"] = outputs["components"][order]
+        if "scores" in outputs:
+            changes["scores"] = outputs["scores"][:, order]
     if any(not np.array_equal(outputs[name], changes[name]) for name in changes):
         yield Repair(WRONG_ORDER.found(), changes)
         if "scores" in outputs and "components" in outputs:  # the scores may have been in order already
@@ -105,8 +109,10 @@ def _misplaced_entries(failed: Judgement) -> tuple[Array, Array, float] | None:
     if failed.size(Kind.RESIDUAL) < tolerance or np.abs(V).max(axis=1).min() > 1 - tolerance:
         return None
     values, axes, *_ = _true_pairs(failed)
-    apart = -np.diff(values, prepend=np.inf, append=-np.inf) > failed.allowance.relative * covariance.top
-    return np.abs(V[:_LOOKED_AT]), np.abs(axes[apart[:-1] & apart[1:] & axes.any(axis=1)]), tolerance
+    gaps = -np.diff(values, prepend=np.inf, append=-np.inf)
+    apart = gaps > failed.allowance.relative * covariance.top
+    determined = apart[:-1] & apart[1:] & axes.any(axis=1)
+    return np.abs(V[:_LOOKED_AT]), np.abs(axes[determined]), tolerance
 
 
 def _permuted(failed: Judgement) -> Iterator[Finding]:

@@ -6,6 +6,7 @@ import numpy as np
 
 from reference.arrays import Array
 from reference.oracle.diagnosis.fault import Fault, Finding, Repair
+from reference.oracle.diagnosis.marks import is_negligible
 from reference.oracle.measurements.judgement import Judgement
 from reference.oracle.verdict import Kind
 
@@ -41,7 +42,8 @@ def _axes_fit(failed: Judgement, shift: Array, across_rows: bool = False) -> boo
     residuals = images - np.einsum("ij,ij->i", images, axes.units)[:, None] * axes.units
     rounding = (failed.allowance.relative + failed.turn.max()) * (covariance.top + shift @ shift)
     seen = failed.size(Kind.RESIDUAL) * covariance.top
-    return bool(np.linalg.norm(residuals, axis=1).max() < min(rounding, seen / 100))
+    left = float(np.linalg.norm(residuals, axis=1).max())
+    return bool(left < rounding) and is_negligible(left, beside=seen)
 
 
 def _wrong_centre(failed: Judgement) -> Iterator[Finding]:

@@ -2,7 +2,6 @@
 
 import math
 from collections.abc import Iterator
-from dataclasses import replace
 from decimal import Decimal
 from typing import Any
 
@@ -19,6 +18,7 @@ from reference.oracle.truth import covariance_of
 from reference.oracle.verdict import ONE_DIGIT, THRESHOLD, Kind
 
 _LOOKED_AT = 200  # entries of an output: enough to count its digits by
+_FEW_BITS = 16  # a number of no more, such as 2.5, may well be exact
 _SINGLE = FORMATS["float32"].epsilon
 
 
@@ -53,23 +53,20 @@ def _printing(failed: Judgement) -> Iterator[Repair]:
     """Some outputs are wrong even alone, and each of those is right to the digits that it has."""
     candidate = failed.candidate
     written = {name: _digits_written(x, candidate.precision) for name, x in candidate.outputs.items()}
-    short = [counts for counts in written.values() if counts]
+    short = [each for each in written.values() if each]
     wrong = [name for name in written if short and _alone(failed, name).failing]
     if not wrong or not all(_is_right_as_written(failed, name, written[name]) for name in wrong):
         return
-    counts = {kind: {counts[kind] for counts in short} for kind in ("decimals", "significant")}
+    counts = {kind: {each[kind] for each in short} for kind in ("decimals", "significant")}
     for kind in sorted(counts, key=lambda kind: len(counts[kind])):  # the one that the outputs share
         for count in sorted(counts[kind], reverse=True):
             digits = f"{count} decimals" if kind == "decimals" else f"{count} significant digits"
-            finding = ROUNDED_OUTPUT.found(
-                f"the outputs are right to {digits} only", f"Declare {kind}={count}, or give every digit."
-            )
-            if len(short) < len(written):  # a declaration would loosen the others too
-                names = " and ".join(wrong)
-                finding = replace(
-                    finding, detail=f"{names}: right to {digits} only", remedy="Give every digit."
-                )
-            yield Repair(finding, {kind: count})
+            if len(short) == len(written):
+                detail = f"the outputs are right to {digits} only"
+                remedy = f"Declare {kind}={count}, or give every digit."
+            else:  # a declaration would loosen the others too
+                detail, remedy = f"{' and '.join(wrong)}: right to {digits} only", "Give every digit."
+            yield Repair(ROUNDED_OUTPUT.found(detail, remedy), {kind: count})
 
 
 ROUNDED_OUTPUT = Fault(
@@ -93,13 +90,14 @@ def _through_float32(failed: Judgement) -> Iterator[Repair]:
     # The roundings of many rows may average out, as 1/√n.
     of_its_size = _SINGLE / (30 * math.sqrt(covariance.n)) <= worst <= THRESHOLD * _SINGLE
     like_noise = of_its_size and worst > THRESHOLD * cancelling(failed) and looks_like_noise(failed)
-    if (rounded or like_noise or _is_of_rounded_data(failed)) and not _is_another_slip(failed):
+    if (rounded or like_noise or _is_of_rounded_data(failed)) and not _stopped_early(failed):
         yield Repair(SINGLE_PRECISION.found(), {"precision": "float32"})
 
 
 def _is_float32(values: Array) -> bool:
     """Whether these were rounded to float32: it holds them, and they are too long to be exact by chance."""
-    return bool((values.astype(np.float32) == values).all() and (np.frexp(values)[0] * 2**16 % 1).any())
+    beyond_a_few_bits = (np.frexp(values)[0] * 2**_FEW_BITS) % 1
+    return bool((values.astype(np.float32) == values).all() and beyond_a_few_bits.any())
 
 
 def _is_of_rounded_data(failed: Judgement) -> bool:
@@ -117,7 +115,7 @@ def _is_of_rounded_data(failed: Judgement) -> bool:
     return not altered(failed, rounded).failing
 
 
-def _is_another_slip(failed: Judgement) -> bool:
+def _stopped_early(failed: Judgement) -> bool:
     """A solver that stopped early, whose data were float32, is not mended by a wider type."""
     return bool(failed.candidate.approximate_solver) and failed.size(Kind.RESIDUAL) > 100 * _SINGLE
 

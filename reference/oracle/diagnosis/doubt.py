@@ -20,17 +20,17 @@ def underflow(precision: str) -> Undecided:
     return Undecided(detail, "Multiply X by a power of two, or use a wider type.")
 
 
-def doubt(judgement: Judgement) -> Finding:
+def doubt(judgement: Judgement) -> Undecided:
     """For a candidate that meets both halves of the rule, but lacks even one correct digit."""
     precision = judgement.candidate.precision
     if judgement.terms.rtol >= 1:
-        return unjudged(Undecided("with this rtol, zero variances would pass", "Give an rtol well below 1."))
+        return Undecided("with this rtol, zero variances would pass", "Give an rtol well below 1.")
     if underflows(judgement.covariance, precision):
-        return unjudged(underflow(precision))
+        return underflow(precision)
     if judgement.candidate.printed or not judgement.tolerances.null.any():
         detail = "the outputs have too few digits to be told from nonsense"
-        return unjudged(Undecided(detail, "Give more digits of each output."))
+        return Undecided(detail, "Give more digits of each output.")
     detail = (
         "the mean is so far that storing X may have caused the variance, and its rounding swamps the result"
     )
-    return unjudged(Undecided(detail, "Centre X before it is stored in this type, and check that."))
+    return Undecided(detail, "Centre X before it is stored in this type, and check that.")

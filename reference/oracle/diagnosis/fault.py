@@ -1,6 +1,6 @@
 """A fault, and what was found of it."""
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Mapping
 from dataclasses import KW_ONLY, dataclass, field, replace
 from typing import Any
 
@@ -37,6 +37,11 @@ def altered(judgement: Judgement, covariance: Covariance | None = None, **fields
     if covariance is None and fields.keys().isdisjoint({"components", source_of_axes}):
         return replace(judgement, candidate=candidate)
     return Judgement.of(covariance or judgement.covariance, candidate, judgement.terms, judgement.k)
+
+
+def as_keywords(conventions: Mapping[str, Any]) -> str:
+    """As they are declared: "scale=True, scale_ddof=0"."""
+    return ", ".join(f"{name}={value}" for name, value in conventions.items())
 
 
 def _none(failed: Judgement) -> tuple[()]:

@@ -8,12 +8,13 @@ import numpy as np
 
 from reference.certified.standardised import reciprocal
 from reference.oracle.candidate import RATIO
-from reference.oracle.diagnosis.fault import Fault, Finding, Repair
-from reference.oracle.diagnosis.marks import all_alike, cancelling, variance_error
+from reference.oracle.diagnosis.fault import Fault, Finding, Repair, as_keywords
+from reference.oracle.diagnosis.marks import all_alike, cancelling, is_negligible, variance_error
 from reference.oracle.measurements.judgement import Judgement
 from reference.oracle.verdict import THRESHOLD, Kind, Measurement
 
 _MOST_RTOL = 0.01  # to advise a larger one would hide a bug
+_MARGIN = 1.1  # an rtol that is advised exceeds the error by this factor at least
 _COMPARE = "Compare each step with reference.minimal.by_svd."
 _OF_SCORES = (Kind.SCORES, Kind.WORST_ROW, Kind.WHITENED_SIZE, Kind.SCORE_VARIANCE)
 
@@ -31,11 +32,8 @@ def _lengths(failed: Judgement) -> Iterator[Repair]:
 def _skew(failed: Judgement) -> Iterator[Finding]:
     """A slight skew beside a large residual is only part of being inaccurate, as is the Gram route's."""
     size = failed.size(Kind.ORTHONORMALITY)
-    if (
-        not failed.terms.svd
-        and failed.fails(Kind.ORTHONORMALITY)
-        and not size < failed.size(Kind.RESIDUAL) / 100
-    ):
+    is_slight = is_negligible(size, beside=failed.size(Kind.RESIDUAL))
+    if failed.fails(Kind.ORTHONORMALITY) and not is_slight and not failed.terms.svd:
         yield NOT_ORTHONORMAL.found(f"the axes are not orthonormal: an inner product is off by {size:.1e}")
 
 
@@ -55,10 +53,8 @@ def _other_treatments(failed: Judgement) -> Iterator[Repair]:
         return
 
     def undeclared(data: str, **changes: Any) -> Repair:
-        declared = ", ".join(f"{name}={value}" for name, value in changes.items())
-        finding = INACCURATE.found(
-            f"this is the PCA of the {data} data", f"If that is meant, declare {declared}."
-        )
+        remedy = f"If that is meant, declare {as_keywords(changes)}."
+        finding = INACCURATE.found(f"this is the PCA of the {data} data", remedy)
         center, scale = changes.get("center", covariance.center), changes.get("scale", covariance.scale)
         return Repair(finding, changes, covariance=covariance.treated(center, scale))
 
@@ -66,11 +62,8 @@ def _other_treatments(failed: Judgement) -> Iterator[Repair]:
         yield undeclared("centred", center=True)
     if covariance.scale:
         yield undeclared("unscaled", scale=False)
-    if (
-        not covariance.standardised
-        and covariance.n > 1
-        and (covariance.center is True or covariance.columns.sd.all())
-    ):
+    scalable = covariance.n > 1 and (covariance.center is True or covariance.columns.sd.all())
+    if scalable and not covariance.standardised:
         yield undeclared("standardised", scale=True, scale_ddof=1)
         yield undeclared("standardised", scale=True, scale_ddof=0)
 
@@ -78,9 +71,10 @@ def _other_treatments(failed: Judgement) -> Iterator[Repair]:
 def _of_the_model(failed: Judgement) -> list[Measurement]:
     """The failures of the variances and the axes. Axes that wrong scores imply mean nothing."""
     implied = failed.axes is not None and failed.axes.implied
-    only_stated = implied and failed.fails(*_OF_SCORES)
     found = [m for m in failed.failing if m.kind not in _OF_SCORES and m.output != RATIO]
-    return [m for m in found if m.kind in (Kind.VARIANCE, Kind.AGREEMENT) or not only_stated]
+    if implied and failed.fails(*_OF_SCORES):
+        return [m for m in found if m.kind in (Kind.VARIANCE, Kind.AGREEMENT)]
+    return found
 
 
 def _inaccuracy(failed: Judgement) -> Iterator[Finding]:
@@ -109,7 +103,7 @@ def _inaccuracy(failed: Judgement) -> Iterator[Finding]:
         detail += (
             f". Every variance is {1 + errors[0]:.12g} times the true one, as a wrong divisor would make it"
         )
-    yield INACCURATE.found(detail, _tolerance(failed))
+    yield INACCURATE.found(detail, _remedy(failed))
 
 
 def _is_right_subspace(failed: Judgement) -> bool:
@@ -120,12 +114,12 @@ def _is_right_subspace(failed: Judgement) -> bool:
     outside = axes.images - (axes.images @ axes.units.T) @ axes.units
     missing = abs(axes.variances.sum() - failed.true.values.sum())
     error = max(np.linalg.norm(outside, axis=1).max(), missing) / failed.top
-    return failed.fails(Kind.RESIDUAL) and error < failed.size(Kind.RESIDUAL) / 100
+    return failed.fails(Kind.RESIDUAL) and is_negligible(error, beside=failed.size(Kind.RESIDUAL))
 
 
-def _tolerance(failed: Judgement) -> str:
-    """The remedy, which names an rtol if a small one would pass and no far mean may be the cause."""
-    needed = 1.1 * max(measurement.size for measurement in failed.failing)
+def _remedy(failed: Judgement) -> str:
+    """It names an rtol if a small one would pass and no far mean may be the cause."""
+    needed = _MARGIN * max(measurement.size for measurement in failed.failing)
     if needed < THRESHOLD * cancelling(failed) and not failed.candidate.approximate_solver:
         return f"The mean is far enough to cause this: see that it is subtracted first. {_COMPARE}"
     if 0 < needed <= _MOST_RTOL:

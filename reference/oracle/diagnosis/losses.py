@@ -11,6 +11,7 @@ from reference.oracle.measurements.judgement import Judgement
 from reference.oracle.verdict import Kind, Measurement
 
 _FEW = 30  # roundings
+_MOST_RUNS = 6  # of lost components, in a message
 _WORDS = {Kind.VARIANCE: "variance", Kind.ALONG_AXES: "variance along the axis"}
 
 
@@ -56,7 +57,7 @@ def _runs(indices: list[int]) -> str:
     """Counted from 1, as in "2, 5 to 9"."""
     runs = np.split(np.array(indices) + 1, np.flatnonzero(np.diff(indices) > 1) + 1)
     shown = [f"{run[0]} to {run[-1]}" if len(run) > 1 else f"{run[0]}" for run in runs]
-    return ", ".join(shown if len(shown) <= 6 else [*shown[:5], "…", shown[-1]])
+    return ", ".join(shown if len(shown) <= _MOST_RUNS else [*shown[: _MOST_RUNS - 1], "…", shown[-1]])
 
 
 def _ways_out(failed: Judgement) -> Iterator[str]:
@@ -66,7 +67,7 @@ def _ways_out(failed: Judgement) -> Iterator[str]:
     rounding = _FEW * allowance.epsilon  # what a sound solver really loses, beside λ₁ or σ₁
     too_small = rounding * top > OWN_SIZE * value
     far_mean = allowance.reach @ allowance.reach > OWN_SIZE**2 * value
-    leans_on = np.abs(failed.pairs.axes[first]) @ covariance.spread
+    spread_of_its_columns = np.abs(failed.pairs.axes[first]) @ covariance.spread
     unconverged = failed.candidate.approximate_solver or _has_the_variance_of_its_axis(failed, first)
     by_solver = unconverged and not (too_small or far_mean)
     if first:
@@ -75,7 +76,7 @@ def _ways_out(failed: Judgement) -> Iterator[str]:
         yield "see that the solver converges and skips none, or use a direct one"
     if far_mean and not too_small:
         yield "sum the mean in a wider type, or centre twice"
-    if too_small and not covariance.standardised and leans_on**2 < OWN_SIZE * top:
+    if too_small and not covariance.standardised and spread_of_its_columns**2 < OWN_SIZE * top:
         yield "scale the columns, if their units are arbitrary"
     if too_small and OWN_SIZE**2 * value > allowance.epsilon**2 * top and not failed.terms.svd:
         yield "take the SVD of the centred data, not the covariance"

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from reference.oracle.diagnosis.fault import Fault, Finding, Repair
+from reference.oracle.diagnosis.fault import Fault, Finding, Repair, as_keywords
 from reference.oracle.measurements.judgement import Judgement
 from reference.oracle.measurements.scores import as_scores
 from reference.oracle.verdict import Kind
@@ -23,8 +23,7 @@ def _other_scores(failed: Judgement) -> Iterator[Repair]:
     for what, conventions in _SCALINGS.items():
         changes = {name: value for name, value in conventions.items() if getattr(candidate, name) != value}
         if changes:
-            declared = ", ".join(f"{name}={value}" for name, value in changes.items())
-            remedy = f"If that is meant, declare {declared}."
+            remedy = f"If that is meant, declare {as_keywords(changes)}."
             yield Repair(WRONG_SCORES.found(f"the scores {what}", remedy), dict(changes))
 
     flipped = np.einsum("ij,ij->j", scores, axes.projections) < 0

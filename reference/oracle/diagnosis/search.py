@@ -35,9 +35,9 @@ def causes(failed: Judgement, faults: Sequence[Fault]) -> list[Finding]:
         second, _ = _try_each(first.rest, faults)
         if second and _pair_is_telling(failed, first.rest, second.rest):
             return [first.finding, second.finding]
-    for fault in faults:
-        for sign in fault.signs(failed):
-            return [sign]
+    signs = (sign for fault in faults for sign in fault.signs(failed))
+    if sign := next(signs, None):
+        return [sign]
     for finding, rest in partial:
         if _error_left(failed, rest) < 1 / _CONVINCES or _mends_some(failed, rest):
             return [finding, _symptom(rest, faults)]
@@ -88,7 +88,9 @@ def _error_left(failed: Judgement, rest: Judgement) -> float:
     names = _names(failed) | _names(rest)
     before = sum(_at_most_one(measurement.size) for measurement in failed.failing)
     after = sum(_at_most_one(m.size) for m in rest.by_rounding if m.name in names)
-    return after / before if before > 0 else float(bool(rest.failing))
+    if before > 0:
+        return after / before
+    return 1.0 if rest.failing else 0.0
 
 
 def _at_most_one(size: float) -> float:
@@ -116,6 +118,5 @@ def _names(judgement: Judgement) -> set[str]:
 def _without_many_scores(failed: Judgement) -> Judgement:
     """If the model itself is wrong, a long array of scores would only slow each attempt."""
     scores, axes = failed.candidate.scores, failed.candidate.components
-    if scores is None or axes is None or scores.size < _MANY_SCORES:
-        return failed
-    return altered(failed, scores=None) if failed.model_fails else failed
+    has_many = scores is not None and axes is not None and scores.size >= _MANY_SCORES
+    return altered(failed, scores=None) if has_many and failed.model_fails else failed

@@ -7,7 +7,7 @@ import numpy as np
 
 from reference.arrays import Array, fits_float64
 from reference.oracle.diagnosis.fault import Fault, Repair
-from reference.oracle.diagnosis.marks import cancelling, looks_like_noise, variance_error
+from reference.oracle.diagnosis.marks import cancelling, is_negligible, looks_like_noise, variance_error
 from reference.oracle.measurements.formats import FORMATS, arithmetic_type
 from reference.oracle.measurements.judgement import Judgement
 from reference.oracle.verdict import ONE_DIGIT, Kind
@@ -22,8 +22,8 @@ def _drift(failed: Judgement) -> Iterator[Repair]:
     if n * math.sqrt(failed.allowance.epsilon) <= 4:  # n·ε/4 is then within the usual allowance
         return
     # A mean that is off by δ adds δδᵀ, which lowers no variance.
-    lifted = failed.k and (variance_error(failed) > -failed.resolution).all() and _is_far(failed)
-    if failed.fails(Kind.MEAN) or lifted or looks_like_noise(failed) or _all_low(failed):
+    raised = failed.k and (variance_error(failed) > -failed.resolution).all() and _is_far(failed)
+    if failed.fails(Kind.MEAN) or raised or looks_like_noise(failed) or _all_low(failed):
         detail = f"a running sum over {n:,} rows has lost more than half its digits"
         yield Repair(ACCUMULATION.found(detail), terms={"any_drift": True})
 
@@ -76,9 +76,8 @@ def _shows_cancelling(failed: Judgement) -> bool:
 
 def _error_of_model(failed: Judgement) -> float:
     """The largest error of a variance or of an axis."""
-    return float(
-        max(np.abs(variance_error(failed)).max(), failed.size(Kind.RESIDUAL) * failed.covariance.top)
-    )
+    residual = failed.size(Kind.RESIDUAL) * failed.covariance.top
+    return float(max(np.abs(variance_error(failed)).max(), residual))
 
 
 def _may_be_other_data(failed: Judgement) -> bool:
@@ -119,7 +118,7 @@ def _is_as_one_pass_gives(failed: Judgement, entries: Array) -> bool:
     for scatter in _one_pass_scatters(entries.astype(arithmetic_type(precision))):
         lower = np.ldexp(np.tril(scatter).astype(np.float64) / n, -2 * covariance.exponent)
         matrix = lower + np.tril(lower, -1).T  # as eigh reads it
-        if np.isfinite(matrix).all() and _distance_from(failed, matrix) < seen / 100:
+        if np.isfinite(matrix).all() and is_negligible(_distance_from(failed, matrix), beside=seen):
             return True
     return False
 
@@ -150,8 +149,8 @@ def _has_marks_of_cancelling(failed: Judgement) -> bool:
         return False
     # Entry (i, j) is off by about ε·meanᵢ·meanⱼ, with either sign, and by up to √n times that in a long sum.
     axes = failed.pairs.axes[: failed.k] if failed.axes is None else failed.axes.units
-    leaning = float(np.linalg.norm(axes * covariance.offset, axis=1).max())
-    expected = epsilon * leaning * float(np.linalg.norm(covariance.offset))
+    along_an_axis = float(np.linalg.norm(axes * covariance.offset, axis=1).max())
+    expected = epsilon * along_an_axis * float(np.linalg.norm(covariance.offset))
     seen = _error_of_model(failed)
     return expected / 100 < seen < expected * (3 + math.sqrt(covariance.n)) and not _off_grid(failed)
 
@@ -161,12 +160,13 @@ def _off_grid(failed: Judgement) -> bool:
     covariance, V, n = failed.covariance, failed.candidate.components, failed.covariance.n
     if V is None or failed.k < covariance.d or covariance.scale or failed.claimed.min() <= 0:
         return False
-    matrix = V.T * failed.claimed @ V
+    matrix = (V.T * failed.claimed) @ V
     known_to = (failed.allowance.solver + failed.turn.max()) * failed.claimed.max()
     for factor in n, 1, n / (n - 1):  # the scatter was cancelled, or a covariance of either divisor
         sizes = factor * np.outer(covariance.offset, covariance.offset)
         steps = np.ldexp(failed.allowance.epsilon, np.frexp(sizes)[1] - 3)  # a quarter of an ulp
-        misses = np.abs((factor * matrix / steps + 0.5) % 1 - 0.5) * steps
+        in_steps = factor * matrix / steps
+        misses = np.abs((in_steps + 0.5) % 1 - 0.5) * steps  # from the nearest whole step
         if (misses <= factor * known_to).all():
             return False
     return True

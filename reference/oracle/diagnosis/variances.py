@@ -9,7 +9,7 @@ import numpy as np
 
 from reference.arrays import Array
 from reference.oracle.candidate import RATIO, VARIANCE
-from reference.oracle.diagnosis.fault import Fault, Finding, Repair
+from reference.oracle.diagnosis.fault import Fault, Finding, Repair, as_keywords
 from reference.oracle.measurements.formats import stored_within
 from reference.oracle.measurements.judgement import Judgement
 from reference.oracle.measurements.variances import in_unit
@@ -43,10 +43,8 @@ def _other_ddof(failed: Judgement) -> Iterator[Repair]:
         if standardised:
             changes["scale_ddof"] = sd_ddof
             detail += f", and the columns scaled with the divisor {labels[sd_ddof]}"
-        declared = ", ".join(f"{name}={value}" for name, value in changes.items())
-        yield Repair(
-            WRONG_DIVISOR.found(detail, f"Declare {declared}, or divide by n − ddof."), dict(changes)
-        )
+        remedy = f"Declare {as_keywords(changes)}, or divide by n − ddof."
+        yield Repair(WRONG_DIVISOR.found(detail, remedy), dict(changes))
 
 
 def _whole_divisor(failed: Judgement) -> int | None:
@@ -80,11 +78,10 @@ def _other_divisors(failed: Judgement) -> Iterator[Repair]:
         }
         fixed = {name: output for name, output in fixed.items() if _miss(failed, name, output) < _NEAR}
         finding = WRONG_DIVISOR.found(f"the variances are {what}")
-        if fixed:
-            yield Repair(finding, fixed)
-        if (
-            fixed and candidate.whiten and candidate.scores is not None
-        ):  # and they may have whitened the scores
+        if not fixed:
+            continue
+        yield Repair(finding, fixed)
+        if candidate.whiten and candidate.scores is not None:  # those variances may have whitened the scores
             yield Repair(finding, fixed | {"scores": candidate.scores * math.sqrt(factor)})
 
 
@@ -99,17 +96,18 @@ WRONG_DIVISOR = Fault(
 def _other_powers(failed: Judgement) -> Iterator[Repair]:
     """The outputs hold the root or the square of what they should, with some power of the divisor."""
     misstated, n = _misstated(failed), failed.covariance.n
-    factors = [float(m) ** (power / 2) for m in {n, max(n - 1, 1)} for power in range(-4, 5)]
+    if not misstated:
+        return
+    factors = [float(divisor) ** (halves / 2) for divisor in {n, max(n - 1, 1)} for halves in range(-4, 5)]
     factors += [factor * n / max(n - 1, 1) for factor in factors]
     meanings = {2.0: "singular values or standard deviations", 0.5: "the squares of what they should be"}
-    for power, meaning in meanings.items() if misstated else ():
+    for power, meaning in meanings.items():
         fixed: dict[str, Any] = {}
         for name, output in misstated.items():
             powers = np.abs(output) ** power
-            miss = _miss(failed, name, powers)
             stated = in_unit(name, powers, failed.covariance, failed.candidate).max() / failed.top
             needed = 1 / stated if name == VARIANCE else stated**-0.5
-            fixed[name] = powers * min(factors, key=lambda f: abs(f / needed - 1) if miss < math.inf else 0)
+            fixed[name] = powers * min(factors, key=lambda factor: abs(factor / needed - 1))
         if any(_miss(failed, name, output) > _NEAR for name, output in fixed.items()):
             continue
         name = next(iter(fixed))
