@@ -71,8 +71,8 @@ CONVENTIONS = tuple(_CHECKS)
 
 def check_conventions(**conventions: Any) -> dict[str, Any]:
     """The conventions as plain Python values, once each is known to be usable."""
-    for unknown in conventions.keys() - _CHECKS.keys():
-        raise TypeError(f"unknown option {unknown!r}: the conventions are {', '.join(CONVENTIONS)}")
+    if unknown := conventions.keys() - _CHECKS.keys():
+        raise TypeError(f"unknown option {unknown.pop()!r}: the conventions are {', '.join(CONVENTIONS)}")
     return {name: _CHECKS[name](name, value) for name, value in conventions.items()}
 
 

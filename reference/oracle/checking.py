@@ -34,7 +34,7 @@ def assert_pca(
     "inconclusive" is rejected too, unless it is in `allow`. The options are those of `check`.
     """
     __tracebackhide__ = True  # pytest's traceback ends at the caller's line
-    allowed = check_fault_names([allow] if isinstance(allow, str) else allow)
+    allowed = check_fault_names(allow)
     report = check(X, candidate, n_components, **options)
     if not report.ok and not allowed.issuperset(finding.fault for finding in report.findings):
         raise AssertionError(str(report))
@@ -103,9 +103,10 @@ def check_terms(rtol: Any, standard: Any) -> Terms:
 
 
 def check_fault_names(names: Iterable[str]) -> set[str]:
-    names = set(names)
-    for unknown in names - {*FAULTS, "inconclusive"}:
-        raise ValueError(f"{unknown!r} is not a fault: they are {', '.join(FAULTS)} and inconclusive")
+    """One name or several, as a set."""
+    names = {names} if isinstance(names, str) else set(names)
+    if unknown := names - {*FAULTS, "inconclusive"}:
+        raise ValueError(f"{unknown.pop()!r} is not a fault: they are {', '.join(FAULTS)} and inconclusive")
     return names
 
 
@@ -130,7 +131,7 @@ def _precision(output: Any) -> str | None:
 def _measured(covariance: Covariance, claimed: Candidate, terms: Terms) -> tuple[Judgement, list[Finding]]:
     """The judgement, and any fault of form that did not prevent it."""
     given = {name: outputs.as_numbers(name, output) for name, output in claimed.outputs.items()}
-    arrays: dict[str, Any] = outputs.turned(given, covariance.n, covariance.d)
+    arrays: dict[str, Any] = outputs.oriented(given, covariance.n, covariance.d)
     k = outputs.count_components(arrays, covariance.n, covariance.d)
     swapped = [name for name in arrays if arrays[name] is not given[name]]
     findings = [TRANSPOSED.found(f"{name} has its rows and columns swapped") for name in swapped]
@@ -155,16 +156,23 @@ def _total_may_vanish(covariance: Covariance, candidate: Candidate, terms: Terms
     """Whether the total variance is 0, is stated to be 0, or may round to 0."""
     if candidate.explained_variance is not None and not candidate.explained_variance.any():
         return True
-    widest = Judgement(
-        covariance, candidate, replace(terms, any_underflow=True), 1, covariance.leading(1), None
-    )
+    lenient = replace(terms, any_underflow=True)
+    widest = Judgement(covariance, candidate, lenient, k=1, pairs=covariance.leading(1), axes=None)
     return bool(covariance.top <= widest.resolution[0])
 
 
 def _wrong_count(judgement: Judgement, asked: int | Fraction | None) -> list[Finding]:
-    if asked is None or (judgement.k == asked if isinstance(asked, int) else _retains(judgement, asked)):
+    if asked is None:
         return []
-    wanted = asked if isinstance(asked, int) else f"the fewest that retain {float(asked):g} of the variance"
+    if isinstance(asked, int):
+        is_met, wanted = judgement.k == asked, str(asked)
+    else:
+        is_met, wanted = (
+            _retains(judgement, asked),
+            f"the fewest that retain {float(asked):g} of the variance",
+        )
+    if is_met:
+        return []
     detail = f"there are {judgement.k or 'no'} components, where n_components asks for {wanted}"
     return [WRONG_SHAPE.found(detail, "Keep as many components as were asked for.")]
 

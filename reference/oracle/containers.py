@@ -22,6 +22,15 @@ def is_pandas(X: Any) -> bool:
     return has(X, "iloc") and not has(X, "compute")
 
 
+def is_tensor(X: Any) -> bool:
+    return has(X, "detach")
+
+
+def is_dask(X: Any) -> bool:
+    """An array or a frame."""
+    return has(X, "to_delayed")
+
+
 def entries_of(X: Any) -> Any:
     """X as a NumPy array, or as a CSR matrix if it is sparse. It may share X's memory."""
     return X.tocsr() if is_sparse(X) else as_array(X)
@@ -34,14 +43,14 @@ def like(X: Any, rows: Array, columns: Indices | None = None) -> Any:
     chosen = _index(range(rows.shape[1]) if columns is None else columns)
     if is_sparse(X):
         return _in_format_of(X, type(X.tocsr())(rows))
-    if has(X, "detach"):
+    if is_tensor(X):
         torch = sys.modules["torch"]
         tensor = torch.tensor(rows.copy(), dtype=X.dtype, device=X.device)
         return tensor if X.layout == torch.strided else tensor.to_sparse(layout=X.layout)
     if has(X, "iloc"):
         frame = sys.modules["pandas"].DataFrame(rows, columns=X.columns[chosen], copy=True)
         return frame if is_pandas(X) else sys.modules["dask.dataframe"].from_pandas(frame, npartitions=2)
-    if has(X, "to_delayed"):  # two chunks, to show a method that treats each as the whole
+    if is_dask(X):  # two chunks, to show a method that treats each as the whole
         return sys.modules["dask.array"].from_array(rows.copy(), chunks=(len(rows) // 2 + 1, -1))
     if has(X, "schema"):
         named = dict(zip(np.array(names_of(X))[chosen].tolist(), rows.T.copy(), strict=True))

@@ -22,6 +22,22 @@ class Malformed(Exception):
 
 def as_numbers(name: str, output: Any) -> Array:
     """A float64 copy, with the dimensions that `name` has if that is plain. Scores are not copied."""
+    if name == "scores":
+        return as_columns(name, output)
+    array = _as_reals(name, output).astype(np.float64)
+    if name == "components":
+        return np.atleast_2d(array)
+    is_vector = array.ndim < 2 or (array.ndim == 2 and 1 in array.shape)
+    return array.ravel() if is_vector else array
+
+
+def as_columns(name: str, output: Any) -> Array:
+    """Real numbers in their own type, where a vector is one column. `name` is for the messages."""
+    array = _as_reals(name, output)
+    return array.reshape(-1, 1) if array.ndim < 2 else array
+
+
+def _as_reals(name: str, output: Any) -> Array:
     try:
         array = as_array(output)
     except (TypeError, ValueError) as error:
@@ -30,12 +46,7 @@ def as_numbers(name: str, output: Any) -> Array:
         raise _complex(name)
     if array.dtype.kind not in "biuf":
         array = np.array([_as_float(name, entry) for entry in array.flat]).reshape(array.shape)
-    if name == "scores":
-        return array.reshape(-1, 1) if array.ndim < 2 else array
-    array = array.astype(np.float64)
-    if name == "components":
-        return np.atleast_2d(array)
-    return array.ravel() if array.ndim < 2 or (array.ndim == 2 and 1 in array.shape) else array
+    return array
 
 
 def _as_float(name: str, entry: Any) -> float:
@@ -77,21 +88,24 @@ def count_components(arrays: dict[str, Array], n: int, d: int) -> int:
 def preview(given: dict[str, Any]) -> tuple[int, Array | None]:
     """The k that the outputs suggest before X is read, and the axes, for the truth to start from."""
     try:
-        axes = as_numbers("components", given["components"]) if "components" in given else None
-        arrays = (as_numbers(name, given[name]) for name in (*VALUES, "scores") if name in given)
-        shape = next((array.shape for array in arrays), (0,)) if axes is None else axes.shape
+        if "components" in given:
+            axes = as_numbers("components", given["components"])
+            return min(axes.shape), axes
+        name = next((name for name in (*VALUES, "scores") if name in given), None)
+        k = min(as_numbers(name, given[name]).shape) if name else 0
+        return k, None
     except Malformed:
         return 0, None
-    return min(shape), axes
 
 
-def turned(arrays: dict[str, Array], n: int, d: int) -> dict[str, Array]:
+def oriented(arrays: dict[str, Array], n: int, d: int) -> dict[str, Array]:
     """The outputs, with each matrix transposed that fits X no other way."""
     result = dict(arrays)
     k = next((len(arrays[name]) for name in VALUES if name in arrays), None)
     for name, side, size in ("components", 1, d), ("scores", 0, n):
         shape = arrays[name].shape if name in arrays else ()
-        if len(shape) == 2 and shape[side] != size == shape[1 - side] and k in (None, shape[side]):
+        fits_only_swapped = len(shape) == 2 and shape[side] != size and shape[1 - side] == size
+        if fits_only_swapped and k in (None, shape[side]):
             result[name] = arrays[name].T
     return result
 

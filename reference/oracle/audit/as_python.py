@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 
 from reference.arrays import Array, as_array, has, names_of
-from reference.oracle.containers import is_pandas, is_sparse
+from reference.oracle.containers import is_dask, is_pandas, is_sparse, is_tensor
 
 
 def as_python(X: Any) -> tuple[str, str]:
@@ -14,26 +14,22 @@ def as_python(X: Any) -> tuple[str, str]:
     if is_sparse(X):
         cells = X.tocoo()
         values, places = _array_as_python(cells.data), (cells.row.tolist(), cells.col.tolist())
-        return (
-            "scipy.sparse",
-            f"scipy.sparse.{type(X).__name__}(scipy.sparse.coo_array(({values}, {places}), {X.shape}))",
-        )
+        coo = f"scipy.sparse.coo_array(({values}, {places}), {X.shape})"
+        return "scipy.sparse", f"scipy.sparse.{type(X).__name__}({coo})"
     array = _array_as_python(as_array(X))
-    if has(X, "detach"):
+    if is_tensor(X):
         is_dense = X.layout == sys.modules["torch"].strided
         layout = "" if is_dense else f".to_sparse(layout={X.layout})"
         return "torch", f"torch.tensor({array}, dtype={X.dtype}){layout}"
     if has(X, "iloc"):
         return "pandas", f"pandas.DataFrame({array}, columns={X.columns.tolist()}, index={_labels(X)})"
-    if has(X, "to_delayed"):
+    if is_dask(X):
         return "dask.array", f"dask.array.from_array({array}, chunks={X.chunks})"
     if has(X, "schema"):
         named = f"dict(zip({names_of(X)}, {array}.T))"
-        return (
-            ("pyarrow", f"pyarrow.table({named})")
-            if has(X, "from_pydict")
-            else ("polars", f"polars.DataFrame({named})")
-        )
+        if has(X, "from_pydict"):
+            return "pyarrow", f"pyarrow.table({named})"
+        return "polars", f"polars.DataFrame({named})"
     return "", array
 
 
@@ -41,7 +37,7 @@ def copy_as_python(X: Any) -> tuple[str, str]:
     """The module to import, and an expression that copies such a container named X."""
     if isinstance(X, np.ndarray):
         return "", "X.copy(order='K')"
-    return ("", "X.clone()") if has(X, "detach") else ("copy", "copy.deepcopy(X)")
+    return ("", "X.clone()") if is_tensor(X) else ("copy", "copy.deepcopy(X)")
 
 
 def _labels(frame: Any) -> list[int] | None:

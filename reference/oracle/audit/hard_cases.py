@@ -52,7 +52,7 @@ class Case:
         The options are those of `check`. It returns the outcome, such as "pass" or "declined".
         """
         __tracebackhide__ = True  # pytest's traceback ends at the caller's line
-        allowed = check_fault_names([allow] if isinstance(allow, str) else allow)
+        allowed = check_fault_names(allow)
         with without_warnings():
             trial = Examiner(fit, **options).try_on(self.problem)
         if failures := [failure for failure in trial.failures if failure.fault not in allowed]:

@@ -12,7 +12,8 @@ from reference.oracle.audit.report import Failure
 from reference.oracle.candidate import CONVENTIONS, Candidate, check_conventions
 from reference.oracle.checking import check, check_terms
 from reference.oracle.containers import entries_of, holds, part_of
-from reference.oracle.diagnosis import FAULTS, Finding
+from reference.oracle.diagnosis import Finding
+from reference.oracle.diagnosis.conduct import CRASHED, MODIFIED_INPUT
 from reference.oracle.report import Report
 from reference.oracle.unsupported import Unsupported
 
@@ -152,11 +153,11 @@ class Examiner:
         findings = [
             finding for finding in report.findings if finding.fault not in ("inconclusive", "modified_input")
         ]
-        modified = FAULTS["modified_input"].found("fit changed the caller's X")
+        modified = MODIFIED_INPUT.found("fit changed the caller's X")
         return replace(report, verdict="fail", findings=[*findings, modified])
 
     def _crash(self, X: Any, detail: str, remedy: str = "") -> Report:
-        finding = FAULTS["crashed"].found(detail[:_MOST_CHARACTERS].rstrip("."), remedy)
+        finding = CRASHED.found(detail[:_MOST_CHARACTERS].rstrip("."), remedy)
         conventions = {"precision": precision_of(X) or "float64", **self.options}
         return Report("fail", [finding], (X.shape[0], X.shape[1]), conventions)
 

@@ -18,6 +18,7 @@ import numpy as np
 from reference.arrays import Table, check_not_empty
 from reference.oracle.candidate import Candidate
 from reference.oracle.diagnosis import Finding
+from reference.oracle.diagnosis.conduct import CRASHED, MODIFIED_INPUT, MODIFIED_MODEL
 from reference.oracle.measurements.judgement import Judgement
 from reference.oracle.methods.inverse import judge_inverse
 from reference.oracle.methods.model import Faulty, Model, NotJudged
@@ -27,7 +28,7 @@ from reference.oracle.methods.transform import judge_transform
 from reference.oracle.verdict import Kind
 
 _OF_VARIANCES = (Kind.VARIANCE, Kind.AGREEMENT, Kind.PAIRING)
-_MISCONDUCT = ("crashed", "modified_input", "modified_model")  # no wrong output explains these
+_MISCONDUCT = (CRASHED.name, MODIFIED_INPUT.name, MODIFIED_MODEL.name)  # no wrong output explains these
 
 
 @dataclass(frozen=True)
@@ -48,8 +49,7 @@ class Probed:
             if outputs_are_wrong and faulty.finding.fault not in _MISCONDUCT:
                 self.not_judged[name] = "the outputs that it rests on are wrong"
                 return
-            if all(finding.fault != faulty.finding.fault for finding in self.findings):
-                self.findings.append(faulty.finding)
+            self.findings.append(faulty.finding)
             if faulty.ratio is not None:
                 self.ratios[name] = faulty.ratio
         self.judged.append(name)

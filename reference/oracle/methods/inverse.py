@@ -10,12 +10,13 @@ from reference.certified.standardised import reciprocal
 from reference.oracle.diagnosis import Finding
 from reference.oracle.diagnosis.conduct import WRONG_INVERSE
 from reference.oracle.diagnosis.losses import LOST_COMPONENTS, lost_centre
+from reference.oracle.diagnosis.marks import is_negligible
 from reference.oracle.measurements import own_size, scores
 from reference.oracle.measurements.comparison import ROUNDINGS
 from reference.oracle.measurements.formats import arithmetic_type, stored_within
 from reference.oracle.measurements.judgement import Judgement
 from reference.oracle.methods.model import Faulty, Model, NotJudged
-from reference.oracle.methods.rows import check_in_range, held_as, reach, scattered
+from reference.oracle.methods.rows import check_in_range, far_multiple, held_as, scattered
 from reference.oracle.methods.transform import unwhitenable
 from reference.oracle.truth import Covariance
 from reference.oracle.verdict import Kind, Measurement
@@ -38,16 +39,16 @@ def judge_inverse(X: Any, model: Model, judgement: Judgement) -> float:
             WRONG_INVERSE.found(f"inverse_transform gives shape {rows.shape}, not {(len(Z), covariance.d)}")
         )
 
-    centre, units = _centre_and_units(covariance)
+    centre, scale = _centre_and_scale(covariance)
     A = (Z * sigmas) @ axes.rows
-    allowed = _rounding(judgement, Z, sigmas, A) * units + stored_within(rows, judgement.candidate)
-    measurement = Measurement.of(Kind.SCORES, rows - (centre + A * units), allowed)
+    allowed = _rounding(judgement, Z, sigmas, A) * scale + stored_within(rows, judgement.candidate)
+    measurement = Measurement.of(Kind.SCORES, rows - (centre + A * scale), allowed)
     if not measurement.explained:
-        mistakes = {"leaves out the mean": A * units}
+        mistakes = {"leaves out the mean": A * scale}
         if judgement.candidate.normalised:
             unwhitened = np.ldexp(Z / factor @ axes.rows, -covariance.exponent)
-            mistakes["does not undo the whitening"] = centre + unwhitened * units
-        raise Faulty(_named(mistakes, rows, centre + A * units), measurement.ratio)
+            mistakes["does not undo the whitening"] = centre + unwhitened * scale
+        raise Faulty(_named(mistakes, rows, centre + A * scale), measurement.ratio)
 
     if judgement.verdict != "fail":
         _check_own_size(judgement, rows[_USUAL], (Z * sigmas)[_USUAL], rows[_ZERO])
@@ -62,12 +63,12 @@ def _check_own_size(judgement: Judgement, rows: Array, projections: Array, centr
     V = judgement.candidate.components
     if V is None:  # the axes that scores imply are too rough
         return
-    _, units = _centre_and_units(judgement.covariance)
-    errors = (rows - centre) / units - projections @ V
+    _, scale = _centre_and_scale(judgement.covariance)
+    errors = (rows - centre) / scale - projections @ V
     # Each entry is a sum of k products and the centre, and it and the centre were then stored.
     entries = ROUNDINGS * judgement.allowance.epsilon * np.abs(projections) @ np.abs(V)
     entries += np.abs(projections) @ judgement.axis_storage
-    entries += (stored_within(rows, judgement.candidate) + stored_within(centre, judgement.candidate)) / units
+    entries += (stored_within(rows, judgement.candidate) + stored_within(centre, judgement.candidate)) / scale
     over_sigma = judgement.over_sigma
     widening = (ROUNDINGS * entries @ np.abs(V).T).max(axis=0) * over_sigma
     if judgement.candidate.normalised:
@@ -92,22 +93,22 @@ def _some_scores(judgement: Judgement) -> Array:
     """Zeros, which stand for the centre; scores of the usual size; and scores far along every axis."""
     power, factor, sigmas = scores.conversion(judgement)
     usual = np.sqrt(judgement.true.values)
-    far = np.full(judgement.k, usual[0] * reach(judgement))
-    projections = np.array([0 * usual, usual, usual, far]) * scattered(4, judgement.k)
+    far = np.full(judgement.k, usual[0] * far_multiple(judgement))
+    projections = np.array([np.zeros(judgement.k), usual, usual, far]) * scattered(4, judgement.k)
     projections[1] = np.copysign(usual, projections[1])  # so that no component is small in every usual row
     left_out = unwhitenable(judgement) if judgement.candidate.normalised else judgement.tolerances.null
     chosen = np.where(left_out | (sigmas == 0), 0, np.ldexp(projections / (factor * sigmas), -power))
     return chosen.astype(arithmetic_type(judgement.candidate.precision))
 
 
-def _centre_and_units(covariance: Covariance) -> tuple[Array, Array]:
-    """A row of X is the centre, plus its row of A times the units."""
+def _centre_and_scale(covariance: Covariance) -> tuple[Array, Array]:
+    """A row of X is the centre, plus its row of A times the scale."""
     columns = covariance.columns
     centre = np.ldexp(columns.mean - covariance.displacement, columns.exponents)
     if covariance.standardised:
         return centre, np.where(columns.sd > 0, np.ldexp(columns.sd, columns.exponents), 1)
-    scale = np.array(covariance.scale, float) if covariance.scale else np.ones(covariance.d)
-    return centre, np.ldexp(scale, covariance.exponent)
+    declared = np.array(covariance.scale, float) if covariance.scale else np.ones(covariance.d)
+    return centre, np.ldexp(declared, covariance.exponent)
 
 
 def _rounding(judgement: Judgement, Z: Array, sigmas: Any, A: Array) -> Array:
@@ -131,6 +132,6 @@ def _named(mistakes: dict[str, Array], rows: Array, right: Array) -> Finding:
     """A mistake is named if it accounts for nearly all of the error."""
     error = np.abs(rows - right).max()
     for mistake, result in mistakes.items():
-        if np.abs(rows - result).max() < error / 100:
+        if is_negligible(np.abs(rows - result).max(), beside=error):
             return WRONG_INVERSE.found(f"inverse_transform {mistake}")
     return WRONG_INVERSE.found()

@@ -3,18 +3,18 @@
 import copy
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 
 from reference.arrays import Array, FixedPoint, as_array, has
 from reference.certified.scatter import Scatter
 from reference.oracle.candidate import OUTPUTS, Candidate
-from reference.oracle.containers import holds
+from reference.oracle.containers import holds, is_tensor
 from reference.oracle.diagnosis import Finding
 from reference.oracle.diagnosis.conduct import CRASHED, MODIFIED_INPUT, MODIFIED_MODEL
 from reference.oracle.fitted import read_fitted
-from reference.oracle.outputs import Malformed, as_numbers
+from reference.oracle.outputs import Malformed, as_columns
 from reference.oracle.unsupported import Unsupported
 
 _METHODS = ("transform", "inverse_transform")
@@ -31,13 +31,18 @@ class Faulty(Exception):
         self.finding, self.ratio = finding, ratio
 
 
+class _Parts(NamedTuple):
+    methods: dict[str, Any]
+    outputs: dict[str, Any]
+
+
 class Model:
     def __init__(self, given: Any) -> None:
         self._methods = {name: method for name in _METHODS if callable(method := getattr(given, name, None))}
         self._outputs = (
             {name: getattr(given, name) for name in _WATCHED} if isinstance(given, Candidate) else {}
         )
-        self._copies: tuple[dict[str, Any], dict[str, Any]] | None = None  # of those two
+        self._copies: _Parts | None = None
         self._before: dict[tuple[int, str], Array] = {}
         self.kind_of_scores: Any = None  # what transform returned, whose kind inverse_transform is given
 
@@ -60,8 +65,8 @@ class Model:
         """The method's result as a matrix. `argument` holds `entries`, and `what` says what they are."""
         assert self._copies is not None
         try:
-            result = self._copies[0][name](argument)
-            values = result.compute() if hasattr(type(result), "compute") else result
+            result = self._copies.methods[name](argument)
+            values = result.compute() if has(result, "compute") else result
         except Unsupported:
             raise NotJudged("it declined") from None
         except Warning as warning:  # the process's filters, which are not ours to change, made it an error
@@ -76,10 +81,9 @@ class Model:
         if name == "transform":
             self.kind_of_scores = result
         try:
-            return as_numbers("scores", values)
+            return as_columns(f"the result of {name}", values)
         except Malformed as malformed:
-            detail = malformed.finding.detail.replace("scores", f"the result of {name}", 1)
-            raise Faulty(Finding(malformed.finding.fault, detail, malformed.finding.remedy)) from None
+            raise Faulty(malformed.finding) from None
 
     def _state(self) -> dict[tuple[int, str], Array]:
         """What the methods can reach: a Candidate's outputs, and their owners' outputs and public arrays."""
@@ -115,7 +119,7 @@ def _held_by(owner: Any) -> dict[str, Any]:
         held = {name: value for name, value in read_fitted(owner).items() if name in _WATCHED}
     outputs = {id(value) for value in held.values()}
     for name, value in getattr(owner, "__dict__", {}).items():
-        is_array = isinstance(value, np.ndarray) or has(value, "detach")
+        is_array = isinstance(value, np.ndarray) or is_tensor(value)
         if is_array and not name.startswith("_") and id(value) not in outputs:
             held[name] = value
     return held
@@ -132,10 +136,10 @@ def _owners(methods: dict[str, Any]) -> list[Any]:
     return list({id(m.__self__): m.__self__ for m in methods.values() if hasattr(m, "__self__")}.values())
 
 
-def _copied(methods: dict[str, Any], outputs: dict[str, Any]) -> tuple[dict[str, Any], dict[str, Any]]:
+def _copied(methods: dict[str, Any], outputs: dict[str, Any]) -> _Parts:
     """A deep copy, which takes in the methods' owners. What cannot be copied, such as a lock, is shared."""
     with suppress(Exception):
-        return copy.deepcopy((methods, outputs))
+        return copy.deepcopy(_Parts(methods, outputs))
     shared: dict[int, Any] = {}
     attributes = [value for owner in _owners(methods) for value in getattr(owner, "__dict__", {}).values()]
     for part in *outputs.values(), *attributes, *methods.values():
@@ -143,4 +147,4 @@ def _copied(methods: dict[str, Any], outputs: dict[str, Any]) -> tuple[dict[str,
             copy.deepcopy(part, dict(shared))
         except Exception:
             shared[id(part)] = part
-    return copy.deepcopy((methods, outputs), shared)
+    return copy.deepcopy(_Parts(methods, outputs), shared)

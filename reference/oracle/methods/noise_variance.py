@@ -5,8 +5,8 @@ import math
 import numpy as np
 
 from reference.oracle.candidate import VARIANCE
-from reference.oracle.diagnosis import FAULTS
 from reference.oracle.diagnosis.conduct import WRONG_NOISE_VARIANCE
+from reference.oracle.diagnosis.losses import LOST_COMPONENTS
 from reference.oracle.measurements.comparison import OWN_SIZE
 from reference.oracle.measurements.formats import FORMATS, stored_within
 from reference.oracle.measurements.judgement import Judgement
@@ -31,9 +31,8 @@ def judge_noise(judgement: Judgement) -> float:
     given = _as_number(candidate.noise_variance)
     if math.isnan(given) and k >= min(covariance.n, covariance.d):  # the mean of no variances
         return 0.0
-    stated, stored = in_unit(
-        VARIANCE, np.array([given, stored_within(np.array(given), candidate)]), covariance, candidate
-    )
+    slack = stored_within(np.array(given), candidate)
+    stated, stored = in_unit(VARIANCE, np.array([given, slack]), covariance, candidate)
     rest = max(covariance.trace - judgement.true.values.sum(), 0)
     counts = max(covariance.d - k, 1), max(min(covariance.n, covariance.d) - k, 1)
     count = min(counts, key=lambda count: abs(stated - rest / count))
@@ -51,9 +50,7 @@ def judge_noise(judgement: Judgement) -> float:
     at_own_size = OWN_SIZE * rest / count + approximation + stored
     if error > at_own_size and _is_clear(judgement, rest) and judgement.verdict != "fail":
         remedy = 'Take the variances from an SVD, use a wider type, or allow=["lost_components"].'
-        raise Faulty(
-            FAULTS["lost_components"].found(f"{found()}; rounding beside the largest explains it", remedy)
-        )
+        raise Faulty(LOST_COMPONENTS.found(f"{found()}; rounding beside the largest explains it", remedy))
     return float(THRESHOLD * error / allowed) if error else 0.0
 
 

@@ -6,8 +6,8 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from reference.arrays import Array, Table, as_array, has, join
-from reference.oracle.containers import entries_of, is_pandas, is_sparse, like, part_of
+from reference.arrays import Array, Table, as_array, join
+from reference.oracle.containers import entries_of, is_dask, is_pandas, is_sparse, like, part_of
 from reference.oracle.measurements.formats import FORMATS
 from reference.oracle.measurements.judgement import Judgement
 from reference.oracle.methods.model import NotJudged
@@ -24,7 +24,7 @@ class Rows(NamedTuple):
 
 def own_rows(X: Any) -> Iterator[Rows]:
     """All of X, in as few calls as memory allows: one, unless it is very large."""
-    if has(X, "to_delayed"):
+    if is_dask(X):
         yield from (Rows(like(X, rows), rows) for rows in _gathered(Table(X).blocks()))
         return
     entries = entries_of(X)
@@ -33,10 +33,10 @@ def own_rows(X: Any) -> Iterator[Rows]:
     step = math.ceil(n / calls)
     for start in range(0, n, step):
         rows = entries if step >= n else entries[start : start + step]
-        keeps_more = is_pandas(X) or is_sparse(X)  # an index, the columns' types, a layout
-        yield Rows(
-            part_of(X, range(start, start + rows.shape[0]), range(d)) if keeps_more else like(X, rows), rows
-        )
+        if is_pandas(X) or is_sparse(X):  # these keep more: an index, the columns' types, a layout
+            yield Rows(part_of(X, range(start, start + rows.shape[0]), range(d)), rows)
+        else:
+            yield Rows(like(X, rows), rows)
 
 
 def _gathered(blocks: Iterator[Array]) -> Iterator[Array]:
@@ -77,7 +77,7 @@ def new_rows(sample: Array, judgement: Judgement) -> Array:
     shares = scattered(len(sample), 1 if implied else len(mean))
     inside = deviations[:INSIDE] * np.abs(shares[:INSIDE])
     directions = deviations[INSIDE:] if implied else sd
-    beyond = directions * (shares[INSIDE:] + np.sign(shares[INSIDE:])) * reach(judgement)
+    beyond = directions * (shares[INSIDE:] + np.sign(shares[INSIDE:])) * far_multiple(judgement)
     rows = mean + np.concatenate([inside, beyond])
     if sample.dtype.kind == "f" or (sample.dtype.kind in "biu" and not implied):
         rows = _cast(rows, sample.dtype)
@@ -85,11 +85,10 @@ def new_rows(sample: Array, judgement: Judgement) -> Array:
     return np.asarray(rows)
 
 
-def reach(judgement: Judgement) -> float:
+def far_multiple(judgement: Judgement) -> float:
     """A multiple of a standard deviation that no row of X reaches, unless the format is too short for it."""
-    return min(
-        math.sqrt(judgement.covariance.n), 2.0 ** (FORMATS[judgement.candidate.precision].overflow // 4)
-    )
+    most_for_the_format = 2.0 ** (FORMATS[judgement.candidate.precision].overflow // 4)
+    return min(math.sqrt(judgement.covariance.n), most_for_the_format)
 
 
 def check_in_range(judgement: Judgement) -> None:

@@ -6,7 +6,6 @@ Its scores meet both halves of the rule, as a candidate's own do.
 import math
 from collections.abc import Callable
 from dataclasses import replace
-from functools import partial
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -14,7 +13,9 @@ import numpy as np
 from reference.arrays import Array, as_array
 from reference.certified.standardised import reciprocal
 from reference.oracle.containers import is_sparse
-from reference.oracle.diagnosis import FAULTS, Finding, diagnose
+from reference.oracle.diagnosis import Finding, diagnose
+from reference.oracle.diagnosis.form import NOT_FINITE
+from reference.oracle.diagnosis.losses import LOST_COMPONENTS
 from reference.oracle.diagnosis.scores import WRONG_SCORES
 from reference.oracle.measurements import scores
 from reference.oracle.measurements.judgement import Judgement
@@ -24,6 +25,7 @@ from reference.oracle.verdict import THRESHOLD, Kind, Measurement
 
 _FEW_ROWS = 2  # the root mean square error of a few rows may be this many times that of all
 _NOT_BY_CHANCE = 8  # a wrong transform is seldom right for this many first rows
+_FAR_LESS = 1000  # a row whose error is this many times below the worst counts as right
 _MOST_REPEATED = 2**16  # entries of new rows in one call
 _AS_FITTED = "Subtract the mean that fit found, project on its axes, and treat each row alone."
 
@@ -52,7 +54,7 @@ def _worst_ratio(X: Any, model: Model, judgement: Judgement) -> float:
     for rows in own_rows(X):
         given = _scores(model, rows, judgement.k, "the rows of X")
         if not np.isfinite(given).all():
-            raise Faulty(FAULTS["not_finite"].found("transform gives NaN or an infinity for the rows of X"))
+            raise Faulty(NOT_FINITE.found("transform gives NaN or an infinity for the rows of X"))
         if is_sparse(X):
             scored = Scored(given, judgement.axes.projections, judgement.covariance.row_lengths)
         else:
@@ -65,10 +67,9 @@ def _worst_ratio(X: Any, model: Model, judgement: Judgement) -> float:
         start += len(given)
 
     given, entries = _try_other_rows(X, model, judgement, sample_of(rows.entries))
-    measure = partial(_of_few_rows, judgement)
-    by_rounding, at_own_size = measure(given, entries)
+    by_rounding, at_own_size = _of_few_rows(judgement, given, entries)
     if _worst(by_rounding) > THRESHOLD:
-        raise Faulty(_of_other_rows(measure, given, entries), _worst(by_rounding))
+        raise Faulty(_of_other_rows(judgement, given, entries), _worst(by_rounding))
 
     ratio = _worst([*rounding, *by_rounding])
     # The second half needs right axes, and those that scores imply are too rough for it.
@@ -145,7 +146,7 @@ def _of_own_rows(judgement: Judgement, scored: Scored, start: int) -> Finding:
     power, factor, sigmas = scores.conversion(judgement)
     given = np.ldexp(scored.given.astype(np.float64), power) * (factor * sigmas)
     errors = np.abs(given - scored.projections).max(axis=1)
-    first = start + int((errors > errors.max() / 1000).argmax())
+    first = start + int((errors > errors.max() / _FAR_LESS).argmax())
     if first >= _NOT_BY_CHANCE:
         return WRONG_SCORES.found(f"transform is right for the first {first:,} rows of X only", _AS_FITTED)
     if len(scored.given) == judgement.covariance.n and not judgement.failing:
@@ -156,19 +157,22 @@ def _of_own_rows(judgement: Judgement, scored: Scored, start: int) -> Finding:
     return WRONG_SCORES.found("transform does not give the projections of the rows of X")
 
 
-def _of_other_rows(
-    measure: Callable[[Array, Array], tuple[list[Measurement], Measurement]], given: Array, entries: Array
-) -> Finding:
+def _of_other_rows(judgement: Judgement, given: Array, entries: Array) -> Finding:
     """Name the first kind of row that is wrong. Row 0 is the one that was given alone."""
-    kinds = {"one row given alone": slice(1), "new rows": slice(1, 1 + INSIDE)}
-    wrong = (
-        what for what, rows in kinds.items() if _worst(measure(given[rows], entries[rows])[0]) > THRESHOLD
-    )
-    what = next(wrong, "new rows beyond the range of X")
-    if what == "one row given alone" and not given[0].any():
-        return WRONG_SCORES.found(
-            "transform centres each batch on its own mean, so one row scores 0", _AS_FITTED
-        )
+
+    def are_wrong(rows: slice) -> bool:
+        by_rounding, _ = _of_few_rows(judgement, given[rows], entries[rows])
+        return _worst(by_rounding) > THRESHOLD
+
+    if are_wrong(slice(1)):
+        if not given[0].any():
+            detail = "transform centres each batch on its own mean, so one row scores 0"
+            return WRONG_SCORES.found(detail, _AS_FITTED)
+        what = "one row given alone"
+    elif are_wrong(slice(1, 1 + INSIDE)):
+        what = "new rows"
+    else:
+        what = "new rows beyond the range of X"
     return WRONG_SCORES.found(f"transform is right for X as a whole, but not for {what}", _AS_FITTED)
 
 
@@ -177,4 +181,4 @@ def _lost(measurement: Measurement) -> Finding:
     error = f"{measurement.errors[worst]:.0%} of their size"
     detail = f"transform's scores for component {worst + 1} are off by {error}, which its rounding explains"
     remedy = 'Subtract the mean before projecting, keep fewer components, or allow=["lost_components"].'
-    return FAULTS["lost_components"].found(detail, remedy)
+    return LOST_COMPONENTS.found(detail, remedy)

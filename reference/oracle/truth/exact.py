@@ -7,10 +7,11 @@ from typing import Any
 
 import numpy as np
 
-from reference.arrays import Array, FixedPoint, Table, check_not_empty, has
+from reference.arrays import Array, FixedPoint, Table, check_not_empty
 from reference.certified.analysis import pca
 from reference.certified.scatter import Progress, Scatter
 from reference.certified.standardised import Standardised, reciprocal
+from reference.oracle.containers import is_dask
 from reference.oracle.truth.covariance import EPSILON, Covariance, Eigenpairs, Treatment
 
 _MOST_COPIED = 2**22  # entries of X that a diagnosis may hold in memory
@@ -23,7 +24,7 @@ class Data:
     def __init__(self, X: Any, progress: Progress | None = None) -> None:
         self.progress = progress
         self.table = None if isinstance(X, Scatter | FixedPoint) else Table(X)
-        whole = self.table is None or has(X, "to_delayed")  # Dask sums its partitions in parallel
+        whole = self.table is None or is_dask(X)  # Dask sums its partitions in parallel
         self.scatter = Scatter.of(X if whole else self.table, progress=progress)
         check_not_empty(self.scatter.n, self.scatter.d)
         if self.scatter.rows is not None:
