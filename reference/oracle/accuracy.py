@@ -90,7 +90,9 @@ class Accuracy:
         if axes is None:
             return np.full(self._k, np.nan)
         true = judgement.pairs.axes[: self._k]
-        distances = np.minimum(*(np.linalg.norm(axes.rows - sign * true, axis=1) for sign in (1, -1)))
+        distances = np.minimum(
+            np.linalg.norm(axes.rows - true, axis=1), np.linalg.norm(axes.rows + true, axis=1)
+        )
         gaps = np.minimum(self._gaps, np.append(np.inf, self._gaps[:-1]))
         determined = self._apart & np.append(True, self._apart[:-1]) & true.any(axis=1)
         return np.where(determined, np.maximum(distances, self._error / gaps), np.nan)
@@ -113,7 +115,12 @@ class Accuracy:
         columns = zip(theirs, true, self._variance_errors, self._axis_errors(), self._resolved(), strict=True)
         return [
             Component(
-                _finite(their), _finite(truth), _digits(error), _digits(axis), bool(resolved), i in self._lost
+                if_finite(their),
+                if_finite(truth),
+                _digits(error),
+                _digits(axis),
+                bool(resolved),
+                i in self._lost,
             )
             for i, (their, truth, error, axis, resolved) in enumerate(columns)
         ]
@@ -121,7 +128,7 @@ class Accuracy:
     def variance_error(self) -> float | None:
         """The largest among the components that are not null."""
         errors = self._variance_errors[~self._judgement.tolerances.null]
-        return _finite(errors.max()) if len(errors) else None
+        return if_finite(errors.max()) if len(errors) else None
 
     def fewest_digits(self) -> float | None:
         error = self.variance_error()
@@ -136,12 +143,12 @@ class Accuracy:
             np.einsum("ij,ij->", judgement.covariance.times(basis), basis) / judgement.true.values.sum()
         )
         # Axes that tie with one that was left out belong to no one subspace.
-        determined = np.flatnonzero(self._gaps > 2 * self._error)
-        true = judgement.pairs.axes[: determined[-1] + 1 if len(determined) else 0]
+        before_a_gap = np.flatnonzero(self._gaps > 2 * self._error)
+        true = judgement.pairs.axes[: before_a_gap.max(initial=-1) + 1]
         outside = true - (true @ basis.T) @ basis
         sine = math.sqrt(max(np.linalg.eigvalsh(outside @ outside.T)[-1], 0)) if len(true) else math.nan
         angle = math.degrees(math.asin(min(sine, 1)))
-        return Approximation(self.variance_error(), _finite(angle), _finite(min(captured, 1)))
+        return Approximation(self.variance_error(), if_finite(angle), if_finite(min(captured, 1)))
 
     def svd_accurate(self) -> bool | None:
         """None if no variance is stated, or if the truth at hand is too coarse to tell."""
@@ -155,8 +162,12 @@ class Accuracy:
 
 
 def _digits(error: float) -> float | None:
-    return None if math.isnan(error) else round(abs(math.log10(min(max(error, 10.0**-_MOST_DIGITS), 1))), 1)
+    """The correct digits that a relative error leaves, from 0 to _MOST_DIGITS."""
+    if math.isnan(error):
+        return None
+    clipped = min(max(error, 10.0**-_MOST_DIGITS), 1)
+    return round(abs(math.log10(clipped)), 1)
 
 
-def _finite(number: float) -> float | None:
+def if_finite(number: float) -> float | None:
     return float(number) if math.isfinite(number) else None

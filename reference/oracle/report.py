@@ -9,7 +9,7 @@ from typing import Any
 import numpy as np
 
 from reference.arrays import as_array
-from reference.oracle.accuracy import Accuracy, Approximation, Component
+from reference.oracle.accuracy import Accuracy, Approximation, Component, if_finite
 from reference.oracle.candidate import VALUES, Candidate
 from reference.oracle.diagnosis import Finding
 from reference.oracle.diagnosis.inaccuracy import INACCURATE
@@ -22,6 +22,7 @@ from reference.spelling import for_stdout
 
 FORMAT_VERSION = 1
 _MOST_ROWS = 8
+_OFF_CENTRE = 0.01  # of a column's standard deviation: a declared centre further from the mean gets a note
 _COMPUTED = "The truth was computed in float64 by an iterative solver, and is not proven."
 
 
@@ -147,11 +148,12 @@ class Report:
     def notes(self) -> list[str]:
         if self.judgement is None:
             return []
-        notes, covariance = [] if self.proven else [_COMPUTED], self.judgement.covariance
+        covariance = self.judgement.covariance
+        notes = [] if self.proven else [_COMPUTED]
         if solver := self.judgement.candidate.approximate_solver:
             advice = "" if self.conventions["rtol"] else ": rtol= states the accuracy that it promises"
             notes.append(f"An approximate solver ({solver}) was in use{advice}.")
-        off_centre = np.abs(covariance.displacement) > covariance.columns.sd / 100
+        off_centre = np.abs(covariance.displacement) > covariance.columns.sd * _OFF_CENTRE
         if isinstance(covariance.center, tuple) and off_centre.any():
             notes.append("The declared centre is not the mean of X.")
         return notes
@@ -195,9 +197,13 @@ class Report:
         if not (solver or may_be or self.conventions.get("rtol")) or self.approximation is None:
             return []
         error, angle, captured = asdict(self.approximation).values()
-        figures = [] if error is None else [f"largest relative error of a variance {error:.2g}"]
-        figures += [] if angle is None else [f"angle to the true subspace {angle:.3g}°"]
-        figures += [] if captured is None else [f"{captured:.4%} of the best possible variance captured"]
+        figures = []
+        if error is not None:
+            figures.append(f"largest relative error of a variance {error:.2g}")
+        if angle is not None:
+            figures.append(f"angle to the true subspace {angle:.3g}°")
+        if captured is not None:
+            figures.append(f"{captured:.4%} of the best possible variance captured")
         return [f"Measured: {'; '.join(figures)}."] if figures else []
 
     def _coverage(self) -> list[str]:
@@ -207,9 +213,8 @@ class Report:
         if self.judged:
             lines.append(f"Judged: {', '.join(self.judged)}.")
         if self.not_judged:
-            lines.append(
-                f"Not judged: {'; '.join(f'{name} ({why})' for name, why in self.not_judged.items())}."
-            )
+            reasons = [f"{name} ({why})" for name, why in self.not_judged.items()]
+            lines.append(f"Not judged: {'; '.join(reasons)}.")
         return lines
 
     def _rounding(self) -> list[str]:
@@ -235,7 +240,7 @@ class Report:
             row = rows[i]
             numbers = [_text(row.variance, ".10g"), _text(row.true_variance, ".10g")]
             numbers += [_text(row.variance_digits, ".1f"), _text(row.axis_digits, ".1f")]
-            table.append([f"{i + 1}", *numbers, "lost" if row.lost else "" if row.resolved else "unresolved"])
+            table.append([f"{i + 1}", *numbers, _remark(row)])
         widths = [max(map(len, column)) for column in zip(*table, strict=True)]
         return ["", *("  ".join(map(str.rjust, row, widths)).rstrip() for row in table)]
 
@@ -255,8 +260,8 @@ class Report:
             "judged": self.judged,
             "not_judged": self.not_judged,
             "threshold": THRESHOLD,
-            "ratio": self.ratio if self.ratio < math.inf else None,
-            "ratios": {name: ratio if ratio < math.inf else None for name, ratio in self.ratios.items()},
+            "ratio": if_finite(self.ratio),
+            "ratios": {name: if_finite(ratio) for name, ratio in self.ratios.items()},
             "n_components": self.n_components,
             "resolved": self.resolved,
             "lost": self.lost,
@@ -274,17 +279,21 @@ def _rows_to_show(rows: list[Component]) -> set[int]:
     """The first few, the last, the first that is lost, and those with the worst variance and axis."""
     if len(rows) <= _MOST_ROWS:
         return set(range(len(rows)))
-    worst = [
-        np.argmin(
-            [
-                row.variance_digits if row.resolved and row.variance_digits is not None else math.inf
-                for row in rows
-            ]
-        ),
-        np.argmin([math.inf if row.axis_digits is None else row.axis_digits for row in rows]),
-        np.argmax([row.lost for row in rows]),
-    ]
-    return {*range(_MOST_ROWS - 4), len(rows) - 1, *map(int, worst)}
+    of_variances = [row.variance_digits if row.resolved else None for row in rows]
+    of_axes = [row.axis_digits for row in rows]
+    first_lost = int(np.argmax([row.lost for row in rows]))
+    chosen = [len(rows) - 1, first_lost, _index_of_fewest(of_variances), _index_of_fewest(of_axes)]
+    return {*range(_MOST_ROWS - len(chosen)), *chosen}
+
+
+def _index_of_fewest(digits: list[float | None]) -> int:
+    return int(np.argmin([math.inf if count is None else count for count in digits]))
+
+
+def _remark(row: Component) -> str:
+    if row.lost:
+        return "lost"
+    return "" if row.resolved else "unresolved"
 
 
 def _text(number: float | None, format: str) -> str:

@@ -13,7 +13,7 @@ from reference.arrays import Table, check_not_empty
 from reference.certified.scatter import Progress
 from reference.conventions import check_n_components
 from reference.oracle.audit import hard_cases
-from reference.oracle.audit.causes import causes_of, grouped, wording
+from reference.oracle.audit.causes import Sighting, causes_of, grouped, wording
 from reference.oracle.audit.climbing import Climb
 from reference.oracle.audit.hard_cases import DTYPES, Case, check_dtypes
 from reference.oracle.audit.report import Audit, Failure
@@ -67,9 +67,7 @@ def audit(
         for name, trial in trials.items()
         if name in expected and expected[name] not in [*trial.named, *map(causes.get, trial.failures)]
     ]
-    excused = [
-        name for name, trial in trials.items() if trial.outcome == "lost_components" and not trial.failures
-    ]
+    excused = [name for name, trial in trials.items() if trial.is_excused]
     failures.sort(key=lambda failure: -len(failure.cases))
     judged, not_judged = _coverage(auditor.trials)
     return Audit(
@@ -115,9 +113,9 @@ def _your_problem(name: str, pair: Any) -> Problem:
 def _expectations(expect: Mapping[Any, str], yours: list[Problem]) -> dict[str, str]:
     expected = {str(case): fault for case, fault in expect.items()}
     names = {case.name for case in hard_cases.cases(DTYPES, long=True)} | {problem.name for problem in yours}
-    for unknown in expected.keys() - names:
+    if unknown := expected.keys() - names:
         raise ValueError(
-            f"expect names {unknown!r}, which is not one of reference.cases(long=True), nor yours"
+            f"expect names {unknown.pop()!r}, which is not one of reference.cases(long=True), nor yours"
         )
     check_fault_names(expected.values())
     return expected
@@ -176,9 +174,7 @@ class _Auditor:
                 return f"memory ran out on {n:,} rows"
         return None
 
-    def investigate(
-        self, found: list[tuple[Trial, Failure]], dtypes: list[str], known: set[str]
-    ) -> list[Failure]:
+    def investigate(self, found: list[Sighting], dtypes: list[str], known: set[str]) -> list[Failure]:
         """Search for new faults and simpler inputs, then shrink each case that the search did not better."""
         failures = {failure.fault: failure for _, failure in found}
         if self.examples:
@@ -214,7 +210,7 @@ class _Auditor:
 
         def attempt(drawn: tuple[Any, int]) -> Failure | None:
             trial = self.examiner.try_on(Problem(*drawn, "search"))
-            lost.append(trial.outcome == "lost_components" and not trial.failures)
+            lost.append(trial.is_excused)
             self.progress("searching", min(len(lost), examples), examples)
             return next(filter(wanted, trial.failures), None)
 

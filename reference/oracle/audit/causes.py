@@ -91,7 +91,7 @@ def wording(failure: Failure) -> str:
     return _NUMBER.sub("#", f"{finding.fault}: {detail}. {finding.remedy}")
 
 
-def grouped(trials: list[Trial]) -> list[tuple[Trial, Failure]]:
+def grouped(trials: list[Trial]) -> list[Sighting]:
     """One failure for each cause, with the trial that it is from: the smallest in the commonest wording."""
     causes, groups = causes_of(trials), defaultdict(list)
     for trial in trials:

@@ -44,7 +44,7 @@ class Case:
     @property
     def X(self) -> Array:
         """A fresh copy, which a fit may do as it likes with."""
-        return _built(self.name.removesuffix(f"-{self.dtype}"), self.dtype).copy(order="K")
+        return _built(self).copy(order="K")
 
     def assert_passes(self, fit: Fit, *, allow: Iterable[str] = (), **options: Any) -> str:
         """Judge `fit` on this case as an audit does, and raise AssertionError with any fault not in `allow`.
@@ -75,7 +75,7 @@ def cases(dtypes: Any = ("float64",), *, long: bool = False) -> list[Case]:
     None has over 2,500 rows. `long` adds those of up to 100,003, which no n × n matrix could hold.
     """
     return [
-        Case(name if dtype == "float64" else f"{name}-{dtype}", kind, hard_for, k, dtype)
+        Case(_full_name(name, dtype), kind, hard_for, k, dtype)
         for dtype in check_dtypes(dtypes)
         for kind, group in _CASES.items()
         if long or kind not in LONG_KINDS
@@ -91,14 +91,20 @@ def check_dtypes(dtypes: Any) -> list[str]:
     return list(dict.fromkeys(names))
 
 
+def _full_name(name: str, dtype: str) -> str:
+    return name if dtype == "float64" else f"{name}-{dtype}"
+
+
 @lru_cache(maxsize=256)
-def _built(name: str, dtype: str) -> Array:
-    build = next(group[name][2] for group in _CASES.values() if name in group)
-    return np.asarray(build(lambda double, single: double if dtype == "float64" else single), dtype)
+def _built(case: Case) -> Array:
+    dtype = case.dtype
+    builders = {_full_name(name, dtype): build for name, (_, _, build) in _CASES[case.kind].items()}
+    X = builders[case.name](lambda double, single: double if dtype == "float64" else single)
+    return np.asarray(X, dtype)
 
 
 # Each builder takes `by(a, b)`, which is a in float64 and b in float32.
-_By = Callable[[float, float], float]
+_By = Callable[[Any, Any], Any]
 _Builder = Callable[[_By], Array]
 
 
@@ -107,7 +113,7 @@ def _long_drift(n: int, by: _By) -> Array:
 
 
 def _long_offset(n: int, by: _By) -> Array:
-    return drifting(n) + by(1e7, 3e4)
+    return np.asarray(drifting(n) + by(1e7, 3e4))
 
 
 _CASES: dict[str, dict[str, tuple[str, int, _Builder]]] = {
@@ -222,12 +228,12 @@ _CASES: dict[str, dict[str, tuple[str, int, _Builder]]] = {
         "graded-spectrum": (
             "forming the covariance loses the smallest variances",
             6,
-            lambda by: planted(*tenths(11)[::2] if by(1, 0) else tenths(6)),
+            lambda by: planted(*by(tenths(11)[::2], tenths(6))),
         ),
         "graded-columns": (
             "the columns are in very different units",
             4,
-            lambda by: ordinary(24, 4) * tenths(10)[:: int(by(3, 1))][:4],
+            lambda by: ordinary(24, 4) * by(tenths(10)[::3], tenths(4)),
         ),
         "dominant-axis": (
             "deflation leaves the first axis's rounding in the others",
@@ -305,7 +311,7 @@ _CASES: dict[str, dict[str, tuple[str, int, _Builder]]] = {
         "many-bits": (
             "the roundings of a sum of few distinct terms all lean one way",
             2,
-            lambda by: 1.0 * (ordinary(2_500, 3) > 2),
+            lambda by: np.where(ordinary(2_500, 3) > 2, 1.0, 0.0),
         ),
     },
     "counts": {

@@ -19,7 +19,7 @@ def noise(n: int, d: int, seed: int = 0) -> Array:
     return np.asarray(2 * (uniform[0] + uniform[1] + uniform[2]) - 3)
 
 
-def turned(X: Array) -> Array:
+def reflected(X: Array) -> Array:
     """X after three reflections, so that its axes are not the columns' and their matrix is not symmetric."""
     for mirror in noise(3, X.shape[1], 1):
         X = X - np.outer(sum(X.T * mirror[:, None]), mirror * (2 / sum(mirror * mirror)))
@@ -28,13 +28,13 @@ def turned(X: Array) -> Array:
 
 def ordinary(n: int, d: int) -> Array:
     """Correlated columns, with well-spaced variances and means of the size of the spread."""
-    return np.asarray(turned(noise(n, d) * (6 / np.arange(1, d + 1))) + 3 * noise(1, d, 2) + 1)
+    return np.asarray(reflected(noise(n, d) * (6 / np.arange(1, d + 1))) + 3 * noise(1, d, 2) + 1)
 
 
 def planted(*sigmas: float) -> Array:
     """16 centred rows whose standard deviations (divisor n) along the axes are `sigmas`."""
     signs = np.array([[(-1.0) ** (i & j).bit_count() for j in range(1, len(sigmas) + 1)] for i in range(16)])
-    return turned(signs * sigmas)
+    return reflected(signs * sigmas)
 
 
 def whole(n: int, d: int) -> Array:
@@ -50,7 +50,7 @@ def crosses(count: int) -> Array:
 
 
 def one_hot(n: int, d: int) -> Array:
-    return np.asarray(np.eye(d)[np.arange(n) ** 2 // 3 % d])
+    return np.asarray(np.eye(d)[(np.arange(n) ** 2 // 3) % d])
 
 
 def outlier(size: float) -> Array:
@@ -75,7 +75,7 @@ def embeddings(n: int, d: int) -> Array:
     """One dominant direction, then variances that fall as 1/i."""
     deviations = 1 / np.sqrt(np.arange(1, d + 1))
     deviations[0] *= 8
-    return np.asarray(turned(noise(n, d) * deviations) + noise(1, d, 2) / 4)
+    return np.asarray(reflected(noise(n, d) * deviations) + noise(1, d, 2) / 4)
 
 
 def drifting(n: int) -> Array:

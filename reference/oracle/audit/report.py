@@ -20,6 +20,7 @@ from reference.spelling import for_stdout
 _MOST_PRINTED = 400  # entries of an input that a printout writes in full
 _MOST_WRITTEN = 10**6  # entries of an input that `reproduce` and the JSON write in full
 _MOST_LISTED = 5
+_CORNER = 6  # rows and columns, by whose digits two inputs of one size are compared
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -37,7 +38,7 @@ class Failure:
     @property
     def length(self) -> tuple[int, int]:
         """How long the input is to read: its entries, and the characters of the first few."""
-        corner = part_of(self.X, *(range(min(size, 6)) for size in self.X.shape))
+        corner = part_of(self.X, *(range(min(size, _CORNER)) for size in self.X.shape))
         return math.prod(self.X.shape), len(str(as_array(corner).tolist()))
 
     @property
@@ -50,17 +51,15 @@ class Failure:
             return self.instructions
         entries = self.X.nnz if is_sparse(self.X) else math.prod(self.X.shape)
         module, X = as_python(self.X) if entries <= most_entries else ("", self.source or "failure.X")
-        plain = isinstance(self.X, np.ndarray)
         copier, copied = copy_as_python(self.X)
         modules = ["numpy as np", "reference", *filter(None, [module, copier])]
         options = "".join(f", {name}={value!r}" for name, value in self.options.items())
         lines = [f"import {', '.join(modules)}", f"X = {X}"]
         if self.fault == "modified_input":
-            same = (
-                "np.array_equal(X, given)"
-                if plain
-                else "np.array_equal(*map(reference.arrays.as_array, (X, given)))"
-            )
+            if isinstance(self.X, np.ndarray):
+                same = "np.array_equal(X, given)"
+            else:
+                same = "np.array_equal(*map(reference.arrays.as_array, (X, given)))"
             lines += [f"given = {copied}", f"fit(given, {self.k})", f"assert {same}"]
         return "\n".join([*lines, f"reference.assert_pca(X, fit({copied}, {self.k}), {self.k}{options})"])
 
@@ -154,11 +153,9 @@ class _Results:
             lines.append(f"Inconclusive: {', '.join(inconclusive)}.")
         if declined := [name for name, outcome in self.outcomes.items() if outcome == "declined"]:
             lines.append(f"Declined: {_listed(declined)}.")
-        lost = (
-            [*self.excused, f"{self.lost_in_search:,} searched inputs"]
-            if self.lost_in_search
-            else self.excused
-        )
+        lost = list(self.excused)
+        if self.lost_in_search:
+            lost.append(f"{self.lost_in_search:,} searched inputs")
         if lost:
             lines.append(
                 f"Excused (lost_components), as built to defeat the covariance route: {', '.join(lost)}."

@@ -59,15 +59,17 @@ class Shrinker:
         step = 1 << (len(getattr(self._part, side)).bit_length() - 1)
         while step:
             kept = getattr(self._part, side)
-            if len(kept) - step < least or not (
-                self._keep(side, kept[:-step]) or self._keep(side, kept[step:])
-            ):
+            can_cut = len(kept) - step >= least
+            was_cut = can_cut and (self._keep(side, kept[:-step]) or self._keep(side, kept[step:]))
+            if not was_cut:
                 step //= 2
 
     def _thin(self, side: str, least: int) -> None:
         """Drop from the middle, one at a time."""
         indices = getattr(self._part, side)
-        for dropped in indices[1:-1] if len(indices) <= _FEW else ():
+        if len(indices) > _FEW:
+            return
+        for dropped in indices[1:-1]:
             kept = [index for index in getattr(self._part, side) if index != dropped]
             if len(kept) >= least:
                 self._keep(side, kept)

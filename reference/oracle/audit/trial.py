@@ -71,6 +71,11 @@ class Trial:
             return "declined"
         return self.failures[0].fault if self.failures else next(iter(self.named), "pass")
 
+    @property
+    def is_excused(self) -> bool:
+        """Whether it lost components, on an input that was built to lose them."""
+        return self.outcome == "lost_components" and not self.failures
+
 
 class Examiner:
     """A `fit`, with the options of `check` that it is held to."""
@@ -164,12 +169,14 @@ class Examiner:
 
 def _exists(X: Any, candidate: Candidate) -> bool:
     """Whether X has a PCA under the candidate's conventions."""
-    if max(candidate.ddof, candidate.scale_ddof or 0) >= X.shape[0]:
+    if max(candidate.ddof, candidate.sd_ddof) >= X.shape[0]:
         return False
     if candidate.scale is True and candidate.center is not True:
         rows = as_array(X)
         unscalable = (rows[0] == rows).all(axis=0)
-        return not (unscalable & (rows[0] != 0) if candidate.center is False else unscalable).any()
+        if candidate.center is False:  # a column of zeros counts as zero
+            unscalable &= rows[0] != 0
+        return not unscalable.any()
     return True
 
 

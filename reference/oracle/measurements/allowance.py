@@ -169,7 +169,7 @@ def _printed_treatment(covariance: Covariance, candidate: Candidate) -> Array:
 
 
 def _top_as_solved(covariance: Covariance, candidate: Candidate, reach: Array) -> float:
-    """λ₁ of the matrix that the solver saw, which the error of a far mean can raise far above the true one."""
+    """λ₁ of the matrix that the solver saw, which a far mean's error can raise far above the true one."""
     most = math.sqrt(reach @ reach)
     if most <= ONE_DIGIT * math.sqrt(covariance.top):
         return covariance.top
