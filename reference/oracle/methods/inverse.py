@@ -7,6 +7,7 @@ import numpy as np
 
 from reference.arrays import Array, as_array, has
 from reference.certified.standardised import reciprocal
+from reference.oracle.containers import is_dask, is_tensor
 from reference.oracle.diagnosis import Finding
 from reference.oracle.diagnosis.conduct import WRONG_INVERSE
 from reference.oracle.diagnosis.losses import LOST_COMPONENTS, lost_centre
@@ -86,7 +87,8 @@ def _kind_of_scores(X: Any, model: Model) -> Any:
     """What transform returned; or else X, if it is a tensor or a Dask array."""
     if model.kind_of_scores is not None:
         return model.kind_of_scores
-    return X if has(X, "detach") or has(X, "rechunk") else None
+    is_dask_array = is_dask(X) and not has(X, "iloc")
+    return X if is_tensor(X) or is_dask_array else None
 
 
 def _some_scores(judgement: Judgement) -> Array:

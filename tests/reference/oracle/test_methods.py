@@ -190,6 +190,19 @@ def test_transform_gets_the_users_own_kind_of_container(kind):
     assert seen == [(type(data), getattr(data, "dtype", None))] * 3
 
 
+@pytest.mark.parametrize("kind", ["pandas", "polars", "arrow", "dask frame"])
+def test_without_a_transform_the_scores_of_a_frame_are_an_array(kind):
+    fitted = Estimator()
+
+    def inverse_transform(scores):
+        return scores.dot(fitted.components_) + fitted.mean_
+
+    candidate = Candidate(fitted.components_, inverse_transform=inverse_transform)
+    report = check(CONTAINERS[kind](X), candidate)
+    assert report.ok, report
+    assert "inverse_transform" in report.judged
+
+
 def test_a_bug_for_sparse_rows_only_is_found():
     fitted = having(
         transform=lambda self, rows: rows @ self.components_.T if hasattr(rows, "nnz") else self.project(rows)
