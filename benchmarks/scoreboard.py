@@ -1,4 +1,4 @@
-"""Audit the libraries, and write docs/scoreboard.md:  tox -e scoreboard
+"""Audit the libraries, and write docs/scoreboard.md.
 
 It needs the packages of `tox -e libraries`, Rscript, node, and `npm install` in benchmarks/ml-pca.
 """
