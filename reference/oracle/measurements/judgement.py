@@ -37,6 +37,13 @@ class Judgement(Comparison):
             return self.under(trend=covariance.trend())
         return self
 
+    @cached_property
+    def with_fine_axes(self) -> "Judgement":
+        """For the second half of the rule, which needs the axes that scores imply at their own size."""
+        if self.axes is None or not self.axes.implied:
+            return self
+        return replace(self, axes=own_size.axes_of_scores(self))
+
     def under(self, **terms: Any) -> "Judgement":
         return replace(self, terms=replace(self.terms, **terms))
 
@@ -48,11 +55,7 @@ class Judgement(Comparison):
             found += rounding.of_variances(self)
         if self.axes is None:
             return found
-        if self.axes.implied:
-            stored = float(np.linalg.norm(self.score_differences.stored))
-            bounds = rounding.AxisBounds(self, self.axes, stored)
-        else:
-            bounds = self.axis_bounds
+        bounds = self.axis_bounds
         found += rounding.of_axes(self, self.axes, bounds)
         if self.candidate.scores is None:
             return found
@@ -72,7 +75,7 @@ class Judgement(Comparison):
         if self.axes is None:
             return found
         if self.axes.implied:
-            return [*found, *scores.alone_at_own_size(self)]
+            return [*found, *scores.alone_at_own_size(self.with_fine_axes)]
         found += own_size.of_axes(self, self.axes)
         if self.candidate.scores is not None:
             found.append(scores.at_own_size(self, self.score_differences))
@@ -80,8 +83,10 @@ class Judgement(Comparison):
 
     @cached_property
     def axis_bounds(self) -> rounding.AxisBounds:
+        """Axes that scores imply also carry what storing and printing did to those scores."""
         assert self.axes is not None
-        return rounding.AxisBounds(self, self.axes)
+        stored = float(np.linalg.norm(self.score_differences.stored)) if self.axes.implied else 0.0
+        return rounding.AxisBounds(self, self.axes, stored)
 
     @cached_property
     def score_differences(self) -> scores.Differences:

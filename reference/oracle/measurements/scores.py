@@ -151,8 +151,8 @@ def at_own_size(c: Comparison, found: Differences) -> Measurement:
 
 def alone_at_own_size(c: Comparison) -> Iterator[Measurement]:
     """Scores with no axes: they have the true variances, are uncorrelated, and are projections."""
-    axes = own_size.axes_of_scores(c)
-    found = differences(c, c.candidate.scores, axes.projections, c.covariance.row_lengths)
+    assert c.axes is not None
+    found = differences(c, c.candidate.scores, c.axes.projections, c.covariance.row_lengths)
     root = c.tolerances.root + (found.stored + whitened_by(c).stored * c.over_sigma) * c.over_sigma
     yield own_size.variance(c, Kind.SCORE_VARIANCE, found.size**2, root)
     columns = of_order_one(c.candidate.scores)

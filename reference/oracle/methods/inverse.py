@@ -22,7 +22,7 @@ from reference.oracle.methods.transform import unwhitenable
 from reference.oracle.truth import Covariance
 from reference.oracle.verdict import Kind, Measurement
 
-_ZERO, _USUAL = 0, slice(1, 3)  # among the rows of `_some_scores`
+_ZERO, _USUAL = 0, slice(1, -1)  # among the rows of `_some_scores`
 
 
 def judge_inverse(X: Any, model: Model, judgement: Judgement) -> float:
@@ -61,9 +61,9 @@ def _check_own_size(judgement: Judgement, rows: Array, projections: Array, centr
     of_centre = own_size.centre(judgement, centre)
     if not of_centre.explained:
         raise Faulty(lost_centre(judgement, "inverse_transform's mean", of_centre), of_centre.ratio)
-    V = judgement.candidate.components
-    if V is None:  # the axes that scores imply are too rough
-        return
+    axes = judgement.with_fine_axes.axes
+    assert axes is not None
+    V = axes.rows
     _, scale = _centre_and_scale(judgement.covariance)
     errors = (rows - centre) / scale - projections @ V
     # Each entry is a sum of k products and the centre, and it and the centre were then stored.
@@ -71,14 +71,20 @@ def _check_own_size(judgement: Judgement, rows: Array, projections: Array, centr
     entries += np.abs(projections) @ judgement.axis_storage
     entries += (stored_within(rows, judgement.candidate) + stored_within(centre, judgement.candidate)) / scale
     over_sigma = judgement.over_sigma
-    widening = (ROUNDINGS * entries @ np.abs(V).T).max(axis=0) * over_sigma
+    along, rounding = np.abs(errors @ V.T) * over_sigma, ROUNDINGS * entries @ np.abs(V).T * over_sigma
+    if axes.implied:  # each row has one component, whose axis carries the error that its scores are allowed
+        tolerances = judgement.tolerances
+        of_axis = tolerances.base + tolerances.scores + judgement.score_differences.stored * over_sigma
+        error, widening = along.diagonal(), rounding.diagonal() + of_axis
+    else:
+        error, widening = along.max(axis=0), rounding.max(axis=0)
     if judgement.candidate.normalised:
         widening += scores.widening_for_whitening(judgement)
-    found = own_size.measured(judgement, Kind.SCORES, np.abs(errors @ V.T).max(axis=0) * over_sigma, widening)
+    found = own_size.measured(judgement, Kind.SCORES, error, widening)
     if not found.explained:
         worst = int(found.ratios.argmax())
-        error = f"{found.errors[worst]:.0%} of its size"
-        detail = f"inverse_transform has component {worst + 1} off by {error}, which its rounding explains"
+        share = f"{found.errors[worst]:.0%} of its size"
+        detail = f"inverse_transform has component {worst + 1} off by {share}, which its rounding explains"
         remedy = "Multiply the scores by the components, and add the mean last."
         raise Faulty(LOST_COMPONENTS.found(detail, remedy), found.ratio)
 
@@ -92,12 +98,18 @@ def _kind_of_scores(X: Any, model: Model) -> Any:
 
 
 def _some_scores(judgement: Judgement) -> Array:
-    """Zeros, which stand for the centre; scores of the usual size; and scores far along every axis."""
+    """Zeros, which stand for the centre; scores of the usual size; and scores far along every axis.
+
+    Scores do not show how far a large axis leans towards a small one. So without components, each usual row
+    has just one component.
+    """
     power, factor, sigmas = scores.conversion(judgement)
     usual = np.sqrt(judgement.true.values)
     far = np.full(judgement.k, usual[0] * far_multiple(judgement))
     projections = np.array([np.zeros(judgement.k), usual, usual, far]) * scattered(4, judgement.k)
     projections[1] = np.copysign(usual, projections[1])  # so that no component is small in every usual row
+    if judgement.candidate.components is None:
+        projections = np.vstack([projections[0], np.diag(usual), projections[-1]])
     left_out = unwhitenable(judgement) if judgement.candidate.normalised else judgement.tolerances.null
     chosen = np.where(left_out | (sigmas == 0), 0, np.ldexp(projections / (factor * sigmas), -power))
     return chosen.astype(arithmetic_type(judgement.candidate.precision))
@@ -125,8 +137,10 @@ def _rounding(judgement: Judgement, Z: Array, sigmas: Any, A: Array) -> Array:
     of_product = (np.abs(Z) @ of_each_score)[:, None]
     of_centre = allowance.reach + allowance.relative * spread + math.sqrt(allowance.floor)
     allowed = of_product + of_centre
-    if judgement.covariance.scale:  # the error of a column's scale is in its noise, as a share of its spread
-        allowed += np.abs(A) * allowance.noise * reciprocal(spread)
+    if judgement.covariance.scale:
+        # Noise of r times a column's spread may come from 1/(1 − r) times its scale, or any if r ≥ 1.
+        r = allowance.noise * reciprocal(spread)
+        allowed = np.where(r < 1, allowed + np.abs(A) * r / (1 - r), np.inf)
     return np.asarray(allowed)
 
 

@@ -13,7 +13,7 @@ from reference.oracle.measurements.judgement import Judgement
 from reference.oracle.measurements.variances import as_output, in_unit
 from reference.oracle.methods.model import Faulty, NotJudged
 from reference.oracle.outputs import Malformed, as_numbers
-from reference.oracle.verdict import THRESHOLD
+from reference.oracle.verdict import ONE_DIGIT, THRESHOLD
 
 _CLEAR = 200  # the root of the rest is judged at its own size if it is this many times what rounding may add
 _OF_EVERY_BATCH = (
@@ -47,7 +47,7 @@ def judge_noise(judgement: Judgement) -> float:
     if not error <= allowed:
         is_incremental = candidate.approximate_solver == "incremental"
         raise Faulty(WRONG_NOISE_VARIANCE.found(found(), _OF_EVERY_BATCH if is_incremental else ""))
-    at_own_size = OWN_SIZE * rest / count + approximation + stored
+    at_own_size = (OWN_SIZE * rest + _error_of_true_rest(judgement)) / count + approximation + stored
     if error > at_own_size and _is_clear(judgement, rest) and judgement.verdict != "fail":
         remedy = 'Take the variances from an SVD, use a wider type, or allow=["lost_components"].'
         raise Faulty(LOST_COMPONENTS.found(f"{found()}; rounding beside the largest explains it", remedy))
@@ -83,9 +83,16 @@ def _approximation_of_rest(judgement: Judgement, rest: float) -> float:
     return float(judgement.terms.rtol * rest + of_kept)
 
 
+def _error_of_true_rest(judgement: Judgement) -> float:
+    """It is the total less the k variances, in float64."""
+    covariance, pairs = judgement.covariance, judgement.pairs
+    of_kept = np.broadcast_to(pairs.error, pairs.values.shape)[: judgement.k].sum()
+    return float(covariance.d * FORMATS["float64"].epsilon * covariance.trace + of_kept)
+
+
 def _is_clear(judgement: Judgement, rest: float) -> bool:
-    """Whether the rest is far above both the rounding of X and the error of subtracting it out in float64."""
+    """Whether the rest is known to a digit, and far above the rounding of X outside the k true axes."""
     covariance = judgement.covariance
-    of_entries = judgement.allowance.epsilon * np.linalg.norm(np.hypot(covariance.spread, covariance.offset))
-    of_truth = covariance.d * FORMATS["float64"].epsilon * covariance.trace + np.sum(judgement.pairs.error)
-    return bool(rest > _CLEAR**2 * (of_entries**2 + of_truth))
+    outside = np.maximum(1 - (judgement.pairs.axes[: judgement.k] ** 2).sum(axis=0), 0)  # of each column
+    of_entries = judgement.allowance.epsilon**2 * (covariance.spread**2 + covariance.offset**2) @ outside
+    return bool(rest > _CLEAR**2 * of_entries + _error_of_true_rest(judgement) / ONE_DIGIT)

@@ -49,36 +49,44 @@ def judge_transform(X: Any, model: Model, judgement: Judgement) -> float:
 def _worst_ratio(X: Any, model: Model, judgement: Judgement) -> float:
     assert judgement.axes is not None
     rounding: list[Measurement] = []
-    own_size: list[Measurement] = []
+    own_size: list[scores.Differences] = []
+    fine = judgement if judgement.verdict == "fail" else judgement.with_fine_axes
     start = 0
     for rows in own_rows(X):
         given = _scores(model, rows, judgement.k, "the rows of X")
         if not np.isfinite(given).all():
             raise Faulty(NOT_FINITE.found("transform gives NaN or an infinity for the rows of X"))
-        if is_sparse(X):
-            scored = Scored(given, judgement.axes.projections, judgement.covariance.row_lengths)
-        else:
-            scored = _beside_the_truth(judgement, given, rows.entries)
+        scored = _own_rows_beside_the_truth(X, judgement, given, rows.entries)
         found = scores.differences(judgement, *scored)
         rounding += scores.by_rounding(judgement, found, judgement.axis_bounds)
         if _worst(rounding) > THRESHOLD:
             raise Faulty(_of_own_rows(judgement, scored, start), _worst(rounding))
-        own_size.append(scores.at_own_size(judgement, found))
+        if fine is not judgement:
+            found = scores.differences(fine, *_own_rows_beside_the_truth(X, fine, given, rows.entries))
+        own_size.append(found)
         start += len(given)
 
     given, entries = _try_other_rows(X, model, judgement, sample_of(rows.entries))
-    by_rounding, at_own_size = _of_few_rows(judgement, given, entries)
+    by_rounding, found = _of_few_rows(judgement, given, entries)
     if _worst(by_rounding) > THRESHOLD:
         raise Faulty(_of_other_rows(judgement, given, entries), _worst(by_rounding))
 
     ratio = _worst([*rounding, *by_rounding])
-    # The second half needs right axes, and those that scores imply are too rough for it.
-    if judgement.verdict == "fail" or judgement.axes.implied:
+    if judgement.verdict == "fail":  # the second half needs right axes
         return ratio
-    for measurement in *own_size, at_own_size:
-        if not measurement.explained:
-            raise Faulty(_lost(measurement), measurement.ratio)
-    return max(ratio, _worst([*own_size, at_own_size]))
+    if fine is not judgement:
+        _, found = _of_few_rows(fine, given, entries)
+    return max(ratio, *(_ratio_at_own_size(fine, part) for part in (*own_size, found)))
+
+
+def _ratio_at_own_size(judgement: Judgement, found: scores.Differences) -> float:
+    """Axes that scores imply carry the error that those are allowed, and transform is allowed its own."""
+    measurement = scores.at_own_size(judgement, found)
+    if judgement.candidate.components is None:
+        measurement = replace(measurement, ratios=measurement.ratios / 2, ratio=measurement.ratio / 2)
+    if not measurement.explained:
+        raise Faulty(_lost(measurement), measurement.ratio)
+    return measurement.ratio
 
 
 def _try_other_rows(X: Any, model: Model, judgement: Judgement, sample: Array) -> tuple[Array, Array]:
@@ -112,13 +120,26 @@ def _beside_the_truth(judgement: Judgement, given: Array, entries: Array) -> Sco
     return Scored(given, projections, lambda: np.linalg.norm(covariance.centred(entries), axis=1))
 
 
+def _own_rows_beside_the_truth(X: Any, judgement: Judgement, given: Array, entries: Any) -> Scored:
+    """A sparse X comes whole, and is projected without filling in its zeros."""
+    assert judgement.axes is not None
+    if is_sparse(X):
+        return Scored(given, judgement.axes.projections, judgement.covariance.row_lengths)
+    return _beside_the_truth(judgement, given, entries)
+
+
 def unwhitenable(judgement: Judgement) -> Array:
     """The components whose variance may have rounded to 0, so that nothing can be divided by it."""
     return np.asarray(judgement.tolerances.null | (judgement.true.values <= judgement.resolution))
 
 
-def _of_few_rows(judgement: Judgement, given: Array, entries: Array) -> tuple[list[Measurement], Measurement]:
-    """Both halves. Errors grow with a row's length, so a long row is first scaled down to X's own."""
+def _of_few_rows(
+    judgement: Judgement, given: Array, entries: Array
+) -> tuple[list[Measurement], scores.Differences]:
+    """The first half, and the errors for the second.
+
+    Errors grow with a row's length, so a long row is first scaled down to X's own.
+    """
     _, projections, lengths = _beside_the_truth(judgement, given, entries)
     typical = math.sqrt(judgement.covariance.trace) or math.inf
     longer = np.maximum(lengths() / typical, 1)[:, None]
@@ -134,7 +155,7 @@ def _of_few_rows(judgement: Judgement, given: Array, entries: Array) -> tuple[li
         if m.kind in (Kind.SCORES, Kind.WORST_ROW)
     ]
     larger = np.sqrt((projections**2).mean(axis=0) * reciprocal(judgement.true.values))
-    return by_rounding, scores.at_own_size(judgement, found.over(_FEW_ROWS * np.maximum(larger, 1)))
+    return by_rounding, found.over(_FEW_ROWS * np.maximum(larger, 1))
 
 
 def _worst(measurements: list[Measurement]) -> float:

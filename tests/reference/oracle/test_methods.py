@@ -375,3 +375,52 @@ def test_a_sparse_matrix_keeps_even_its_layout():
     indices = messy.indices.copy()
     assert check(messy, Estimator(messy.copy(), 2)).ok
     assert messy.indices.tolist() == indices.tolist()
+
+
+def graded(dtype, smallest):
+    """Rows whose standard deviations fall from 1 to `smallest`, and their PCA."""
+    random = np.random.default_rng(0)
+    rows = (random.normal(size=(60, 4)) * np.geomspace(1, smallest, 4)).astype(dtype)
+    truth = reference.pca(rows)
+    return rows, truth.mean.astype(dtype), truth.components.astype(dtype), truth.explained_variance
+
+
+@pytest.mark.parametrize("factor", [1, -1, 0, 1.1])
+@pytest.mark.parametrize("method", ["transform", "inverse_transform"])
+@pytest.mark.parametrize(("dtype", "smallest"), [(np.float32, 1e-5), (np.float64, 1e-13)])
+def test_without_components_a_method_is_held_to_the_smallest_scores(dtype, smallest, method, factor):
+    rows, mean, axes, _ = graded(dtype, smallest)
+    spoilt = axes * np.array([[1], [1], [1], [factor]], dtype)
+    methods = {
+        "transform": lambda new: (new - mean) @ spoilt.T,
+        "inverse_transform": lambda scores: scores @ spoilt + mean,
+    }
+    report = check(rows, Candidate(scores=(rows - mean) @ axes.T, **{method: methods[method]}))
+    assert report.ok == (factor == 1)
+    assert method in report.judged
+
+
+@pytest.mark.parametrize("factor", [1, 0, 1.2, 3])
+@pytest.mark.parametrize("dtype", [np.float32, np.float64])
+def test_a_small_noise_variance_is_held_to_its_own_size(dtype, factor):
+    rows, _, axes, variances = graded(dtype, 1e-6)
+    report = check(rows, Candidate(axes[:3], noise_variance=dtype(factor * variances[3])))
+    assert report.ok == (factor == 1)
+
+
+def test_an_inverse_is_not_blamed_for_a_scale_that_rounding_has_lost():
+    rows = 1 + np.array([[4.0], [0], [0]]) * 2.0**-52  # StandardScaler takes this for a constant
+    unscaled = Candidate([[1.0]], [0.0], scale=True, inverse_transform=lambda scores: scores + 1)
+    assert "wrong_inverse" not in check(rows, unscaled).faults
+
+
+@pytest.mark.parametrize("factor", [1, 1.1])
+def test_the_methods_are_judged_by_printed_scores(factor):
+    sound = Estimator()
+    printed = Candidate(
+        scores=sound.transform(X).round(3),
+        transform=lambda rows: sound.transform(rows).round(3),
+        inverse_transform=lambda scores: sound.inverse_transform(scores * factor).round(3),
+        decimals=3,
+    )
+    assert check(X, printed).faults == ([] if factor == 1 else ["wrong_inverse"])
