@@ -14,7 +14,7 @@ def select(
 
     def landing(axis: Axis, key: Any, room: int) -> Index:
         place = as_position(key)
-        if isinstance(key, bool) or (place.size and axis.start.size):
+        if place.size and axis.start.size:
             raise NotAlgebra("an index is not a position")
         if not place.size and place.number < 0:
             place = axis.stop.plus(place.number)

@@ -8,7 +8,8 @@ from collections import Counter
 from dataclasses import replace
 from types import CodeType
 
-from theorems.kit.claims import Claim, Theorem
+from theorems.kit.claims import Body, Claim, Theorem
+from theorems.kit.steps import at_most, equal, less, precedes
 from theorems.kit.trials import attempt
 from theorems.prover.assumptions import Assumptions
 from theorems.prover.bodies import Refused
@@ -17,7 +18,7 @@ from theorems.prover.restatements import may_restate, restatements
 from theorems.prover.runs import Run
 
 THE_REST = "the rest of the body"  # stands for steps whose names are not known
-_RELATIONS = ("equal", "at_most", "less", "precedes")
+_RELATIONS = (equal, at_most, less, precedes)
 
 
 def prove(theorem: Claim) -> Proof:
@@ -86,7 +87,9 @@ def _names_in(theorem: Theorem) -> tuple[list[str], set[str]]:
     except (OSError, SyntaxError):
         return [], set()
     yields = [node for node in ast.walk(function) if isinstance(node, ast.Yield | ast.YieldFrom)]
-    names = {node: name for node in sorted(yields, key=lambda node: node.lineno) if (name := _name_of(node))}
+    yields.sort(key=lambda node: node.lineno)
+    relations = _relations_of(theorem.body)
+    names = {node: name for node in yields if (name := _name_of(node, relations))}
     if len(names) < len(yields) or not isinstance(function, ast.FunctionDef):
         return list(names.values()), set()
     outside_loops = [line.value for line in function.body if isinstance(line, ast.Expr)]
@@ -94,8 +97,15 @@ def _names_in(theorem: Theorem) -> tuple[list[str], set[str]]:
     return list(counts), {name for node, name in names.items() if node in outside_loops and counts[name] == 1}
 
 
-def _name_of(node: ast.Yield | ast.YieldFrom) -> str | None:
+def _relations_of(body: Body) -> set[str]:
+    """What the body calls `equal` and its like. A function of its own might give a step any name."""
+    code = body.__code__
+    names = {name for name, thing in body.__globals__.items() if any(thing is known for known in _RELATIONS)}
+    return names - {*code.co_varnames, *code.co_cellvars, *code.co_freevars}
+
+
+def _name_of(node: ast.Yield | ast.YieldFrom, relations: set[str]) -> str | None:
     match node:
-        case ast.Yield(ast.Call(ast.Name(relation), [ast.Constant(str(name)), *_])) if relation in _RELATIONS:
+        case ast.Yield(ast.Call(ast.Name(relation), [ast.Constant(str(name)), *_])) if relation in relations:
             return name
     return None

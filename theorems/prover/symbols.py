@@ -41,7 +41,7 @@ class Context(Knowledge):
     def number(self, value: Any) -> "Symbol":
         if isinstance(value, Symbol):
             return value
-        if isinstance(value, int | Fraction):
+        if type(value) in (int, Fraction):  # not a bool, for NumPy's True + True is True
             return Symbol(self, (), collected([((), value)]))
         if isinstance(value, Unknown):
             raise NotAlgebra(value.reason)

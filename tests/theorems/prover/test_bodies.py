@@ -150,7 +150,7 @@ def reads_the_class_in_a_format(x, u):
 
 @trick("not plainly 0")
 def compares_a_function_with_itself(x, u):
-    yield equal("false", False, double == double and np == np)
+    yield equal("false", 0, 1 if double == double and np == np else 0)
 
 
 @trick("iterator")
@@ -158,6 +158,11 @@ def uses_up_a_generator(x, u):
     entries = (entry for entry in (x[0], u[0]))
     notation.dot(entries, (1, 1))
     yield equal("false", sum(entries), x[0] + u[0])
+
+
+@trick("a bool is not")
+def adds_booleans(x, u):
+    yield equal("false", np.abs(True) + np.abs(True), 2)
 
 
 @trick("`refuted`")
@@ -554,6 +559,20 @@ def test_a_body_that_stops_is_never_wholly_proved_for_want_of_names():
     for body in (lambda x: list(x), lambda x: [x], lambda x: None, eval("lambda x: list(x)")):
         [step] = kit.prove(theorem(x=given.vector())(body)).steps
         assert (step.name, step.proved) == ("the rest of the body", False)
+
+
+def test_a_helper_named_like_a_relation_cannot_hide_a_repeated_name():
+    @theorem(x=given.vector())
+    def claim(x):
+        def at_most(name, left, right):
+            return kit.at_most(name.lower(), left, right)
+
+        yield at_most("false", 0, 0)
+        if len(x) > 2:
+            yield at_most("FALSE", 1, 0)
+
+    assert [(step.name, step.proved) for step in kit.prove(claim).steps] == [("false", False)]
+    assert kit.attempt(claim, draw(claim.arguments, 3, 3), FLOAT64).step == "false"
 
 
 def test_a_count_cannot_pass_for_the_size_whose_name_it_has():
