@@ -1,8 +1,8 @@
 """Without centring, a PCA finds the axes of the data as seen from the origin.
 
-Claim.  A PCA that is told not to centre takes `m = 0`. Its axes `Q` are eigenvectors of `XXᵀ`, and its
-scores are `Z = QᵀX`. Each of its variances is the sum of the squares of the scores over `n − 1`. That
-exceeds their variance by `n/(n − 1)` times the square of their mean.
+Claim.  Let `n ≥ 2`. A PCA that is told not to centre takes `m = 0`. Its axes `Q` are eigenvectors of `XXᵀ`,
+and its scores are `Z = QᵀX`. Each of its variances is the sum of the squares of the scores over `n − 1`.
+That exceeds their sample variance by `n/(n − 1)` times the square of their mean.
 
 Proof.  The algebra of the derivation holds for any `X`, so `XXᵀQ = QΛ` and `ZZᵀ = Λ`. For one row `z` of
 `Z`, whose entries have the mean `a`,

@@ -6,10 +6,11 @@ eigenvalues are at least `λₖ₊₁ + δ`, where `δ > 0`. With the residual `
 
     ‖sin Θ‖ ≤ ‖R‖/δ,
 
-in the Frobenius norm and in the 2-norm. Turning `qₖ` towards `qₖ₊₁` attains it, with `M = λₖ`.
+in the Frobenius norm and in the 2-norm. If `λₖ > λₖ₊₁`, turning `qₖ` towards `qₖ₊₁` attains it, with
+`M = diag(λ₁, …, λₖ)`.
 
-Proof.  Let `P` hold the later eigenvectors of `S`, and `L` their eigenvalues. The sines are the
-singular values of `Z = PᵀU`, and `PᵀR = LZ − ZM`. So
+Proof.  Let `P` hold the later eigenvectors of `S`, and `L` their eigenvalues. Zeros aside, the sines are
+the singular values of `Z = PᵀU`, and `PᵀR = LZ − ZM`. So
 
     −tr ZᵀPᵀR = tr ZMZᵀ − tr ZᵀLZ ≥ δ‖Z‖_F²,
 

@@ -2,7 +2,7 @@
 
 Claim.  Let `yᵢ = cRxᵢ + t`, taken in any order, where `R` is orthogonal and `c ≠ 0`. Then `R` carries
 the axes of `X` to axes of `Y`, the variances of `Y` are `c²` times those of `X`, and the ratios are the
-same.
+same. For there to be ratios, the samples must not be all equal.
 
 Proof.  The scatter about the mean is `S = Σᵢ (xᵢ − m)(xᵢ − m)ᵀ`. A sum does not depend on the order of
 its terms. A translation moves `m` along with every sample, and so changes no term. Each deviation is
@@ -13,7 +13,7 @@ multiplied by `cR`, so the scatter becomes `c²RSRᵀ`. If `Sq = λq`, then
 The vectors `Rqᵢ` are orthonormal, and their variances make up the whole variance of `Y`, so no axis is
 missing. That whole has grown by `c²` too, which leaves each ratio as it was.
 
-Remark.  To rescale one feature alone is none of these, and it does change the answer. A PCA depends on
+Remark.  To rescale one feature alone is none of these, and it can change the answer. A PCA depends on
 the units of its features, unless each is first divided by its standard deviation.
 """
 

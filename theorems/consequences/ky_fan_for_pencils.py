@@ -71,6 +71,6 @@ ky_fan_for_pencils.fails(
     B=[[2, 1], [1, 1]], theta=[1, 0], V=columns([1, -1], [0, 1]),
 )
 ky_fan_for_pencils.fails(
-    "`B` must be definite. Where it vanishes and `A` does not, the maximum is unbounded.",
+    "`B` must be definite. Where it vanishes and `A` is positive, the maximum is unbounded.",
     at="tr WᵀAW ≤ θ₁ + … + θₘ", sides=(76, 3), B=[[4, 0], [0, 0]], W=columns(["1/2", 5]),
 )

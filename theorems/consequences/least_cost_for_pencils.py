@@ -6,8 +6,8 @@ with `m` columns can have `WᵀAW = I` just when `m ≤ r`, and then
 
     tr WᵀBW ≥ 1/θ₁ + … + 1/θₘ.
 
-The columns `vᵢ/√θᵢ` attain this. If `θₘ > θₘ₊₁`, no other span does, and so the best `W` is fixed up
-to an orthogonal factor.
+The columns `vᵢ/√θᵢ` attain this. If `m = r` or `θₘ > θₘ₊₁`, no other span does, and so the best `W` is
+fixed up to an orthogonal factor.
 
 Proof.  Put `σᵢ = √θᵢ`. Any `W` is `VΣ⁻¹U + N` for some `r×m` matrix `U` and some `N` with `AN = 0`. Then
 `WᵀAW = UᵀU`, so the constraint says that `U` has orthonormal columns, which needs `m ≤ r`. If the `i`-th

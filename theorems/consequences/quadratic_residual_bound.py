@@ -5,7 +5,8 @@ the eigenvalues `ρ₁ ≥ … ≥ ρₖ`, and put `R = SU − UM`. If `δ = ρ�
 
     λᵢ − ρᵢ ≤ ‖R‖²/δ.
 
-Turning `q₁` towards `q₂` attains this. The bound is due to Temple for `k = 1`, and to Lehmann beyond.
+Turning `qₖ` towards `qₖ₊₁` attains this for `i = k`. The bound is due to Temple for `k = 1`, and to Lehmann
+beyond.
 
 Proof.  For one unit vector `u = Σⱼ αⱼqⱼ`, with `ρ = uᵀSu`,
 
@@ -21,8 +22,8 @@ at most `ρᵢ + ‖R‖²/ρₖ`. Now let `c` fall to `λₖ₊₁`.
 
 On paper.  The case of several vectors, but for the identity that it starts from.
 
-Remark.  By Courant and Fischer, `λᵢ − ρᵢ` is never negative. It takes `δ > ‖R‖`, and not just `δ > 0`, to
-be sure that it is within `‖R‖`.
+Remark.  By Courant and Fischer, `λᵢ − ρᵢ` is never negative. It is within `‖R‖` if `δ ≥ ‖R‖`, but
+`δ > 0` is not enough for that.
 """
 
 from theorems import given

@@ -1,7 +1,7 @@
 """Subtracting a computed mean errs by roundoffs of the data's distance from the origin.
 
 Claim.  Let `D` be the `d×n` matrix `X` less its mean `m`. Computed in the plain way, by a sum, a
-division and a subtraction, and with `ε` and `γₙ` as for dot products,
+division and a subtraction, and with `ε` and `γₙ` as for dot products, where `(n + 1)ε < 1`,
 
     ‖fl(D) − D‖_F ≤ γₙ₊₁‖X‖_F + ε‖D‖_F.
 

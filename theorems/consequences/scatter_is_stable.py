@@ -32,7 +32,7 @@ from theorems.spectra import norm
     phi=given.singular_values("F"),
     V=given.singular_vectors("F"),
     u=given.unit_vector(near="X"),
-    c=given.share(),
+    c=given.positive(),
 )
 def scatter_is_stable(
     X: Matrix, sigma: Vector, U: Matrix, F: Matrix, phi: Vector, V: Matrix, u: Vector, c: Scalar

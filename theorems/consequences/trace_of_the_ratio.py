@@ -1,7 +1,7 @@
 """The same eigenvectors maximise the trace of the ratio of the two forms, with no constraint.
 
-Claim.  Let `A` be symmetric and `B` positive definite, with `AV = BVΘ` and `VᵀBV = I`. For any `W` with
-`m < d` independent columns,
+Claim.  Let `A` be symmetric and `B` positive definite, and let the square `V` have `AV = BVΘ` and
+`VᵀBV = I`, with `θ₁ ≥ θ₂ ≥ …`. For any `W` with `m < d` independent columns,
 
     tr (WᵀBW)⁻¹WᵀAW ≤ θ₁ + … + θₘ.
 

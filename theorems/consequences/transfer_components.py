@@ -7,9 +7,9 @@ of `WᵀK`. Among embeddings whose scatter is `I`, we seek the least
 
     cost(W) = ‖source mean − target mean‖² + μ‖W‖_F².
 
-Put `A = KHK` and `B = KeeᵀK + μI`, and let `AV = BVΘ` with `VᵀBV = I` and `θ₁ ≥ θ₂ ≥ …`. If
-`m ≤ rank A`, the least cost in `m` dimensions is `1/θ₁ + … + 1/θₘ`. It is attained by the columns
-`vᵢ/√θᵢ`.
+Put `A = KHK` and `B = KeeᵀK + μI`, and let the square `V` have `AV = BVΘ` and `VᵀBV = I`, with
+`θ₁ ≥ θ₂ ≥ …`. If `m ≤ rank A`, the least cost in `m` dimensions is `1/θ₁ + … + 1/θₘ`. It is attained by
+the columns `vᵢ/√θᵢ`.
 
 Proof.  The two means differ by `WᵀKe`, so the cost is `tr WᵀBW`. The scatter of the embedding is
 `WᵀKHKW = WᵀAW`. Here `A` is positive semidefinite, and `B` is positive definite because `μ > 0`. So this

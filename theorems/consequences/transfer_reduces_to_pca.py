@@ -1,4 +1,4 @@
-"""When the two domains have the same mean, transfer components are principal components.
+"""With a linear kernel and domains of the same mean, transfer components are principal components.
 
 Claim.  Let `X` be centred, take the linear kernel `K = XᵀX`, and let `s` be the mean of the source less
 that of the target. For each eigenpair `(λ, q)` of `S = XXᵀ`, the vector `w = Xᵀq` has
@@ -6,7 +6,8 @@ that of the target. For each eigenpair `(λ, q)` of `S = XXᵀ`, the vector `w =
     Aw = λ²w   and   Bw = μw + λ(q·s)Xᵀs,
 
 and it embeds each sample at `λ·(q·x)`. So if `s = 0`, the pencil has the eigenvalues `λ²/μ`, and the
-transfer components are the principal scores, in the same order. The constraint then whitens them.
+transfer components are multiples of the principal scores, in the same order. The constraint then whitens
+them.
 
 Proof.  `Kw = Xᵀ(XXᵀ)q = λw`, so the embedding `wᵀK` is `λqᵀX`. Centring says that `KH = K`, so
 `A = KHK = K²`. Lastly `s = Xe`, so `Ke = Xᵀs`, and `eᵀKw = λ(q·s)`.

@@ -6,7 +6,7 @@ such `f`,
 
     σᵢ² = ‖Dᵀqᵢ‖²,
 
-the variance along `qᵢ` is `σᵢ²/(n − f)`, and its ratio is `σᵢ²/‖D‖_F²`.
+the variance along `qᵢ` is `σᵢ²/(n − f)`, and if `D ≠ 0` its ratio is `σᵢ²/‖D‖_F²`.
 
 Proof.  `‖Dᵀqᵢ‖² = qᵢᵀSqᵢ = λᵢ`, whose root is `σᵢ`, whichever method finds it. The entries of `Dᵀqᵢ` are
 the scores along `qᵢ`, and they have the mean 0, so this is the sum of squares that the variance divides.

@@ -1,7 +1,7 @@
 """Two small residuals pin down the singular vectors, across a gap in `σ` and not in `σ²`.
 
-Claim.  Let `X = UΣVᵀ`. Let `Y` and `Z` each have `k` orthonormal columns, let `T` be diagonal with
-entries `τᵢ ≥ σₖ₊₁ + δ`, where `δ > 0`, and put
+Claim.  Let `X = UΣVᵀ`, with `σ₁ ≥ σ₂ ≥ …`. Let `Y` and `Z` each have `k` orthonormal columns, let `T` be
+diagonal with entries `τᵢ ≥ σₖ₊₁ + δ`, where `δ > 0`, and put
 
     R₁ = XZ − YT,   R₂ = XᵀY − ZT.
 
@@ -10,11 +10,11 @@ Let `Θ` hold the angles from `Y` to the first `k` columns of `U`, and `Φ` thos
 
     ‖sin Θ‖_F² + ‖sin Φ‖_F² ≤ (‖R₁‖_F² + ‖R₂‖_F²)/δ²   and   max(‖sin Θ‖, ‖sin Φ‖) ≤ max(‖R₁‖, ‖R₂‖)/δ.
 
-Turning `uₖ` and `vₖ` alike, towards the next pair, attains both.
+If `σₖ > σₖ₊₁`, turning `uₖ` and `vₖ` alike, towards the next pair, attains both, with `τᵢ = σᵢ`.
 
 Proof.  Rows or columns of zeros change no residual and no angle, so we may take `X` to be square. Let
-`U₂`, `V₂` and `Σ₂` hold the later singular vectors and values. The sines are the singular values of
-`A = U₂ᵀY` and of `B = V₂ᵀZ`, and
+`U₂`, `V₂` and `Σ₂` hold the later singular vectors and values. Zeros aside, the sines are the singular
+values of `A = U₂ᵀY` and of `B = V₂ᵀZ`, and
 
     U₂ᵀR₁ = Σ₂B − AT,   V₂ᵀR₂ = Σ₂A − BT.
 
@@ -28,8 +28,8 @@ and the sum over all entries is the first bound. For the second, let `s` be the 
 
 On paper.  That `X` may be taken square, and the bound in the 2-norm.
 
-Remark.  The theorem of Davis and Kahan for `XXᵀ` gives a bound that is looser by about
-`σ₁/(σₖ + σₖ₊₁)`.
+Remark.  The theorem of Davis and Kahan for `XXᵀ` gives a bound that can be looser by a factor of about
+`2σ₁/(σₖ + σₖ₊₁)`.
 """
 
 from theorems import given

@@ -34,7 +34,7 @@ from theorems.spectra import norm, singular_values
     F=given.perturbation("X"),
     i=given.count("d", proper=False),
     alpha=given.vector(),
-    c=given.share(),
+    c=given.positive(),
 )
 def weyl_for_singular_values(
     X: Matrix, sigma: Vector, U: Matrix, F: Matrix, i: int, alpha: Vector, c: Scalar

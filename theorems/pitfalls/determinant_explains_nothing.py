@@ -10,7 +10,7 @@ identity. Nor does it help to misremember the rule: `det AAᵀ` is not `det A`, 
 up over a sum of samples.
 
 Repair.  A `1×1` matrix equals its transpose. Nothing more is needed, and nothing more is true: for
-larger matrices, `AᵀA` and `AAᵀ` differ.
+larger matrices, `AᵀA` and `AAᵀ` can differ.
 """
 
 from theorems.kit import Matrix, Steps, equal, pitfall, refuted

@@ -1,11 +1,11 @@
-"""The greatest value on the first axis is `σ₁` for only one objective, and it is not the variance.
+"""`σ₁` is the greatest length of the projections on an axis, and not their greatest variance.
 
 Tempting.  The first axis maximises the objective, and the maximum is the greatest singular value.
 
 Counterexample.  Take the numbers 3, 3, `−3` and `−3`, for which `σ₁ = 6`. The mean absolute projection is
 3. The variance is 9, or 12 by the convention for a sample. The form `uᵀSu` is 36. None of these is 6.
 
-Repair.  Over unit vectors `u`,
+Repair.  For centred `X`, over unit vectors `u`,
 
     max ‖Xᵀu‖ = σ₁,   max uᵀSu = σ₁²,   max variance = σ₁²/n,
 
