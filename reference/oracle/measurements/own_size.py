@@ -27,10 +27,12 @@ def measured(
 
 
 def variance(c: Comparison, kind: Kind, values: Array, root: Array, output: str | None = None) -> Measurement:
-    """λ̂/λ − 1, where σ may be off by the share `root`."""
-    over_true = reciprocal(c.true.values)
+    """λ̂/λ − 1, where σ may be off by the share `root`. Even a null one is wrong by a tenth of λ₁."""
+    over_true, tolerances = reciprocal(np.where(c.pairs.unclear(c.k), 0, c.true.values)), c.tolerances
     stored = c.stated[output].stored * over_true if output else 0
-    return measured(c, kind, values * over_true - 1, root * (2 + root) + stored, output)
+    if_null = (ONE_DIGIT + c.terms.rtol) * c.covariance.top * over_true
+    allowed = np.where(tolerances.null, if_null, tolerances.base + root * (2 + root)) + stored
+    return Measurement.of(kind, (values - c.true.values) * over_true, allowed, 1, output)
 
 
 def of_variances(c: Comparison) -> Iterator[Measurement]:

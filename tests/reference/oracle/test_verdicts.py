@@ -66,7 +66,7 @@ def test_zero_variances_never_pass_for_data_that_vary():
     noise, zeros = np.random.default_rng(0).normal(size=(10_000, 3)), Candidate(np.eye(3), np.zeros(3))
     assert check((noise + 3e4).astype(np.float32), zeros).verdict == "fail"
     assert check(noise, zeros, precision="bfloat16").verdict == "fail"
-    assert "swamps" in check((noise + 1e7).astype(np.float32), zeros).headline
+    assert check((noise + 1e7).astype(np.float32), zeros).faults == ["lost_components"]
     assert "rtol" in check(noise, zeros, rtol=2).headline
     assert "too few digits" in check(noise / 10, replace(zeros, components=None), decimals=1).headline
 
@@ -237,3 +237,18 @@ def test_a_chance_likeness_to_another_mistake_is_not_taken_for_it():
 def test_the_svd_standard_does_not_count_the_oracles_own_rounding_of_the_mean():
     X = np.array([[9999999999.9, 10000000000.6], [10000000001.0, 9999999999.4]])
     assert check(X, reference.minimal.by_svd(X), standard="svd").ok
+
+
+@pytest.mark.parametrize("offset", [1e6, 4e6, 1.6e7])
+def test_however_far_the_mean_a_right_variance_passes_and_a_wrong_one_fails(offset):
+    far = (offset + np.tile([0, 1, 1, 1], 1024)).astype(np.float32)[:, None]
+    verdicts = [
+        check(far, Candidate(explained_variance=np.float32([variance]))).verdict
+        for variance in (0.18754579, 208.7, 0.25, 0)
+    ]
+    assert verdicts == ["pass", "fail", "fail", "fail"]
+
+
+def test_a_variance_too_small_to_divide_by_is_null():
+    rows = np.random.default_rng(0).normal(size=(30, 2)) * [1, 1e-158]
+    assert check(rows, Candidate(explained_variance=[rows[:, 0].var(ddof=1), 3e-17])).ok
