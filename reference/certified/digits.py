@@ -4,7 +4,8 @@ A digit lies from −HALF to HALF, and slice s counts units of 2^(WIDTH·s). Sum
 digit by digit in int64, as *levels*, and then carried back into slices, which are int32.
 """
 
-from collections.abc import Sequence
+import math
+from collections.abc import Callable, Sequence
 
 import numpy as np
 
@@ -14,6 +15,7 @@ WIDTH = 22  # bits in a digit: float64 holds the sum of 2,048 products of two
 HALF = 1 << (WIDTH - 1)
 LONG = 40  # slices, past which a number leaves the range of float64, and Python's integers multiply faster
 _BASE, _MASK = 2.0**WIDTH, (1 << WIDTH) - 1
+_STRIP = 2**15  # entries whose levels stay in cache together
 _MOST_SHIFT = 38  # bits by which a digit may be shifted within int64, with room to add eight such
 
 Exponent = int | Array  # one for all the entries, or an array that broadcasts against them
@@ -26,6 +28,8 @@ def carried(levels: Array, below: int = 0) -> Array:
     are the slices. They are unique, so equal numbers get equal slices. The HALF in the last level that is
     rounded away makes the rounding to nearest, with halves up.
     """
+    if levels[0].size > 2 * _STRIP and levels.shape[1] > 1:
+        return _in_strips(levels.shape[1:], lambda rows: carried(levels[:, rows], below))
     levels[max(below - 1, 0) :] += HALF
     carry = levels[0] >> WIDTH
     for level in levels[1:]:
@@ -46,6 +50,8 @@ def rounded_sum(terms: Sequence[tuple[Array, Exponent]]) -> Array:
     change the rounding of one term, and the rounding of several errs by under 3/4.
     """
     shape = np.broadcast_shapes(*(slices.shape[1:] for slices, _ in terms))
+    if math.prod(shape) > 2 * _STRIP and shape[0] > 1:
+        return _in_strips(shape, lambda rows: rounded_sum([_strip_of(*term, shape, rows) for term in terms]))
     shifts = [np.maximum(shift, -WIDTH * (len(slices) + 1)) for slices, shift in terms]
     # For each term, the lowest level that it reaches, and its greatest shift in bits.
     ranges = [(int(shift.min()) // WIDTH, int(shift.max())) for shift in shifts]
@@ -157,6 +163,26 @@ def leading_floats(slices: Array) -> Array:
         floats *= 1 / _BASE
         floats += piece
     return floats
+
+
+def _in_strips(shape: tuple[int, ...], slices_of: Callable[[slice], Array]) -> Array:
+    """The slices of a large array, worked out a few rows at a time. A strip's missing top slices are 0."""
+    step = max(_STRIP // math.prod(shape[1:]), 1)
+    slices = np.zeros((0, *shape), np.int32)
+    for start in range(0, shape[0], step):
+        strip = slices_of(slice(start, start + step))
+        if len(strip) > len(slices):
+            shorter, slices = slices, np.zeros((len(strip), *shape), np.int32)
+            slices[: len(shorter), :start] = shorter[:, :start]
+        slices[: len(strip), start : start + step] = strip
+    return slices
+
+
+def _strip_of(slices: Array, shift: Exponent, shape: tuple[int, ...], rows: slice) -> tuple[Array, Exponent]:
+    """Some rows of a term of a sum of this shape. What broadcasts down the rows stays whole."""
+    if isinstance(shift, np.ndarray) and shift.ndim == len(shape) and len(shift) > 1:
+        shift = shift[rows]
+    return slices[:, rows] if slices.shape[1] > 1 else slices, shift
 
 
 def _unsigned_digits(raw: bytes, size: int, count: int) -> Array:

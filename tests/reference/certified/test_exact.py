@@ -10,7 +10,7 @@ import numpy as np
 import pytest
 
 from reference.arrays import fractions_of
-from reference.certified import exact
+from reference.certified import digits, exact
 from reference.certified.digits import HALF, WIDTH
 from reference.certified.exact import Exact, assembled, total
 from reference.certified.products import gram, product, rough_product, squared_lengths
@@ -21,10 +21,12 @@ powers = np.frompyfunc(TWO.__pow__, 1, 1)
 floor = np.frompyfunc(math.floor, 1, 1)
 
 
-@pytest.fixture(autouse=True, params=["in slices", "in integers"])
+@pytest.fixture(autouse=True, params=["in slices", "in strips", "in integers"])
 def either_form(request, monkeypatch):
-    if request.param == "in slices":
+    if request.param != "in integers":
         monkeypatch.setattr(exact, "FEW", 0)
+    if request.param == "in strips":
+        monkeypatch.setattr(digits, "_STRIP", 2)
 
 
 def integers(random, shape, bits=None):
