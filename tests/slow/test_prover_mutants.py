@@ -54,6 +54,11 @@ EXCUSED = {
         ('kind == "linear_map"', 'kind >= "linear_map"', ORDERED),
         ("origin.kind == ", "origin.kind <= ", "equivalent: no PCA is of a kind that sorts earlier"),
         ('kind == "pca.variances"', 'kind >= "pca.variances"', ORDERED),
+        (
+            "Y.axes[:-1] ==",
+            "Y.axes[:-1] >=",
+            "equivalent: such axes do not fit m or Q, which gives an unknown",
+        ),
         ("P.sum(axis=0)", "P.sum(axis=", "assumes less"),
         ("m[:, 0]", "m[:, -1]", "equivalent: it has one column"),
         ("lam.", "[ -1]", "equivalent: it has one axis"),

@@ -151,6 +151,8 @@ def test_every_source_is_checked_above():
         {"X": given.cloud(), "y": given.vector(), "x": given.pca(by_svd).scores("y")},
         {"X": given.cloud(), "y": given.number(), "x": given.pca(by_svd).reconstruction("y")},
         {"X": given.cloud(), "y": lambda X: X[:1], "x": given.pca(by_svd).scores("y")},
+        {"X": given.cloud(), "y": lambda X: X.T, "x": given.pca(by_svd).scores("y")},
+        {"X": given.cloud(), "y": lambda X: X[:, None], "x": given.pca(by_svd).scores("y")},
         {"X": given.cloud(), "y": lambda X: X[:, :, None], "x": given.pca(by_svd).scores("y")},
         {"y": st.just([1, 2]), "x": given.perturbation("y")},
         {"y": st.just([1, 2]), "E": given.perturbation("y"), "x": given.perturbation("E")},
