@@ -55,6 +55,11 @@ def case(sigma=(7, 5, 3), k=3, clusters=None, digits=4, wide=False, scale=None):
     return X, truth, SimpleNamespace(precise=exact, digits=80)
 
 
+def nearest(rationals):
+    """python-flint 0.8 has no float() of a rational."""
+    return np.vectorize(lambda x: int(x.numerator) / int(x.denominator), otypes=[float])(rationals)
+
+
 def floats(values):
     return np.array([float(x) if abs(x) < 1e308 else math.inf for x in values.flat]).reshape(values.shape)
 
@@ -113,11 +118,11 @@ def test_what_is_read_of_the_data():
                 (given, np.array(given)),
             ):
                 data = checker.read(Table(X), SimpleNamespace(center=center, scaling=scaling, ddof=2))
-                scatter = np.linalg.multi_dot([np.eye(d), *(factor.astype(float) for factor in data.factors)])
+                scatter = np.linalg.multi_dot([np.eye(d), *(nearest(factor) for factor in data.factors)])
                 assert np.allclose(scatter, (X - centre).T @ (X - centre), rtol=1e-12)
-                assert np.allclose(data.centre.astype(float), centre, rtol=1e-12)
-                assert np.allclose(data.squared_scale.astype(float), scale**2, rtol=1e-12)
-                assert math.isclose(data.trace, (((X - centre) / scale) ** 2).sum())
+                assert np.allclose(nearest(data.centre), centre, rtol=1e-12)
+                assert np.allclose(nearest(data.squared_scale), scale**2, rtol=1e-12)
+                assert math.isclose(nearest(data.trace), (((X - centre) / scale) ** 2).sum())
                 assert data.rank == np.linalg.matrix_rank(X - centre)
                 assert len(data.factors) == (1 if n >= d else 2)
 
@@ -311,8 +316,8 @@ def test_the_enclosure_is_the_one_that_the_theorems_give():
         eta = norm(V.T @ V - np.eye(r))
         rho = norm(S @ V - V * tau) + 6 * S.trace() / 2**17 + (S.trace() + tau[0]) * eta
         upper = np.append(tau + 2 * rho, [0] * (d - r))
-        assert np.allclose(proven.upper.astype(float), upper, rtol=1e-11, atol=0)
-        assert np.allclose(proven.lower.astype(float), upper - 4 * rho * (upper > 0), rtol=1e-11, atol=0)
+        assert np.allclose(nearest(proven.upper), upper, rtol=1e-11, atol=0)
+        assert np.allclose(nearest(proven.lower), upper - 4 * rho * (upper > 0), rtol=1e-11, atol=0)
 
         axes = np.arange(3 * d).reshape(3, d) % 5 + 1
         sines = [0, *(rho / (tau[k] - upper[k + 1]) for k in range(min(r, d - 1))), *[0] * d]
@@ -320,7 +325,7 @@ def test_the_enclosure_is_the_one_that_the_theorems_give():
             own, span = axes[cluster.start : cluster.stop], V[:, cluster.start : cluster.stop]
             outside = own - own @ span @ span.T if cluster.start < r else own @ V @ V.T
             drift = sines[cluster.start] + sines[cluster.stop] + 3 * eta
-            found = checker.distances_to_span(checker.rationals(axes), cluster, proven).astype(float)
+            found = nearest(checker.distances_to_span(checker.rationals(axes), cluster, proven))
             assert np.allclose(found, norm(outside, axis=1) + drift * norm(own, axis=1), rtol=1e-11, atol=0)
 
 

@@ -48,4 +48,4 @@ def _labels(frame: Any) -> list[int] | None:
 def _array_as_python(array: Array) -> str:
     plain = array.astype(np.float64) if array.dtype == object else array
     source = f"np.array({plain.tolist()}, dtype=np.{plain.dtype.type.__name__})"
-    return f"np.asfortranarray({source})" if np.isfortran(plain) else source
+    return f"np.asfortranarray({source})" if plain.flags.fnc else source

@@ -2,6 +2,8 @@
 
 exact       from the exact scatter
 computed    from products with X, where the scatter would cost too much
+
+The second is imported only when it may be needed, for SciPy's sparse solvers are slow to load.
 """
 
 from contextlib import suppress
@@ -9,14 +11,11 @@ from numbers import Integral
 from typing import Any
 
 import numpy as np
-from scipy import sparse
 
 from reference.arrays import Array
 from reference.certified.limits import MOST_KEPT_ENTRIES, MOST_SIDE
 from reference.certified.scatter import Progress
-from reference.oracle.truth.computed import lanczos
-from reference.oracle.truth.computed.covariance import ComputedCovariance
-from reference.oracle.truth.computed.deviations import Deviations
+from reference.oracle.containers import is_sparse
 from reference.oracle.truth.covariance import Covariance, Eigenpairs, Treatment, Undecided
 from reference.oracle.truth.exact import Data, ExactCovariance
 
@@ -42,6 +41,9 @@ def covariance_of(
     shape, count = getattr(X, "shape", ()), k + 1  # the next one gives the last its gap
     is_sized = len(shape) == 2 and all(isinstance(size, Integral) for size in shape)
     if is_sized and _is_better_computed(X, count):
+        from reference.oracle.truth.computed.covariance import ComputedCovariance
+        from reference.oracle.truth.computed.deviations import Deviations
+
         epsilon = float(np.finfo(np.float64 if precision in (None, "float64") else np.float32).eps)
         computed = ComputedCovariance(Deviations(X), center, scale, epsilon, progress)
         if not _can_certify(*shape):
@@ -61,10 +63,18 @@ def _can_certify(n: int, d: int) -> bool:
 def _is_better_computed(X: Any, count: int) -> bool:
     """Dense data that can be certified always are, for products with them would save little."""
     n, d = map(int, X.shape)
-    stays_sparse = sparse.issparse(X) and not lanczos.is_direct((n, d), count)
+    if _can_certify(n, d) and not is_sparse(X):
+        return False
+    from scipy.sparse import issparse
+
+    from reference.oracle.truth.computed import lanczos
+
+    stays_sparse = issparse(X) and not lanczos.is_direct((n, d), count)
     fits_in_memory = ((n + d) * count if stays_sparse else n * d) <= MOST_KEPT_ENTRIES
     if _can_certify(n, d):
-        return stays_sparse and fits_in_memory and _is_cheaper_computed(n, d, X.nnz, count)
+        return (
+            stays_sparse and fits_in_memory and _is_cheaper_computed(n, d, X.nnz, lanczos.basis_size(count))
+        )
     if not fits_in_memory:
         raise ValueError(
             f"X is {n:,} × {d:,}, past the limit for certifying, and computing its components would "
@@ -73,8 +83,7 @@ def _is_better_computed(X: Any, count: int) -> bool:
     return True
 
 
-def _is_cheaper_computed(n: int, d: int, nonzeros: int, count: int) -> bool:
-    basis = lanczos.basis_size(count)
+def _is_cheaper_computed(n: int, d: int, nonzeros: int, basis: int) -> bool:
     one_product = _PRODUCT_WITH_AN_ENTRY * (nonzeros + n + d + min(n, d) * basis)
     exact = n * d * (min(n, d) + _READING_AN_ENTRY)
     return exact > max(_AFFORDABLE, _PRODUCTS_A_VECTOR * basis * one_product)
