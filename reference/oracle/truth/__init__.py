@@ -27,6 +27,8 @@ _READING_AN_ENTRY = 100
 _PRODUCT_WITH_AN_ENTRY = 15  # by X and then by Xᵀ
 _PRODUCTS_A_VECTOR = 10  # for each vector of the Lanczos basis: about 2 if the variances fall quickly, or 20
 
+_SURELY_RESOLVED = 1e-20  # of λ₁: below it, only the exact truth tells a small variance from none
+
 
 def covariance_of(
     X: Any,
@@ -51,8 +53,9 @@ def covariance_of(
             return computed
         with suppress(Undecided):  # the slow way always decides
             computed.leading(count, hint)
-            computed.refined(count)
-            return computed
+            values = computed.refined(count).values[:k]
+            if (values > _SURELY_RESOLVED * computed.top).all():
+                return computed
     return ExactCovariance(Data(X, progress), center, scale)
 
 
