@@ -38,10 +38,11 @@ def render(name: str, figures: Markup, pages: Container[str]) -> Markup:
     }
 
     def fence(_: Any, tokens: Sequence[Token], i: int, *__: Any) -> str:
+        """A plain str: markdown-it 3 adds it to what came before, which a Markup would escape."""
         content, language = tokens[i].content, tokens[i].info
         if language == "insert":
-            return inserts[content.strip()]()
-        return typeset.commands(content) if language == "sh" else typeset.code(content, language)
+            return str(inserts[content.strip()]())
+        return str(typeset.commands(content) if language == "sh" else typeset.code(content, language))
 
     def link(found: re.Match[str]) -> str:
         return found[0] if found[2] in pages or found[2] in ("index", *TITLES) else found[1]
